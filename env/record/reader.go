@@ -1,0 +1,90 @@
+package record
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+)
+
+// maxLine leaves room for the longest game: 1,000 rounds at the largest table.
+const maxLine = 256 << 20
+
+// Line is a record and its line number, from 1.
+type Line struct {
+	*Record
+	Number int
+}
+
+// Read yields the records of a file. It passes over blank lines and byte-order
+// marks, and ends after the first error, which names its line.
+func Read(r io.Reader) iter.Seq2[Line, error] {
+	return func(yield func(Line, error) bool) {
+		lines, number := bufio.NewScanner(r), 0
+		lines.Buffer(nil, maxLine)
+		lines.Split(splitLines)
+		for lines.Scan() {
+			number++
+			text := trim(lines.Bytes())
+			if len(text) == 0 {
+				continue
+			}
+			record, err := parse(text)
+			if err != nil {
+				yield(Line{}, fmt.Errorf("line %d: %w", number, err))
+				return
+			}
+			if !yield(Line{record, number}, nil) {
+				return
+			}
+		}
+		if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+			yield(Line{}, fmt.Errorf("line %d is longer than the limit of %d MiB", number+1, maxLine>>20))
+		} else if err != nil {
+			yield(Line{}, fmt.Errorf("line %d: %w", number+1, err))
+		}
+	}
+}
+
+func trim(line []byte) []byte {
+	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+}
+
+// splitLines is bufio.ScanLines, but refuses a foreign line by its first bytes, before buffering it.
+func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	advance, line, err = bufio.ScanLines(data, atEOF)
+	start := line
+	if advance == 0 && len(data) >= len("\ufeff") {
+		start = data
+	}
+	switch start = trim(start); {
+	case bytes.HasPrefix(start, []byte{0xff, 0xfe}), bytes.HasPrefix(start, []byte{0xfe, 0xff}):
+		return 0, nil, errors.New("the file is UTF-16: save it as UTF-8")
+	case len(start) > 0 && start[0] != '{':
+		return 0, nil, errors.New("not a game record: each line must be one JSON object")
+	}
+	return advance, line, err
+}
+
+func parse(text []byte) (*Record, error) {
+	var r Record
+	err := json.Unmarshal(text, &r) // fills what it can, so a newer format is seen before its changes
+	var syntax *json.SyntaxError
+	var wrongType *json.UnmarshalTypeError
+	switch {
+	case r.Format > format:
+		return nil, fmt.Errorf("the record has format %d, and this rlcard reads up to %d: upgrade rlcard", r.Format, format)
+	case errors.As(err, &syntax) && int(syntax.Offset) >= len(text):
+		return nil, errors.New("the record is cut off, or spread over several lines")
+	case errors.As(err, &wrongType):
+		return nil, fmt.Errorf("%q cannot hold a JSON %s", wrongType.Field, wrongType.Value)
+	case err != nil:
+		return nil, fmt.Errorf("the record is corrupt: %w", err)
+	case r.Format < 1 || r.Game == "":
+		return nil, errors.New(`not a game record: it needs a "format" and a "game"`)
+	}
+	return &r, nil
+}

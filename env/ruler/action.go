@@ -1,0 +1,70 @@
+package ruler
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/cards"
+)
+
+// Pass is the action of passing. Gifts follow it, then plays in order of strength.
+const Pass env.Action = 0
+
+// Give returns the action of giving a card back in a trade.
+func Give(rank cards.Rank) env.Action { return Play(rank, 0) }
+
+// Play returns the action of playing count cards of a rank. A greater action beats a lesser.
+func Play(rank cards.Rank, count int) env.Action {
+	return env.Action(1 + count*cards.Ranks + int(rank))
+}
+
+// Cards takes an action apart. A gift has count 0, and Pass has rank 0 too.
+func Cards(a env.Action) (rank cards.Rank, count int) {
+	n := uint32(max(a-1, 0))
+	return cards.Rank(n % cards.Ranks), int(n / cards.Ranks)
+}
+
+func (g *game) ActionName(a env.Action) string {
+	switch rank, count := Cards(a); {
+	case a == Pass:
+		return "pass"
+	case a < 0 || int(a) >= g.actions():
+		return fmt.Sprintf("#%d", a)
+	case count == 0:
+		return "give:" + rank.String()
+	default:
+		return rank.String() + "x" + strconv.Itoa(count)
+	}
+}
+
+func (g *game) ParseAction(name string) (env.Action, error) {
+	text := strings.ToLower(strings.TrimSpace(name))
+	if text == "pass" {
+		return Pass, nil
+	}
+	if gift, ok := strings.CutPrefix(text, "give:"); ok {
+		if rank, err := cards.ParseRank(gift); err == nil {
+			return Give(rank), nil
+		}
+	}
+	rankText, countText, _ := strings.Cut(text, "x")
+	rank, err := cards.ParseRank(rankText)
+	count, _ := strconv.Atoi(strings.TrimSpace(countText))
+	if err != nil || count < 1 || count > g.copies {
+		return 0, fmt.Errorf("%.40q is not an action: write pass, give:7, or 7x1 to 7x%d", name, g.copies)
+	}
+	return Play(rank, count), nil
+}
+
+func (g *game) Describe(a env.Action) string {
+	switch rank, count := Cards(a); {
+	case a == Pass:
+		return "passes"
+	case count == 0:
+		return "gives " + rank.String()
+	default:
+		return "plays" + strings.Repeat(" "+rank.String(), count)
+	}
+}

@@ -1,0 +1,116 @@
+// Package ruler is Peasant to Ruler, by Dave Eyerly: a climbing game whose
+// finishing order gives titles, seats and a trade of cards in the next round.
+//
+// docs/games.md has the rules, and docs/environment.md the encoding.
+package ruler
+
+import (
+	_ "embed"
+	"fmt"
+
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/cards"
+)
+
+const (
+	maxPlayers = 20
+	maxDecks   = 4
+	maxCopies  = maxDecks * cards.Suits
+	minHand    = 3
+)
+
+//go:embed rules.txt
+var rulesText string
+
+// Rules describes the game. Rules().Make(nil) sets up the default table.
+func Rules() env.Rules {
+	return env.Rules{
+		Name:  "ruler",
+		Title: "Peasant to Ruler",
+		Text:  rulesText,
+		Options: []env.Option{
+			{Name: "players", Help: "players at the table", Min: 2, Max: maxPlayers, Default: 4},
+			{Name: "decks", Help: "decks shuffled together; by default one for every 5 players", Min: 1, Max: maxDecks},
+			{Name: "ranks", Help: "play with the lowest N ranks only", Min: 2, Max: cards.Ranks, Default: cards.Ranks},
+			{Name: "rounds", Help: "rounds in a game", Min: 1, Max: 1000, Default: 3},
+		},
+		New: newGame,
+	}
+}
+
+// game is what never changes at a table.
+type game struct {
+	players, decks, ranks, rounds int
+
+	copies int          // cards of each rank
+	deck   []cards.Card // in order
+	all    cards.Counts // the deck by rank
+	trades []trade      // in the order in which cards are given back
+	gifts  int          // cards given back in a round
+}
+
+// trade is an exchange between two seats: the low one's best cards for any of the high one's.
+type trade struct{ high, low, cards int }
+
+func newGame(options env.Options) (env.Game, error) {
+	g := &game{players: options.Int("players"), decks: options.Int("decks"), ranks: options.Int("ranks"), rounds: options.Int("rounds")}
+	if g.decks == 0 {
+		g.decks = (g.players + 4) / 5
+	}
+	g.copies, g.deck = g.decks*cards.Suits, cards.Deck(g.decks, g.ranks)
+	if len(g.deck) < minHand*g.players {
+		return nil, fmt.Errorf("ruler: %d cards are too few for %d players, who need %d each: use more decks or ranks, or fewer players",
+			len(g.deck), g.players, minHand)
+	}
+	for r := range g.ranks {
+		g.all[r] = uint8(g.copies)
+	}
+	g.trades, g.gifts = []trade{{0, g.players - 1, 2}}, 2
+	if g.players >= 4 {
+		g.trades, g.gifts = append(g.trades, trade{1, g.players - 2, 1}), 3
+	}
+	return g, nil
+}
+
+func (g *game) Spec() env.Spec {
+	titles := make([]string, g.players)
+	for place := range titles {
+		titles[place], _ = g.title(place)
+	}
+	return env.Spec{
+		Table:       env.Table{Game: "ruler", Options: env.Options{"players": g.players, "decks": g.decks, "ranks": g.ranks, "rounds": g.rounds}},
+		Players:     g.players,
+		Rounds:      g.rounds,
+		Encoding:    encodingVersion,
+		Actions:     g.actions(),
+		Observation: g.observationSize(),
+		Features:    featureCount,
+		Titles:      titles,
+	}
+}
+
+func (g *game) New() env.Env {
+	t := g.newTable(state{})
+	t.Reset(0)
+	return t
+}
+
+func (g *game) actions() int { return 1 + (g.copies+1)*cards.Ranks }
+
+// title returns the name and the points of a finishing place.
+func (g *game) title(place int) (string, float64) {
+	switch last := g.players - 1; {
+	case place == 0:
+		return "Ruler", 1
+	case place == last:
+		return "Peasant", -1
+	case g.players >= 4 && place == 1:
+		return "Vice Ruler", 0.5
+	case g.players >= 4 && place == last-1:
+		return "Vice Peasant", -0.5
+	}
+	return "Commoner", 0
+}
+
+// dealt returns the size of a seat's hand, after the deal and again after the trades.
+func (g *game) dealt(seat int) int { return (len(g.deck) - seat + g.players - 1) / g.players }

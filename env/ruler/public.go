@@ -1,0 +1,160 @@
+package ruler
+
+import (
+	"math/bits"
+
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/cards"
+)
+
+// public is what everyone at the table knows of a round. Turns depend on nothing else.
+// Seats count clockwise from the dealer's left, so after the first round a seat is a title.
+type public struct {
+	round    int               // from 0
+	playerAt [maxPlayers]uint8 // by seat
+	seatOf   [maxPlayers]uint8 // by player
+
+	turn  int        // the seat to move, or env.Nobody when the round is over
+	given int        // gifts made so far; game.gifts once play begins
+	top   env.Action // the play to beat, or Pass at a lead
+	owner int        // the seat that made it
+
+	holding, passed uint32 // a bit for each seat
+	finished        [maxPlayers]uint8
+	out             int // how many seats have finished
+
+	seats  [maxPlayers]seat
+	played cards.Counts
+}
+
+// seat is what everyone knows of one player.
+type seat struct {
+	played cards.Counts
+	left   uint8
+	// declined has, for singles, pairs and triples, how weak a play they have
+	// passed on: from 0 for none, through 1 for aces, to 13 for twos.
+	declined [3]uint8
+}
+
+// private is what one player alone knows.
+type private struct{ hand, gave, got cards.Counts }
+
+// move is an entry of a round's history.
+type move struct{ player, action uint8 }
+
+// begin starts a round with the players in their seats and any tribute paid.
+func (p *public) begin(g *game, round int, playerAt [maxPlayers]uint8) {
+	*p = public{round: round, playerAt: playerAt, holding: 1<<g.players - 1}
+	for s := range g.players {
+		p.seatOf[playerAt[s]] = uint8(s)
+		p.seats[s].left = uint8(g.dealt(s))
+	}
+	if round == 0 {
+		p.given = g.gifts
+		return
+	}
+	for _, t := range g.trades {
+		p.seats[t.high].left += uint8(t.cards)
+		p.seats[t.low].left -= uint8(t.cards)
+	}
+}
+
+func (p *public) trading(g *game) bool { return p.given < g.gifts }
+
+// partner returns the seat with which a seat trades, if it trades at all.
+func (g *game) partner(seat int) int { return g.players - 1 - seat }
+
+// give records that the mover has given a card back.
+func (p *public) give(g *game) {
+	p.seats[p.turn].left--
+	p.seats[g.partner(p.turn)].left++
+	p.given++
+	p.turn = 0
+	if p.trading(g) && p.given == g.trades[0].cards {
+		p.turn = g.trades[1].high
+	}
+}
+
+// play records the mover's play or pass, and finds the next mover.
+func (p *public) play(g *game, a env.Action) {
+	mover := &p.seats[p.turn]
+	if a == Pass {
+		p.passed |= 1 << p.turn
+		if rank, count := Cards(p.top); count <= len(mover.declined) {
+			mover.declined[count-1] = max(mover.declined[count-1], uint8(cards.Ranks-rank))
+		}
+	} else {
+		rank, count := Cards(a)
+		p.top, p.owner = a, p.turn
+		p.played[rank] += uint8(count)
+		mover.played[rank] += uint8(count)
+		if mover.left -= uint8(count); mover.left == 0 {
+			p.finish(p.turn)
+			if p.out == g.players-1 {
+				p.finish(bits.TrailingZeros32(p.holding))
+				p.turn = env.Nobody
+				return
+			}
+		}
+	}
+	if waiting := p.holding &^ p.passed &^ (1 << p.owner); waiting != 0 {
+		p.turn = firstFrom(waiting, p.turn+1)
+	} else {
+		p.turn, p.top, p.passed = firstFrom(p.holding, p.owner), Pass, 0
+	}
+}
+
+func (p *public) finish(seat int) {
+	p.holding &^= 1 << seat
+	p.finished[p.out] = uint8(seat)
+	p.out++
+}
+
+// firstFrom returns the first of some seats, going clockwise from start.
+func firstFrom(seats uint32, start int) int {
+	twice := uint64(seats)<<32 | uint64(seats)
+	return (start + bits.TrailingZeros64(twice>>(start&63))) & 31
+}
+
+// legal appends the actions of a mover with this hand.
+func (p *public) legal(dst []env.Action, g *game, hand *cards.Counts) []env.Action {
+	count, ranks := 1, hand.AtLeast(1)
+	if p.trading(g) {
+		return appendSets(dst, ranks, 0)
+	}
+	if p.top != Pass {
+		var rank cards.Rank
+		rank, count = Cards(p.top)
+		dst = appendSets(append(dst, Pass), hand.AtLeast(count)&^(2<<rank-1), count)
+		count++
+		ranks = hand.AtLeast(count)
+	}
+	for ranks != 0 {
+		dst = appendSets(dst, ranks, count)
+		count++
+		ranks = hand.AtLeast(count)
+	}
+	return dst
+}
+
+func appendSets(dst []env.Action, ranks uint16, count int) []env.Action {
+	for ; ranks != 0; ranks &= ranks - 1 {
+		dst = append(dst, Play(lowest(ranks), count))
+	}
+	return dst
+}
+
+// allows reports whether legal would list the action.
+func (p *public) allows(g *game, hand *cards.Counts, a env.Action) bool {
+	if p.turn == env.Nobody || a < 0 {
+		return false
+	}
+	if a == Pass {
+		return p.top != Pass
+	}
+	rank, count := Cards(a)
+	return a > p.top && (count == 0) == p.trading(g) && int(hand[rank]) >= max(count, 1)
+}
+
+func lowest(ranks uint16) cards.Rank  { return cards.Rank(bits.TrailingZeros16(ranks)) }
+func highest(ranks uint16) cards.Rank { return cards.Rank(bits.Len16(ranks) - 1) }

@@ -1,0 +1,169 @@
+package ruler
+
+import (
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/cards"
+)
+
+// hands holds a hand for each seat.
+type hands [maxPlayers]cards.Counts
+
+// candidates is how many guesses Sample chooses among when others have traded.
+const candidates = 32
+
+// Sample guesses the other hands. The game that it returns stands before this
+// round's first lead, and the moves are the round's history.
+//
+// The player's own trade binds the guess. Other trades only weigh it, since a
+// tribute may have been handed back: guesses count for more when the gifts can
+// have been low cards.
+func (v *View) Sample(rng *env.Rand) (env.Env, []env.Action) {
+	g, p := v.game, v.public
+	trades, tries := v.othersTrades(), 1
+	if len(trades) > 0 {
+		tries = candidates
+	}
+	var chosen hands
+	total := 0.0
+	for range tries {
+		guess, weight := v.guess(rng), 1.0
+		for _, t := range trades {
+			weight *= t.plausibility(&guess, p.givenIn(g, t))
+		}
+		if total += weight; rng.Float64()*total <= weight {
+			chosen = guess
+		}
+	}
+
+	s := state{public: *p, chance: env.Seeded(rng.Uint64())}
+	s.private[v.player] = *v.own
+	for _, t := range trades {
+		tribute, gifts := t.explain(&chosen, p.givenIn(g, t), rng)
+		*s.at(t.high), *s.at(t.low) = private{gave: gifts, got: tribute}, private{gave: tribute, got: gifts}
+	}
+	if partner := g.partner(v.seat()); partner != v.seat() {
+		s.at(partner).gave, s.at(partner).got = v.own.got, v.own.gave
+	}
+	if len(*v.history) > 0 {
+		s.beginPlay(g, p.round, p.playerAt)
+	}
+	for seat := range g.players {
+		s.at(seat).hand = chosen[seat].Minus(s.seats[seat].played)
+	}
+	moves := make([]env.Action, len(*v.history))
+	for i, m := range *v.history {
+		moves[i] = env.Action(m.action)
+	}
+	return g.newTable(s), moves
+}
+
+// beginPlay starts a round at its first lead.
+func (p *public) beginPlay(g *game, round int, playerAt [maxPlayers]uint8) {
+	for p.begin(g, round, playerAt); p.trading(g); {
+		p.give(g)
+	}
+}
+
+// givenIn returns how many cards have been given back in a trade.
+func (p *public) givenIn(g *game, t trade) int {
+	return min(max(p.given-t.high*g.trades[0].cards, 0), t.cards)
+}
+
+func (v *View) othersTrades() (trades []trade) {
+	for _, t := range v.game.trades {
+		if v.public.round > 0 && t.high != v.seat() && t.low != v.seat() {
+			trades = append(trades, t)
+		}
+	}
+	return trades
+}
+
+// ceiling returns the highest rank that the player's partner can have kept from the deal.
+func (v *View) ceiling() cards.Rank {
+	if tribute := v.own.got.AtLeast(1); tribute != 0 && v.seat() < v.game.partner(v.seat()) {
+		return lowest(tribute)
+	}
+	return cards.Ace
+}
+
+// guess shares out the unseen cards. Each hand includes what its seat has played.
+func (v *View) guess(rng *env.Rand) (guess hands) {
+	me, partner, known := v.seat(), v.game.partner(v.seat()), v.withPartner()
+	var buffer [maxCopies * cards.Ranks]cards.Rank
+	pool, eligible, ceiling := buffer[:0], 0, v.ceiling()
+	for rank, n := range v.Unseen().Minus(known) {
+		for range n {
+			pool = append(pool, cards.Rank(rank))
+		}
+		if cards.Rank(rank) == ceiling {
+			eligible = len(pool)
+		}
+	}
+	fill := func(seat, from int) { // from the first cards of the pool
+		for range int(v.public.seats[seat].left) - guess[seat].Len() {
+			i := rng.IntN(from)
+			guess[seat][pool[i]]++
+			pool[i], pool, from = pool[0], pool[1:], from-1
+		}
+	}
+	guess[partner] = known
+	guess[me] = v.own.hand
+	fill(partner, eligible)
+	for seat := range v.game.players {
+		fill(seat, len(pool))
+		guess[seat] = guess[seat].Plus(v.public.seats[seat].played)
+	}
+	return guess
+}
+
+// split takes the gifts to be the low seat's lowest cards, and returns them with
+// the cards of the high seat that can then have been the tribute.
+func (t trade) split(h *hands, given int) (gifts, tributes cards.Counts) {
+	kept := h[t.low]
+	for range given {
+		rank := lowest(kept.AtLeast(1))
+		kept[rank]--
+		gifts[rank]++
+	}
+	tributes = h[t.high]
+	clear(tributes[:highest(kept.AtLeast(1))])
+	return gifts, tributes
+}
+
+// plausibility counts the ways in which the high seat can hold the tribute.
+func (t trade) plausibility(h *hands, given int) float64 {
+	const handedBack = 0.01
+	_, tributes := t.split(h, given)
+	ways := 1.0
+	for i := range t.cards {
+		ways *= float64(tributes.Len()-i) / float64(i+1)
+	}
+	return ways + handedBack
+}
+
+// explain invents the cards of a trade that led to these hands. While the trade
+// is open no card has been played, so it swaps cards until the tribute fits.
+func (t trade) explain(h *hands, given int, rng *env.Rand) (tribute, gifts cards.Counts) {
+	gifts, tributes := t.split(h, given)
+	for given < t.cards && tributes.Len() < t.cards {
+		up, down := highest(h[t.low].AtLeast(1)), lowest(h[t.high].AtLeast(1))
+		h[t.low][up]--
+		h[t.high][up]++
+		h[t.high][down]--
+		h[t.low][down]++
+		gifts, tributes = t.split(h, given)
+	}
+	if tributes.Len() < t.cards {
+		best := h[t.low].List()
+		for _, rank := range best[len(best)-t.cards:] {
+			tribute[rank]++
+		}
+		return tribute, tribute
+	}
+	list := tributes.List()
+	env.Shuffle(list, rng)
+	for _, rank := range list[:t.cards] {
+		tribute[rank]++
+	}
+	return tribute, gifts
+}

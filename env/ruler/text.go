@@ -1,0 +1,62 @@
+package ruler
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rlcard/rlcard/env"
+)
+
+// String shows the table as its player sees it.
+func (v *View) String() string {
+	text := v.public.text(v.game, func(player int) string {
+		if player == v.player {
+			return v.own.hand.String()
+		}
+		return fmt.Sprintf("[%d left]", v.CardsLeft(player))
+	})
+	if v.own.gave.Len() > 0 {
+		text += fmt.Sprintf("\nYou gave %v.", v.own.gave)
+	}
+	if v.own.got.Len() > 0 {
+		text += fmt.Sprintf("\nYou got %v.", v.own.got)
+	}
+	return text
+}
+
+func (t *table) String() string {
+	return t.text(t.game, func(player int) string { return t.private[player].hand.String() })
+}
+
+// text lists the seats, with each player's cards as hand words them.
+func (p *public) text(g *game, hand func(player int) string) string {
+	lines := []string{fmt.Sprintf("Round %d of %d: %s", p.round+1, g.rounds, p.situation(g))}
+	for seat, player := range p.playerAt[:g.players] {
+		line := fmt.Sprintf("  player %-2d ", player)
+		if p.round > 0 {
+			title, _ := g.title(seat)
+			line += fmt.Sprintf("%-13s ", title)
+		}
+		if place := slices.Index(p.finished[:p.out], uint8(seat)); place >= 0 {
+			title, _ := g.title(place)
+			line += "finished as " + title
+		} else if line += hand(int(player)); p.passed>>seat&1 == 1 {
+			line += "  (passed)"
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (p *public) situation(g *game) string {
+	switch {
+	case p.turn == env.Nobody:
+		return "the game is over"
+	case p.trading(g):
+		return fmt.Sprintf("player %d gives a card to player %d", p.mover(), p.playerAt[g.partner(p.turn)])
+	case p.top == Pass:
+		return fmt.Sprintf("player %d leads", p.mover())
+	}
+	return fmt.Sprintf("player %d must beat player %d's %s or pass", p.mover(), p.playerAt[p.owner], g.ActionName(p.top))
+}

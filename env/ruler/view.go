@@ -1,0 +1,81 @@
+package ruler
+
+import (
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/cards"
+)
+
+// View is the env.View of this game. It reaches the public facts and its own
+// player's cards, and nothing else. Assert an env.View to *View to write an agent.
+type View struct {
+	game    *game
+	player  int
+	public  *public
+	own     *private
+	history *[]move
+	actions *[]env.Action // the mover's; read only when that is this player
+}
+
+// Player returns whose view this is.
+func (v *View) Player() int { return v.player }
+
+// Players returns how many players there are.
+func (v *View) Players() int { return v.game.players }
+
+// Legal lists the player's actions, weakest first, if they are to move.
+func (v *View) Legal() []env.Action {
+	if v.public.turn != v.seat() {
+		return nil
+	}
+	return *v.actions
+}
+
+// Hand returns the player's cards.
+func (v *View) Hand() cards.Counts { return v.own.hand }
+
+// Unseen returns the cards in all the other hands together.
+func (v *View) Unseen() cards.Counts { return v.game.all.Minus(v.public.played).Minus(v.own.hand) }
+
+// CardsLeft returns the size of a player's hand.
+func (v *View) CardsLeft(player int) int { return int(v.public.seats[v.public.seatOf[player]].left) }
+
+// Passed reports whether a player has passed in this trick.
+func (v *View) Passed(player int) bool { return v.public.passed>>v.public.seatOf[player]&1 == 1 }
+
+// Seat returns where a player sits, counting clockwise from 0 on the dealer's left.
+func (v *View) Seat(player int) int { return int(v.public.seatOf[player]) }
+
+// Trading reports whether cards are still to be given back before the first lead.
+func (v *View) Trading() bool { return v.public.trading(v.game) }
+
+// Top returns the play to beat and who made it, or Pass and env.Nobody if there is none.
+func (v *View) Top() (play env.Action, player int) {
+	if v.public.top == Pass {
+		return Pass, env.Nobody
+	}
+	return v.public.top, int(v.public.playerAt[v.public.owner])
+}
+
+// Greedy leads all of its lowest rank, follows with its weakest play, and gives its lowest card.
+func (v *View) Greedy() env.Action {
+	legal := v.Legal()
+	switch {
+	case legal[0] == Pass:
+		return legal[min(1, len(legal)-1)]
+	case v.Trading():
+		return legal[0]
+	}
+	rank, _ := Cards(legal[0])
+	return Play(rank, int(v.own.hand[rank]))
+}
+
+func (v *View) seat() int { return v.Seat(v.player) }
+
+// withPartner returns the cards that the player's trading partner is known to hold.
+func (v *View) withPartner() cards.Counts {
+	known, partner := v.own.gave, v.game.partner(v.seat())
+	if partner < v.seat() { // the gifts came after the tribute, and may have been the same cards
+		known = known.Minus(v.own.got)
+	}
+	return known.Minus(v.public.seats[partner].played)
+}

@@ -1,0 +1,3 @@
+module github.com/rlcard/rlcard
+
+go 1.26
