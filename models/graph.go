@@ -1,0 +1,190 @@
+package models
+
+import (
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/blas/blas32"
+	"gorgonia.org/gorgonia"
+	"gorgonia.org/tensor"
+
+	"github.com/rlcard/rlcard/models/internal/kernel"
+)
+
+// Loss judges a network's output for one row of a batch. It returns the loss and
+// its derivative by the value, and writes its derivative by each score to dScores.
+type Loss func(dScores []float32, row int, scores []float32, value float32) (loss, dValue float32)
+
+// Graph is a network as a Gorgonia graph of fused ops, differentiated and compiled
+// to a tape. It follows the network's weights as they change, and serves one goroutine.
+type Graph struct {
+	network   *Network
+	tape      gorgonia.VM
+	input     []float32
+	losses    *gorgonia.Node
+	gradients gorgonia.Nodes // by layer
+
+	// What the ops work on in this run of the tape.
+	batch *Batch
+	rows  []int
+	loss  Loss
+	stale bool // the weights may have changed since they were last transposed
+}
+
+var ones = slices.Repeat([]float32{1}, chunk)
+
+// NewGraph builds the graph of a network.
+func NewGraph(n *Network) (*Graph, error) {
+	g := &Graph{network: n, input: make([]float32, chunk*n.shape.Inputs)}
+	if err := g.build(); err != nil {
+		return nil, fmt.Errorf("building the graph: %w", err)
+	}
+	return g, nil
+}
+
+func (g *Graph) build() (err error) {
+	graph := gorgonia.NewGraph()
+	leaf := func(name string, rows, cols int, data []float32) *gorgonia.Node {
+		return gorgonia.NewMatrix(graph, tensor.Float32, gorgonia.WithName(name),
+			gorgonia.WithShape(rows, cols), gorgonia.WithValue(matrix(rows, cols, data)))
+	}
+	x := leaf("input", chunk, g.network.shape.Inputs, g.input)
+	var weights gorgonia.Nodes
+	for i, l := range g.network.layers { // a layer's bias follows its weights, as their last row
+		weights = append(weights, leaf(fmt.Sprint("weights", i), l.In+1, l.Out, l.Weight[:(l.In+1)*l.Out]))
+		if x, err = g.dense(i, x, weights[i]); err != nil {
+			return err
+		}
+	}
+	if g.losses, err = g.objective(x); err != nil {
+		return err
+	}
+	seed := leaf("seed", chunk, 1, slices.Clone(ones))
+	if g.gradients, err = gorgonia.Backpropagate(gorgonia.Nodes{g.losses}, gorgonia.Nodes{seed}, weights); err != nil {
+		return err
+	}
+	g.tape = gorgonia.NewTapeMachine(graph)
+	return nil
+}
+
+// Gradient sums a loss over some rows of a batch, and writes the sum's gradient to
+// dst, which has Network.Size entries.
+func (g *Graph) Gradient(dst []float32, b *Batch, rows []int, loss Loss) (sum float64, err error) {
+	clear(dst)
+	g.batch, g.loss, g.stale = b, loss, true
+	for g.rows = range slices.Chunk(rows, chunk) {
+		for i, row := range g.rows {
+			copy(g.input[i*b.width:], b.row(row))
+		}
+		g.tape.Reset()
+		if err := g.tape.RunAll(); err != nil {
+			return 0, err
+		}
+		g.stale = false
+		for _, l := range floats(g.losses.Value())[:len(g.rows)] {
+			sum += float64(l)
+		}
+		rest := dst
+		for _, node := range g.gradients {
+			part := floats(node.Value())
+			blas32.Axpy(1, vector(part), vector(rest[:len(part)]))
+			rest = rest[len(part):]
+		}
+	}
+	return sum, nil
+}
+
+func vector(data []float32) blas32.Vector { return blas32.Vector{N: len(data), Inc: 1, Data: data} }
+
+// dense is a layer in one op: the product, the bias and, below the head, the ReLU.
+func (g *Graph) dense(layer int, x, weights *gorgonia.Node) (*gorgonia.Node, error) {
+	n := g.network
+	return op{
+		name: fmt.Sprint("dense", layer),
+		do:   func(out []float32, in [][]float32) { n.apply(out, in[0], len(g.rows), layer) },
+		wrt:  []bool{layer > 0, true},
+		diff: func(_ gorgonia.Nodes, y, dy *gorgonia.Node) (gradients gorgonia.Nodes, err error) {
+			gradients = make(gorgonia.Nodes, 2)
+			if layer < len(n.shape.Hidden) {
+				dy, err = g.gate(layer, dy, y)
+			}
+			if err == nil && layer > 0 {
+				gradients[0], err = g.inputGradient(layer, dy, weights)
+			}
+			if err == nil {
+				gradients[1], err = g.weightGradient(layer, dy, x)
+			}
+			return gradients, err
+		},
+	}.apply(chunk, n.layers[layer].Out, x, weights)
+}
+
+// gate takes a gradient back through the ReLU that gave y.
+func (g *Graph) gate(layer int, dy, y *gorgonia.Node) (*gorgonia.Node, error) {
+	width := g.network.layers[layer].Out
+	return op{
+		name: fmt.Sprint("gate", layer),
+		do:   func(out []float32, in [][]float32) { g.network.kernel.Gate(out[:len(g.rows)*width], in[0], in[1]) },
+	}.apply(chunk, width, dy, y)
+}
+
+// inputGradient is dy·Wᵀ.
+func (g *Graph) inputGradient(layer int, dy, weights *gorgonia.Node) (*gorgonia.Node, error) {
+	l := g.network.layers[layer]
+	transposed := make([]float32, len(l.Weight))
+	return op{
+		name: fmt.Sprint("inputGradient", layer),
+		do: func(out []float32, in [][]float32) {
+			if g.stale {
+				kernel.Transpose(transposed, in[1], l.In, l.Out)
+			}
+			g.network.kernel.Multiply(kernel.Product{M: len(g.rows), N: l.In, K: l.Out, A: in[0], ARow: l.Out, ACol: 1, B: transposed, C: out})
+		},
+	}.apply(chunk, l.In, dy, weights)
+}
+
+// weightGradient is xᵀ·dy, above the column sums of dy for the bias.
+func (g *Graph) weightGradient(layer int, dy, x *gorgonia.Node) (*gorgonia.Node, error) {
+	l := g.network.layers[layer]
+	return op{
+		name: fmt.Sprint("weightGradient", layer),
+		do: func(out []float32, in [][]float32) {
+			p := kernel.Product{M: l.In, N: l.Out, K: len(g.rows), A: in[1], ARow: 1, ACol: l.In, B: in[0], C: out}
+			g.network.kernel.Multiply(p)
+			p.M, p.A, p.ACol, p.C = 1, ones, 1, out[len(l.Weight):]
+			g.network.kernel.Multiply(p)
+		},
+	}.apply(l.In+1, l.Out, dy, x)
+}
+
+// objective scores each row's legal actions from the head, and gives the row's loss.
+func (g *Graph) objective(head *gorgonia.Node) (*gorgonia.Node, error) {
+	shape := &g.network.shape
+	width := shape.outputs()
+	scores, dScores, dValues := make([]float32, shape.Actions), make([]float32, chunk*shape.Actions), make([]float32, chunk)
+	backward := op{name: "objectiveGradient", do: func(out []float32, in [][]float32) {
+		for i, row := range g.rows {
+			actions, features := g.batch.legal(row)
+			d, scale := dScores[i*shape.Actions:][:len(actions)], in[0][i]
+			for j := range d {
+				d[j] *= scale
+			}
+			shape.unscore(out[i*width:][:width], d, dValues[i]*scale, actions, features)
+		}
+	}}
+	return op{
+		name: "objective",
+		do: func(out []float32, in [][]float32) {
+			for i, row := range g.rows {
+				actions, features := g.batch.legal(row)
+				value := shape.score(scores, in[0][i*width:], actions, features)
+				out[i], dValues[i] = g.loss(dScores[i*shape.Actions:][:len(actions)], row, scores[:len(actions)], value)
+			}
+		},
+		wrt: []bool{true},
+		diff: func(_ gorgonia.Nodes, losses, dLosses *gorgonia.Node) (gorgonia.Nodes, error) {
+			dHead, err := backward.apply(chunk, width, dLosses, losses) // the losses order it after the forward pass
+			return gorgonia.Nodes{dHead}, err
+		},
+	}.apply(chunk, 1, head)
+}

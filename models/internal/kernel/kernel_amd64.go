@@ -1,0 +1,42 @@
+//go:build !noasm
+
+package kernel
+
+import "golang.org/x/sys/cpu"
+
+var (
+	avx512 = &Set{Name: "avx512", rows: 8, cols: 32}
+	avx2   = &Set{Name: "avx2", rows: 6, cols: 16}
+)
+
+func accelerated() []*Set {
+	switch {
+	case !cpu.X86.HasAVX2 || !cpu.X86.HasFMA:
+		return nil
+	case cpu.X86.HasAVX512F:
+		return []*Set{avx512, avx2}
+	}
+	return []*Set{avx2}
+}
+
+func (s *Set) tile(t *tileArgs) {
+	if s == avx512 {
+		tileAVX512(t)
+	} else {
+		tileAVX2(t)
+	}
+}
+
+//go:noescape
+func tileAVX512(t *tileArgs)
+
+//go:noescape
+func tileAVX2(t *tileArgs)
+
+// The element-wise routines wait on memory, so AVX2 serves both sets.
+
+//go:noescape
+func gateAVX2(dst, gradient, activation *float32, n int)
+
+//go:noescape
+func adamAVX2(weights, mean, square, gradient *float32, n int, step *AdamStep)

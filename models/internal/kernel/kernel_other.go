@@ -1,0 +1,11 @@
+//go:build !amd64 || noasm
+
+package kernel
+
+func accelerated() []*Set { return nil }
+
+const noAssembly = "kernel: this build has no assembly"
+
+func (s *Set) tile(*tileArgs)                          { panic(noAssembly) }
+func gateAVX2(_, _, _ *float32, _ int)                 { panic(noAssembly) }
+func adamAVX2(_, _, _, _ *float32, _ int, _ *AdamStep) { panic(noAssembly) }

@@ -1,0 +1,201 @@
+package models
+
+import (
+	"bytes"
+	"math"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"gorgonia.org/gorgonia"
+	"gorgonia.org/tensor"
+)
+
+var testShape = Shape{Inputs: 21, Hidden: []int{40, 33}, Actions: 30, Features: 5}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// fixture returns a network with no small weights, and more rows than one chunk.
+func fixture() (*Network, *Batch, []int) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	fill := func(floats []float32, scale float64) {
+		for i := range floats {
+			floats[i] = float32(scale * rng.NormFloat64())
+		}
+	}
+	n, b := must(New(testShape, 1)), NewBatch(testShape)
+	n.Label = Label{Game: "test", Options: []byte(`{"players":2}`), Encoding: 3, Algo: "ppo"}
+	fill(n.weights, 0.2)
+	for range chunk + 11 {
+		var legal []int32
+		for _, a := range rng.Perm(testShape.Actions)[:1+rng.IntN(6)] {
+			legal = append(legal, int32(a))
+		}
+		inputs, features := AddRow(b, legal)
+		fill(inputs, 1)
+		fill(features, 1)
+	}
+	return n, b, rng.Perm(b.Len())
+}
+
+// squares is half the sum of the squares of all the outputs.
+func squares(dScores []float32, _ int, scores []float32, value float32) (loss, dValue float32) {
+	copy(dScores, scores)
+	return (dot(scores, scores) + value*value) / 2, value
+}
+
+func near(tolerance float64) func(a, b float32) bool {
+	return func(a, b float32) bool { return math.Abs(float64(a-b)) <= tolerance*max(1, math.Abs(float64(b))) }
+}
+
+// reference computes the loss and its gradient with Gorgonia's built-in ops alone.
+func reference(t *testing.T, n *Network, b *Batch) (loss float32, gradient []float32) {
+	g := gorgonia.NewGraph()
+	leaf := func(rows, cols int, data []float32) *gorgonia.Node {
+		return gorgonia.NewMatrix(g, tensor.Float32, gorgonia.WithName(strings.Repeat("n", len(g.AllNodes())+1)),
+			gorgonia.WithShape(rows, cols), gorgonia.WithValue(matrix(rows, cols, slices.Clone(data))))
+	}
+	x := leaf(b.Len(), b.width, b.inputs)
+	var weights gorgonia.Nodes
+	for i, l := range n.layers {
+		w, bias := leaf(l.In, l.Out, l.Weight), leaf(1, l.Out, l.Bias)
+		weights = append(weights, w, bias)
+		if x = must(gorgonia.BroadcastAdd(must(gorgonia.Mul(x, w)), bias, nil, []byte{0})); i < len(n.shape.Hidden) {
+			x = must(gorgonia.Rectify(x))
+		}
+	}
+	// Each score and value is one row of the head, picked out and dotted with a vector.
+	var pick, vectors []float32
+	width := n.shape.outputs()
+	for row := range b.Len() {
+		actions, features := b.legal(row)
+		for i, a := range append(slices.Clone(actions), int32(width-1)) {
+			one, vector := make([]float32, b.Len()), make([]float32, width)
+			one[row], vector[a] = 1, 1
+			copy(vector[n.shape.Actions:width-1], features[i*n.shape.Features:])
+			pick, vectors = append(pick, one...), append(vectors, vector...)
+		}
+	}
+	count := len(pick) / b.Len()
+	heads := must(gorgonia.Mul(leaf(count, b.Len(), pick), x))
+	outputs := must(gorgonia.Sum(must(gorgonia.HadamardProd(heads, leaf(count, width, vectors))), 1))
+	cost := must(gorgonia.Mul(must(gorgonia.Sum(must(gorgonia.Square(outputs)))), gorgonia.NewConstant(float32(0.5))))
+	gradients := must(gorgonia.Grad(cost, weights...))
+	if err := gorgonia.NewTapeMachine(g).RunAll(); err != nil {
+		t.Fatal(err)
+	}
+	for _, node := range gradients {
+		gradient = append(gradient, floats(node.Value())...)
+	}
+	return cost.Value().Data().(float32), gradient
+}
+
+func TestFusedOpsMatchGorgoniasOwn(t *testing.T) {
+	n, b, rows := fixture()
+	wantLoss, want := reference(t, n, b)
+	for _, name := range Kernels() {
+		if err := n.UseKernel(name); err != nil {
+			t.Fatal(err)
+		}
+		got := make([]float32, n.Size())
+		loss := must(must(NewGraph(n)).Gradient(got, b, rows, squares))
+		scores, values := NewEvaluator(n).Run(b)
+		direct := (dot(scores, scores) + dot(values, values)) / 2
+		if !near(1e-4)(float32(loss), wantLoss) || !near(1e-4)(direct, wantLoss) || !slices.EqualFunc(got, want, near(2e-3)) {
+			t.Errorf("%s: losses %v and %v, want %v; gradient starts %v, want %v", name, loss, direct, wantLoss, got[:5], want[:5])
+		}
+	}
+}
+
+func TestGradientMatchesFiniteDifferences(t *testing.T) {
+	n, b, rows := fixture()
+	rows = rows[:3]
+	graph, gradient, scratch := must(NewGraph(n)), make([]float32, n.Size()), make([]float32, n.Size())
+	must(graph.Gradient(scratch, b, rows, squares))
+	n.layers[1].Weight[0] += 1 // the graph must not keep the old weights' transpose
+	must(graph.Gradient(gradient, b, rows, squares))
+	const h = 1e-3
+	for i := 0; i < n.Size(); i += 7 {
+		w := n.weights[i]
+		n.weights[i] = w + h
+		above := must(graph.Gradient(scratch, b, rows, squares))
+		n.weights[i] = w - h
+		below := must(graph.Gradient(scratch, b, rows, squares))
+		n.weights[i] = w
+		if want := float32((above - below) / (2 * h)); !near(0.02)(gradient[i], want) {
+			t.Errorf("weight %d: gradient %v, difference %v", i, gradient[i], want)
+		}
+	}
+}
+
+func TestSoftmaxSurvivesExtremeScores(t *testing.T) {
+	for _, test := range [][2][]float32{
+		{{3e38, -3e38}, {1, 0}},
+		{{-1e30, -1e30}, {0.5, 0.5}},
+		{{0, float32(math.Log(3))}, {0.25, 0.75}},
+		{{-7}, {1}},
+	} {
+		got := make([]float32, len(test[0]))
+		if Softmax(got, test[0]); !slices.EqualFunc(got, test[1], near(1e-6)) {
+			t.Errorf("Softmax(%v) = %v, want %v", test[0], got, test[1])
+		}
+	}
+}
+
+func TestASavedModelComputesAsBefore(t *testing.T) {
+	n, b, _ := fixture()
+	file := must(n.Marshal())
+	loaded := must(Read(bytes.NewReader(file)))
+	want, _ := NewEvaluator(n).Run(b)
+	got, _ := NewEvaluator(loaded).Run(b)
+	if !slices.Equal(got, want) || !bytes.Equal(must(loaded.Marshal()), file) {
+		t.Error("the model changed on its way through a file")
+	}
+}
+
+func TestFormat1StillOpens(t *testing.T) {
+	want, _, _ := fixture()
+	got := must(Load("testdata/format1.safetensors"))
+	if !slices.EqualFunc(got.weights, want.weights, near(1e-6)) || got.Label.Encoding != 3 || string(got.Label.Options) != `{"players":2}` {
+		t.Errorf("read %+v with other weights or another label", got.Label)
+	}
+}
+
+func TestBadFilesNameTheirFault(t *testing.T) {
+	good := string(must(os.ReadFile("testdata/format1.safetensors")))
+	edit := func(from, to string) string { return strings.Replace(good, from, to, 1) }
+	for file, want := range map[string]string{
+		"":                                   "empty or cut off",
+		good[:100]:                           "empty or cut off",
+		good[:len(good)-1]:                   "is cut off",
+		good + "x":                           "longer than",
+		good[:len(good)-1] + "\a":            "checksum",
+		"just some text, really":             "not a model",
+		"\x02\x00\x00\x00\x00\x00\x00\x00{}": "not an rlcard model",
+		edit(`"rlcard_format":"1"`, `"rlcard_format":"2"`): "upgrade rlcard",
+		edit(`[40,33]`, `[99999]`):                         "1 to 4096 wide",
+		edit(`"F32"`, `"I32"`):                             "no F32 tensor",
+	} {
+		if _, err := Read(strings.NewReader(file)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add(must(must(New(Shape{Inputs: 2, Hidden: []int{2}, Actions: 2, Features: 1}, 1)).Marshal()))
+	f.Fuzz(func(t *testing.T, file []byte) {
+		if n, err := Read(bytes.NewReader(file)); err == nil {
+			if again := must(Read(bytes.NewReader(must(n.Marshal())))); !slices.Equal(again.weights, n.weights) {
+				t.Error("the weights changed on a second trip")
+			}
+		}
+	})
+}

@@ -1,0 +1,162 @@
+// Package models holds policy and value networks, their gradients and their files.
+// It knows nothing of cards.
+//
+// A network is a stack of ReLU layers under one linear head. The head gives a
+// logit for each action, a weight for each action feature, and a value. A legal
+// action's score is its logit plus the dot product of its features with those
+// weights. Illegal actions are never scored, so there is no mask to get wrong.
+package models
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/rlcard/rlcard/models/internal/kernel"
+)
+
+// The limits on a network's size.
+const (
+	maxLayers  = 8
+	maxWidth   = 4096
+	maxWeights = 1 << 24
+)
+
+// Shape is a network's architecture.
+type Shape struct {
+	Inputs   int   `json:"inputs"`
+	Hidden   []int `json:"hidden"`
+	Actions  int   `json:"actions"`
+	Features int   `json:"features"` // of each action
+}
+
+// widths lists the sizes of the input, the hidden layers and the head.
+func (s Shape) widths() []int {
+	return slices.Concat([]int{s.Inputs}, s.Hidden, []int{s.outputs()})
+}
+
+func (s Shape) outputs() int { return s.Actions + s.Features + 1 }
+
+func (s Shape) size() (weights int) {
+	widths := s.widths()
+	for i, out := range widths[1:] {
+		weights += (widths[i] + 1) * out
+	}
+	return weights
+}
+
+// Check refuses a shape past the limits on size.
+func (s Shape) Check() error {
+	switch {
+	case len(s.Hidden) < 1 || len(s.Hidden) > maxLayers:
+		return fmt.Errorf("a network has 1 to %d hidden layers, not %d", maxLayers, len(s.Hidden))
+	case slices.Min(s.Hidden) < 1 || slices.Max(s.Hidden) > maxWidth:
+		return fmt.Errorf("a hidden layer is 1 to %d wide, not %v", maxWidth, s.Hidden)
+	case s.Inputs < 1 || min(s.Actions, s.Features) < 0 || max(s.Inputs, s.Actions, s.Features) > maxWeights:
+		return fmt.Errorf("no network has %d inputs, %d actions and %d features", s.Inputs, s.Actions, s.Features)
+	case s.size() > maxWeights:
+		return fmt.Errorf("the network would have %d weights, and the limit is %d", s.size(), maxWeights)
+	}
+	return nil
+}
+
+// Label says what a network was trained for.
+type Label struct {
+	Game     string
+	Options  json.RawMessage
+	Encoding int    // the version of its inputs
+	Algo     string // what trained it, and so what its scores mean
+}
+
+// Network is a shape and its weights. Many goroutines may use one, each through
+// its own Evaluator or Graph, while none changes the weights.
+type Network struct {
+	Label Label
+
+	shape   Shape
+	weights []float32
+	layers  []Layer
+	kernel  *kernel.Set
+}
+
+// Layer is one layer's part of a network's weights: it computes x·Weight + Bias.
+type Layer struct {
+	In, Out      int
+	Weight, Bias []float32 // In×Out, and Out
+}
+
+// split lays the layers over a slice of the shape's size.
+func (s Shape) split(weights []float32) []Layer {
+	widths := s.widths()
+	layers := make([]Layer, len(widths)-1)
+	for i := range layers {
+		in, out := widths[i], widths[i+1]
+		layers[i] = Layer{in, out, weights[:in*out], weights[in*out:][:out]}
+		weights = weights[(in+1)*out:]
+	}
+	return layers
+}
+
+// blank returns a network of a checked shape, with all its weights 0.
+func blank(shape Shape) *Network {
+	shape.Hidden = slices.Clone(shape.Hidden)
+	weights := make([]float32, shape.size())
+	return &Network{shape: shape, weights: weights, layers: shape.split(weights), kernel: kernel.Available()[0]}
+}
+
+// New returns a network with random weights, whose policy is close to uniform.
+func New(shape Shape, seed uint64) (*Network, error) {
+	if err := shape.Check(); err != nil {
+		return nil, err
+	}
+	n, rng := blank(shape), rand.New(rand.NewPCG(seed, 0))
+	for i, layer := range n.layers {
+		gain := math.Sqrt2
+		if i == len(shape.Hidden) {
+			gain = 0.01
+		}
+		for j := range layer.Weight {
+			layer.Weight[j] = float32(rng.NormFloat64() * gain / math.Sqrt(float64(layer.In)))
+		}
+	}
+	return n, nil
+}
+
+// Shape returns the architecture.
+func (n *Network) Shape() Shape { return n.shape }
+
+// Layers returns the layers, head last. They share the network's weights.
+func (n *Network) Layers() []Layer { return n.layers }
+
+// Size returns the number of weights, which is also the length of a gradient.
+func (n *Network) Size() int { return len(n.weights) }
+
+// Kernels names the arithmetic routines that this CPU can run, fastest first:
+// some of "avx512", "avx2" and "portable". A network uses the first.
+func Kernels() (names []string) {
+	for _, set := range kernel.Available() {
+		names = append(names, set.Name)
+	}
+	return names
+}
+
+// UseKernel switches the network to one of Kernels.
+func (n *Network) UseKernel(name string) error {
+	i := slices.Index(Kernels(), name)
+	if i < 0 {
+		return fmt.Errorf("this CPU has no kernel %q: it has %v", name, Kernels())
+	}
+	n.kernel = kernel.Available()[i]
+	return nil
+}
+
+// apply runs one layer on some rows of input.
+func (n *Network) apply(dst, input []float32, rows, layer int) {
+	l := &n.layers[layer]
+	n.kernel.Multiply(kernel.Product{
+		M: rows, N: l.Out, K: l.In, A: input, ARow: l.In, ACol: 1, B: l.Weight, C: dst,
+		Bias: l.Bias, ReLU: layer < len(n.shape.Hidden),
+	})
+}

@@ -1,0 +1,81 @@
+package models
+
+import (
+	"fmt"
+	"hash"
+	"hash/fnv"
+
+	"github.com/chewxy/hm"
+	"gorgonia.org/gorgonia"
+	"gorgonia.org/tensor"
+)
+
+// op is a fused Gorgonia operation from matrices to a matrix. It owns its output,
+// so a run of the tape allocates no tensor.
+type op struct {
+	name  string // unique in its graph, which would merge nodes that hash alike
+	arity int
+	out   *tensor.Dense
+	do    func(out []float32, in [][]float32)
+	// diff builds the gradient of each input that has one, given the output's.
+	diff func(inputs gorgonia.Nodes, output, gradient *gorgonia.Node) (gorgonia.Nodes, error)
+	wrt  []bool
+
+	in [][]float32
+}
+
+// apply adds the op to its inputs' graph, as a node of the given size.
+func (o op) apply(rows, cols int, inputs ...*gorgonia.Node) (*gorgonia.Node, error) {
+	o.arity, o.in, o.out = len(inputs), make([][]float32, len(inputs)), matrix(rows, cols, make([]float32, rows*cols))
+	return gorgonia.ApplyOp(&o, inputs...)
+}
+
+func matrix(rows, cols int, data []float32) *tensor.Dense {
+	return tensor.New(tensor.WithShape(rows, cols), tensor.WithBacking(data))
+}
+
+func floats(v gorgonia.Value) []float32 { return v.(*tensor.Dense).Float32s() }
+
+func (o *op) Do(values ...gorgonia.Value) (gorgonia.Value, error) {
+	for i, v := range values {
+		o.in[i] = floats(v)
+	}
+	o.do(o.out.Float32s(), o.in)
+	return o.out, nil
+}
+
+func (o *op) Type() hm.Type {
+	types := make([]hm.Type, o.arity+1)
+	for i := range types {
+		types[i] = gorgonia.TensorType{Dims: 2, Of: tensor.Float32}
+	}
+	return hm.NewFnType(types...)
+}
+
+func (o *op) SymDiff(inputs gorgonia.Nodes, output, gradient *gorgonia.Node) (gorgonia.Nodes, error) {
+	return o.diff(inputs, output, gradient)
+}
+
+func (o *op) DiffWRT(inputs int) []bool {
+	if o.wrt == nil {
+		return make([]bool, inputs)
+	}
+	return o.wrt
+}
+
+func (o *op) Hashcode() uint32 {
+	h := fnv.New32a()
+	o.WriteHash(h)
+	return h.Sum32()
+}
+
+func (o *op) InferShape(...gorgonia.DimSizer) (tensor.Shape, error) {
+	return o.out.Shape().Clone(), nil
+}
+
+func (o *op) WriteHash(h hash.Hash) { _, _ = fmt.Fprint(h, o.name) }
+func (o *op) Arity() int            { return o.arity }
+func (o *op) ReturnsPtr() bool      { return false }
+func (o *op) CallsExtern() bool     { return false }
+func (o *op) OverwritesInput() int  { return -1 }
+func (o *op) String() string        { return o.name }
