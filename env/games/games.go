@@ -7,9 +7,11 @@ package games
 
 import (
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/ladder"
 	"github.com/rlcard/rlcard/env/ruler"
 )
 
 func init() {
 	env.Register(ruler.Rules())
+	env.Register(ladder.Rules())
 }

@@ -1,0 +1,92 @@
+package ladder
+
+import "github.com/rlcard/rlcard/env"
+
+// Counts has a number of cards for each rung.
+type Counts [Rungs]uint8
+
+// list returns one rung for each card, in order.
+func (c Counts) list() []uint8 {
+	rungs := make([]uint8, 0, deckSize)
+	for rung, n := range c {
+		for range n {
+			rungs = append(rungs, uint8(rung))
+		}
+	}
+	return rungs
+}
+
+// question is the kind of move that a player is asked to make.
+type question uint8
+
+const (
+	waiting question = iota // none
+	onTurn                  // take an ordinary turn
+	onDrawn                 // play the card just drawn, or keep it
+	onRun                   // play the following rung, or stop
+	onRace                  // play out of turn, or not
+	onClaim                 // win with kings
+)
+
+// private is what one player alone knows.
+type private struct {
+	hand  Counts
+	held  uint16 // a bit for each rung in hand
+	asked question
+	raced bool // the run that they are asked about began in a race
+	// passes counts their hidden passes, by the number of visible moves before them.
+	passes [maxMoves + 1]uint8
+}
+
+func (o *private) add(rung uint8) {
+	o.hand[rung]++
+	o.held |= 1 << rung
+}
+
+func (o *private) remove(rung int) {
+	o.hand[rung]--
+	o.held &^= uint16(bit(o.hand[rung] == 0)) << rung
+}
+
+// legal returns a bit for each action that answers the player's question.
+func (o *private) legal(p *public) uint16 {
+	plays := o.held & p.needed << 1
+	switch o.asked {
+	case onTurn:
+		if plays != 0 {
+			return plays
+		} else if p.stock > 0 {
+			return 1 << Draw
+		}
+		return 1 << Pass
+	case onDrawn, onRace:
+		return 1<<Pass | plays
+	case onRun:
+		_, played := p.last()
+		return 1<<Pass | 1<<(played+1)
+	case onClaim:
+		return 1 << Claim
+	}
+	return 0
+}
+
+// canRun reports whether the player may follow their own play with the next rung of its ladder.
+func (o *private) canRun(g *game, played env.Action) bool {
+	rung, plays := Rung(played)
+	return g.has(adjustable) && plays && o.held>>(rung+1)&1 == 1
+}
+
+func appendActions(dst []env.Action, set uint16) []env.Action {
+	for ; set != 0; set &= set - 1 {
+		dst = append(dst, env.Action(lowest(set)))
+	}
+	return dst
+}
+
+// bit returns 1 or 0, without a branch.
+func bit(on bool) (n uint8) {
+	if on {
+		n = 1
+	}
+	return n
+}
