@@ -1,0 +1,100 @@
+package solver
+
+import (
+	"encoding/binary"
+	"math/bits"
+
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/cards"
+	"github.com/rlcard/rlcard/env/ruler"
+)
+
+// key is a whole position, so a match is never false: a byte for both players'
+// counts of each rank in use, and then the mover's weakest legal play.
+type key [cards.Ranks + 1]uint8
+
+// keyOf gives the same key to positions that play alike. Empty ranks drop out. Nobody
+// plays on their own cards, so neighbouring ranks that one player alone holds are sorted by size.
+func keyOf(mover, other *hand, floor env.Action) (k key) {
+	mine, theirs := mover.atLeast[1], other.atLeast[1]
+	from, count := ruler.Cards(floor)
+	run, runOwner := 0, uint16(0)
+	for i, ranks := 0, mine|theirs; ranks != 0; i, ranks = i+1, ranks&(ranks-1) {
+		rank := lowest(ranks)
+		const both = 3
+		if owner := mine>>rank&1 | theirs>>rank&1<<1; owner != runOwner || owner == both {
+			run, runOwner = i, owner
+		}
+		if rank == from && floor != ruler.Pass {
+			run, k[cards.Ranks] = i, uint8(ruler.Play(cards.Rank(i), count))
+		}
+		total := int(mover.counts[rank] + other.counts[rank])
+		code, at := uint8(total*(total+1)/2)+mover.counts[rank], i
+		for ; at > run && k[at-1] > code; at-- {
+			k[at] = k[at-1]
+		}
+		k[at] = code
+	}
+	return k
+}
+
+// table remembers solved positions in fixed memory, and prefers those that cost the most.
+type table struct {
+	buckets []bucket
+	age     uint8 // entries of another age are forgotten
+}
+
+// bucket fills one cache line.
+type bucket [4]entry
+
+const bucketBytes = 64
+
+type entry struct {
+	key    key
+	age    uint8
+	result uint8 // twice the logarithm of the cost, plus 1 for a win
+}
+
+func newTable(bytes int) table {
+	return table{buckets: make([]bucket, max(bytes/bucketBytes, 1)), age: 1}
+}
+
+func (t *table) forget() {
+	if t.age++; t.age == 0 {
+		clear(t.buckets)
+		t.age = 1
+	}
+}
+
+func (t *table) bucket(k *key) *bucket {
+	high, low := bits.Mul64(binary.LittleEndian.Uint64(k[:])^0x9e3779b97f4a7c15, binary.LittleEndian.Uint64(k[len(k)-8:])^0xbf58476d1ce4e5b9)
+	i, _ := bits.Mul64((high^low)*0x94d049bb133111eb, uint64(len(t.buckets)))
+	return &t.buckets[i]
+}
+
+func (t *table) get(k key) (won, known bool) {
+	b := t.bucket(&k)
+	for i := range b {
+		if e := &b[i]; e.key == k && e.age == t.age {
+			return e.result&1 == 1, true
+		}
+	}
+	return false, false
+}
+
+func (t *table) put(k key, won bool, cost int) {
+	b := t.bucket(&k)
+	victim := &b[0]
+	for i := range b {
+		if e := &b[i]; e.age != t.age {
+			victim = e
+			break
+		} else if e.result < victim.result {
+			victim = e
+		}
+	}
+	*victim = entry{k, t.age, uint8(2 * bits.Len(uint(cost)))}
+	if won {
+		victim.result++
+	}
+}
