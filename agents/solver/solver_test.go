@@ -76,7 +76,7 @@ func TestEveryPositionOfFourRanks(t *testing.T) {
 // on minimax's way from those that they leave open.
 func TestRandomPositions(t *testing.T) {
 	for _, table := range []struct{ decks, ranks, cards, positions int }{
-		{1, 13, 8, 6}, {1, 6, 10, 6}, {2, 4, 11, 4}, {3, 4, 11, 4}, {4, 3, 15, 2},
+		{1, 13, 9, 20}, {1, 7, 12, 20}, {2, 5, 14, 20}, {3, 4, 16, 20}, {4, 3, 22, 10},
 	} {
 		t.Run(fmt.Sprint(table), func(t *testing.T) {
 			rng, checked := env.NewRand(1), 0
