@@ -81,6 +81,9 @@ func limitKings(slots []slot, king uint8, room [maxPlayers + 1]int) []slot {
 // resume finds the mover of a guessed game: the view's player, if they are asked anything.
 func (t *table) resume(v *View) {
 	drawer := t.drawer(t.game)
+	if drawer != env.Nobody && drawer != v.player && drawer != v.Turn() { // they must have kept their card
+		t.private[drawer].passes[t.moves] = 1
+	}
 	switch asked := v.own.asked; {
 	case t.over():
 		t.end()
