@@ -21,7 +21,7 @@ const (
 func Play(rung int) env.Action { return env.Action(1 + rung) }
 
 // Rung returns the rung that an action plays, if it plays one.
-func Rung(a env.Action) (rung int, plays bool) { return int(a) - 1, a > Pass && a < Draw }
+func Rung(a env.Action) (rung int, plays bool) { return int(a) - 1, uint32(a-1) < Rungs }
 
 func (g *game) ActionName(a env.Action) string {
 	switch rung, plays := Rung(a); {

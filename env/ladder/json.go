@@ -61,7 +61,7 @@ func (v *View) position() wireView {
 // ParseView rebuilds the public facts from the history, and holds the rest of the
 // view against them. A player whose turn it seems to be is taken to be the mover.
 func (g *game) ParseView(player int, data []byte) (env.View, error) {
-	r := reader{View: &View{g, player, new(public), new(private), new([]env.Action)}}
+	r := reader{View: &View{g, player, new(public), new(private), new(menu)}}
 	if err := json.Unmarshal(data, &r.wire); err != nil {
 		return nil, fmt.Errorf("the view is not Ladder's: %w", err)
 	}
@@ -73,7 +73,9 @@ func (g *game) ParseView(player int, data []byte) (env.View, error) {
 			return nil, fmt.Errorf("impossible view: %w", err)
 		}
 	}
-	*r.actions = appendActions(nil, r.own.legal(r.public))
+	if r.own.asked != waiting {
+		r.menu.fill(r.own.legal(r.public))
+	}
 	return r.View, nil
 }
 

@@ -42,7 +42,10 @@ func (o odds) candidates(player, rung int) uint8 {
 
 // among returns the chance that a rung is among a number of unseen cards.
 func (o odds) among(candidates uint8, rung int) float32 {
-	miss := max(1-float32(float32(candidates)*o.perCard), 0) // the conversions forbid fusing, which differs by CPU
-	twice := miss * miss
-	return 1 - [...]float32{1, miss, twice, twice * miss, twice * twice}[o.view.unseen(rung)]
+	miss := max(1-float32(candidates)*o.perCard, 0)
+	none := float32(1)
+	for range o.view.unseen(rung) {
+		none *= miss
+	}
+	return 1 - none
 }

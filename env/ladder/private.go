@@ -76,12 +76,23 @@ func (o *private) canRun(g *game, played env.Action) bool {
 	return g.has(adjustable) && plays && o.held>>(rung+1)&1 == 1
 }
 
-func appendActions(dst []env.Action, set uint16) []env.Action {
-	for ; set != 0; set &= set - 1 {
-		dst = append(dst, env.Action(lowest(set)))
-	}
-	return dst
+// menu holds the mover's legal actions.
+type menu struct {
+	set     uint16 // a bit for each
+	size    uint8
+	actions [actionCount]env.Action
 }
+
+// fill takes a set that is not empty.
+func (m *menu) fill(set uint16) {
+	m.set, m.size, m.actions[0] = set, 1, env.Action(lowest(set))
+	for set &= set - 1; set != 0; set &= set - 1 {
+		m.actions[m.size] = env.Action(lowest(set))
+		m.size++
+	}
+}
+
+func (m *menu) list() []env.Action { return m.actions[:m.size] }
 
 // bit returns 1 or 0, without a branch.
 func bit(on bool) (n uint8) {

@@ -15,6 +15,7 @@ type state struct {
 	private [maxPlayers]private
 	pile    [deckSize]uint8 // the stock's rungs, bottom first
 	mover   int
+	menu    menu
 	chance  env.Chance
 
 	racers            [maxPlayers]int // in the order of asking
@@ -24,10 +25,8 @@ type state struct {
 // table is the env.Env: a state, and the buffers that let it step without allocating.
 type table struct {
 	state
-	game    *game
-	allowed uint16       // a bit for each of the mover's actions
-	actions []env.Action // the same, as a list
-	views   [maxPlayers]View
+	game  *game
+	views [maxPlayers]View
 
 	points, zeros [maxPlayers]float64
 	places        [maxPlayers]int
@@ -35,9 +34,9 @@ type table struct {
 }
 
 func (g *game) newTable(s *state) *table {
-	t := &table{state: *s, game: g, actions: make([]env.Action, 0, actionCount)}
+	t := &table{state: *s, game: g}
 	for player := range g.players {
-		t.views[player] = View{g, player, &t.public, &t.private[player], &t.actions}
+		t.views[player] = View{g, player, &t.public, &t.private[player], &t.menu}
 	}
 	return t
 }
@@ -73,31 +72,39 @@ func (t *table) Start(chance env.Chance) {
 	}
 }
 
-func (t *table) Step(a env.Action) (env.Result, error) {
-	if t.allowed>>uint32(a)&1 == 0 {
-		return env.Result{}, t.illegal(a)
+func (t *table) Step(a env.Action) (result env.Result, err error) {
+	if t.menu.set>>uint32(a)&1 == 0 {
+		return result, t.illegal(a)
 	}
+	if t.move(a); t.over() {
+		return t.end(), nil
+	}
+	result.Rewards = t.zeros[:t.game.players]
+	return result, nil
+}
+
+// move makes a legal move, and unless that ends the game, asks for the next.
+func (t *table) move(a env.Action) {
 	g, player := t.game, t.mover
 	own := &t.private[player]
 	asked := own.asked
 	own.asked = waiting
 	if a == Pass && asked != onTurn {
 		t.decline(own, asked)
-		return env.Result{Rewards: t.zeros[:g.players]}, nil
+		return
 	}
 
-	t.record(g, player, a)
-	if rung, plays := Rung(a); plays {
+	if a == Draw {
+		own.add(t.pile[t.stock-1])
+	} else if rung, plays := Rung(a); plays {
 		own.remove(rung)
-	} else if a == Draw {
-		own.add(t.pile[t.stock])
 	}
+	t.record(g, player, a)
 	if asked == onTurn {
 		t.endTurn(player)
 	}
 	switch {
 	case t.over():
-		return t.end(), nil
 	case g.has(kingsWin) && t.askClaim():
 	case a == Draw && own.held&t.needed != 0:
 		t.ask(player, onDrawn)
@@ -109,7 +116,6 @@ func (t *table) Step(a env.Action) (env.Result, error) {
 	default:
 		t.nextTurn()
 	}
-	return env.Result{Rewards: t.zeros[:g.players]}, nil
 }
 
 // decline makes a pass that was a choice, which leaves no public trace.
@@ -169,14 +175,13 @@ func (t *table) askClaim() bool {
 func (t *table) ask(player int, q question) {
 	own := &t.private[player]
 	t.mover, own.asked = player, q
-	t.allowed = own.legal(&t.public)
-	t.actions = appendActions(t.actions[:0], t.allowed)
+	t.menu.fill(own.legal(&t.public))
 }
 
 // end pays everyone.
 func (t *table) end() env.Result {
 	players, winners := t.game.players, bits.OnesCount16(t.winners)
-	t.mover, t.allowed, t.actions = env.Nobody, 0, t.actions[:0]
+	t.mover, t.menu = env.Nobody, menu{}
 	for player := range players {
 		switch {
 		case winners == players:
@@ -195,16 +200,11 @@ func (t *table) illegal(a env.Action) error {
 		return fmt.Errorf("%w %s: the game is over", env.ErrIllegal, t.game.ActionName(a))
 	}
 	return fmt.Errorf("%w %s: player %d may choose from %s", env.ErrIllegal,
-		t.game.ActionName(a), t.mover, strings.Join(env.Names(t.game, t.actions), " "))
+		t.game.ActionName(a), t.mover, strings.Join(env.Names(t.game, t.Legal()), " "))
 }
 
 func (t *table) Player() int                       { return t.mover }
-func (t *table) Legal() []env.Action               { return t.actions }
+func (t *table) Legal() []env.Action               { return t.menu.list() }
 func (t *table) View(player int) env.View          { return &t.views[:t.game.players][player] }
 func (t *table) Observe(dst []float32, player int) { t.views[player].Observe(dst) }
-
-func (t *table) Clone() env.Env {
-	clone := t.game.newTable(&t.state)
-	clone.allowed, clone.actions = t.allowed, append(clone.actions, t.actions...)
-	return clone
-}
+func (t *table) Clone() env.Env                    { return t.game.newTable(&t.state) }

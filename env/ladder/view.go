@@ -8,11 +8,11 @@ import (
 // View is the env.View of this game. It reaches the public facts and its own
 // player's cards, and nothing else. Assert an env.View to *View to write an agent.
 type View struct {
-	game    *game
-	player  int
-	public  *public
-	own     *private
-	actions *[]env.Action // the mover's; read only when that is this player
+	game   *game
+	player int
+	public *public
+	own    *private
+	menu   *menu // the mover's; read only when that is this player
 }
 
 // Phase is the kind of move that a player is asked for, as the bot protocol spells it.
@@ -43,7 +43,7 @@ func (v *View) Legal() []env.Action {
 	if v.own.asked == waiting {
 		return nil
 	}
-	return *v.actions
+	return v.menu.list()
 }
 
 // Greedy takes the first action that is not a pass.
