@@ -50,24 +50,26 @@ func (o *private) remove(rung int) {
 
 // legal returns a bit for each action that answers the player's question.
 func (o *private) legal(p *public) uint16 {
-	plays := o.held & p.needed << 1
 	switch o.asked {
 	case onTurn:
-		if plays != 0 {
-			return plays
-		} else if p.stock > 0 {
-			return 1 << Draw
-		}
-		return 1 << Pass
-	case onDrawn, onRace:
-		return 1<<Pass | plays
+		return o.legalOnTurn(p)
 	case onRun:
 		_, played := p.last()
 		return 1<<Pass | 1<<(played+1)
 	case onClaim:
 		return 1 << Claim
 	}
-	return 0
+	return 1<<Pass | o.held&p.needed<<1
+}
+
+func (o *private) legalOnTurn(p *public) uint16 {
+	switch playable := o.held & p.needed; {
+	case playable != 0:
+		return playable << 1
+	case p.stock > 0:
+		return 1 << Draw
+	}
+	return 1 << Pass
 }
 
 // canRun reports whether the player may follow their own play with the next rung of its ladder.

@@ -69,20 +69,28 @@ func (p *public) drawer(g *game) int {
 // record writes down a visible move, and works out what follows from it. If it
 // uses up the player's ordinary turn, call endTurn too.
 func (p *public) record(g *game, player int, a env.Action) {
-	switch rung, plays := Rung(a); {
-	case plays:
-		p.play(g, player, rung)
-	case a == Claim:
-		p.winners = 1 << player
+	switch a {
+	case Pass, Draw:
+		p.miss(g, player, a)
+	case Claim:
+		p.claim(player)
 	default:
-		p.miss(g, player, a == Draw)
+		p.play(g, player, a)
 	}
+}
+
+func (p *public) write(player int, a env.Action) {
 	p.history[p.moves] = move{uint8(player), uint8(a)}
 	p.moves++
 }
 
+func (p *public) claim(player int) {
+	p.write(player, Claim)
+	p.winners = 1 << player
+}
+
 // miss records a turn on which the player had nothing to play.
-func (p *public) miss(g *game, player int, draws bool) {
+func (p *public) miss(g *game, player int, a env.Action) {
 	s := &p.seats[player]
 	for rungs := p.needed; rungs != 0; rungs &= rungs - 1 {
 		s.ruledOut[lowest(rungs)] = s.received
@@ -92,14 +100,17 @@ func (p *public) miss(g *game, player int, draws bool) {
 			p.seats[other].ruledOut[0] = uint8(g.hand)
 		}
 	}
-	if draws {
+	p.write(player, a)
+	if a == Draw {
 		s.left++
 		s.received++
 		p.stock--
 	}
 }
 
-func (p *public) play(g *game, player, rung int) {
+func (p *public) play(g *game, player int, a env.Action) {
+	p.write(player, a)
+	rung, _ := Rung(a)
 	s := &p.seats[player]
 	s.left--
 	s.ruledOut[rung]++
@@ -167,7 +178,7 @@ func (p *public) ladders() []int {
 
 // firstFrom returns the first of some players, going clockwise from start.
 func firstFrom(players uint16, start int) int {
-	return (start + lowest(bits.RotateLeft16(players, -start))) & 15
+	return (start + bits.TrailingZeros32(uint32(players)*0x10001>>(start&15))) & 15
 }
 
 func lowest(set uint16) int { return bits.TrailingZeros16(set) }

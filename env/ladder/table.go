@@ -76,35 +76,32 @@ func (t *table) Step(a env.Action) (result env.Result, err error) {
 	if t.menu.set>>uint32(a)&1 == 0 {
 		return result, t.illegal(a)
 	}
-	if t.move(a); t.over() {
-		return t.end(), nil
-	}
-	result.Rewards = t.zeros[:t.game.players]
-	return result, nil
-}
-
-// move makes a legal move, and unless that ends the game, asks for the next.
-func (t *table) move(a env.Action) {
 	g, player := t.game, t.mover
 	own := &t.private[player]
 	asked := own.asked
 	own.asked = waiting
-	if a == Pass && asked != onTurn {
-		t.decline(own, asked)
-		return
-	}
-
-	if a == Draw {
-		own.add(t.pile[t.stock-1])
-	} else if rung, plays := Rung(a); plays {
-		own.remove(rung)
-	}
-	t.record(g, player, a)
 	if asked == onTurn {
 		t.endTurn(player)
 	}
 	switch {
+	case a == Draw:
+		t.miss(g, player, a)
+		own.add(t.pile[t.stock])
+	case a == Claim:
+		t.claim(player)
+	case a != Pass:
+		t.play(g, player, a)
+		own.remove(int(a - 1))
+	case asked == onTurn:
+		t.miss(g, player, a)
+	default:
+		t.decline(own, asked)
+		result.Rewards = t.zeros[:g.players]
+		return result, nil
+	}
+	switch {
 	case t.over():
+		return t.end(), nil
 	case g.has(kingsWin) && t.askClaim():
 	case a == Draw && own.held&t.needed != 0:
 		t.ask(player, onDrawn)
@@ -113,9 +110,15 @@ func (t *table) move(a env.Action) {
 	case own.canRun(g, a):
 		own.raced = asked == onRace || asked == onRun && own.raced
 		t.ask(player, onRun)
-	default:
+	case g.has(speed):
 		t.nextTurn()
+	default: // t.ask(t.turn, onTurn), written out because it follows most moves
+		next := &t.private[t.turn]
+		t.mover, next.asked = t.turn, onTurn
+		t.menu.fill(next.legalOnTurn(&t.public))
 	}
+	result.Rewards = t.zeros[:g.players]
+	return result, nil
 }
 
 // decline makes a pass that was a choice, which leaves no public trace.
