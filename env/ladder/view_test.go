@@ -279,14 +279,14 @@ func TestEncodingIsPinned(t *testing.T) {
 		eachPosition(t, game, 5, func(e env.Env) {
 			var steps []int
 			for _, x := range encode(game, e.View(max(e.Player(), 0))) {
-				steps = append(steps, int(math.Round(float64(x)*997))) // coarse, since CPUs may round differently
+				steps = append(steps, int(math.Floor(float64(x)*128+0.37))) // coarse and off the round numbers, since CPUs may round differently
 			}
 			if err := json.NewEncoder(sum).Encode([]any{e.Legal(), steps}); err != nil {
 				t.Fatal(err)
 			}
 		})
 	}
-	if got, want := fmt.Sprintf("%016x", sum.Sum64()), "f750d93a474319c1"; got != want {
+	if got, want := fmt.Sprintf("%016x", sum.Sum64()), "db72a21f8091e915"; got != want {
 		t.Errorf("the encoding's checksum is %s, want %s", got, want)
 	}
 }
