@@ -9,8 +9,8 @@ import (
 	"github.com/rlcard/rlcard/models/internal/kernel"
 )
 
-// Adam is the Adam optimiser, with the gradient's norm clipped.
-type Adam struct {
+// Optimizer is the Adam optimiser, with the gradient's norm clipped.
+type Optimizer struct {
 	Beta1, Beta2, Epsilon float64
 	MaxNorm               float64
 
@@ -21,7 +21,7 @@ type Adam struct {
 
 // Step moves the network's weights against the gradient, and returns its norm
 // before clipping. A gradient that is not finite is an error, and changes nothing.
-func (a *Adam) Step(n *Network, gradient []float32, rate float64) (norm float64, err error) {
+func (a *Optimizer) Step(n *Network, gradient []float32, rate float64) (norm float64, err error) {
 	norm = math.Sqrt(float64(blas32.Dot(vector(gradient), vector(gradient))))
 	if math.IsNaN(norm) || math.IsInf(norm, 0) {
 		return norm, errors.New("the gradient is NaN or infinite")

@@ -1,0 +1,39 @@
+GO ?= go
+LINT_VERSION := v2.15.0
+LINT := bin/golangci-lint-$(LINT_VERSION)
+
+.PHONY: build test lint race noasm cross fuzz clean
+
+build: ## bin/rlcard
+	CGO_ENABLED=0 $(GO) build -trimpath -o bin/rlcard ./cmd/rlcard
+
+test: ## needs only Go
+	$(GO) test ./...
+
+lint: $(LINT)
+	$(GO) vet ./...
+	$(LINT) run
+
+$(LINT):
+	GOBIN=$(CURDIR)/bin $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+	mv bin/golangci-lint $@
+
+race: ## the packages that start goroutines
+	$(GO) test -race -short ./agents ./train/... ./cmd/internal/...
+
+noasm: ## the portable kernels
+	$(GO) test -tags noasm ./models/...
+
+cross:
+	for target in linux/arm64 darwin/arm64 windows/amd64; do \
+		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} $(GO) build ./... || exit 1; \
+	done
+
+FUZZ_TIME ?= 10s
+fuzz: ## each parser, for FUZZ_TIME
+	grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ name; do \
+		$(GO) test $$(dirname $$file) -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZ_TIME) || exit 1; \
+	done
+
+clean:
+	rm -rf bin dist

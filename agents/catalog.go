@@ -1,0 +1,97 @@
+package agents
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/rlcard/rlcard/env"
+	_ "github.com/rlcard/rlcard/env/games" // names stand for agents at the built-in games
+)
+
+// ErrBadName is wrapped by the error for a name that stands for no agent.
+var ErrBadName = errors.New("unknown agent")
+
+// Options adjusts New. The zero value is ready to use.
+type Options struct {
+	// Notice is told of what is unusual but no error, in one line.
+	Notice func(string)
+}
+
+// entry is a built-in agent. Its constructor gets what follows the colon in its name.
+type entry struct {
+	name string
+	new  func(arguments string, game env.Game, options Options) (Agent, error)
+}
+
+func catalog() []entry {
+	return []entry{
+		{"random", plain(Random)},
+		{"greedy", plain(Greedy)},
+	}
+}
+
+// plain adapts the constructor of an agent that has no parameters.
+func plain(agent func() Agent) func(string, env.Game, Options) (Agent, error) {
+	return func(arguments string, _ env.Game, _ Options) (Agent, error) {
+		if arguments != "" {
+			return nil, fmt.Errorf("%w: it takes no parameters", ErrBadName)
+		}
+		return agent(), nil
+	}
+}
+
+// Names lists the built-in agents.
+func Names() (names []string) {
+	for _, e := range catalog() {
+		names = append(names, e.name)
+	}
+	return names
+}
+
+func builtIn(name string) (found entry, arguments string, ok bool) {
+	kind, arguments, _ := strings.Cut(strings.TrimSpace(name), ":")
+	for _, e := range catalog() {
+		if strings.EqualFold(kind, e.name) {
+			return e, arguments, true
+		}
+	}
+	return entry{}, "", false
+}
+
+// New returns the agent that a name stands for at a table: one of [Names], a model
+// file or a run's folder. A path may end in "?sample". Release it with [Close].
+func New(name string, game env.Game, options Options) (Agent, error) {
+	if options.Notice == nil {
+		options.Notice = func(string) {}
+	}
+	if e, arguments, ok := builtIn(name); ok {
+		agent, err := e.new(arguments, game, options)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		return agent, nil
+	}
+	path, sample := cutSample(name)
+	if _, err := os.Stat(path); err != nil && !strings.ContainsAny(path, `/\.`) {
+		return nil, unknown(name)
+	}
+	return fromFile(path, sample, game, options)
+}
+
+func unknown(name string) error {
+	kind, _, _ := strings.Cut(strings.ToLower(name), ":")
+	hint, nearest := "", 4
+	for _, known := range Names() {
+		if distance := levenshtein.ComputeDistance(kind, known); distance < nearest {
+			hint, nearest = fmt.Sprintf("did you mean %q? ", known), distance
+		}
+	}
+	return fmt.Errorf("%w %.60q: %san agent is %s, a model file or a run's folder", ErrBadName, name, hint, strings.Join(Names(), ", "))
+}
+
+// Baselines names the agents that a trained model is measured against at a game, weakest first.
+func Baselines(env.Game) []string { return []string{"random", "greedy"} }

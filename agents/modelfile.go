@@ -1,0 +1,65 @@
+package agents
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/models"
+)
+
+// ModelFile is the name of the model in a run's folder.
+const ModelFile = "model.safetensors"
+
+// LoadModel reads a model file, or the model of a run's folder.
+func LoadModel(path string) (*models.Network, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		path = filepath.Join(path, ModelFile)
+	}
+	network, err := models.Load(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no model at %s: give a model file, or the folder of a run", path)
+	}
+	return network, err
+}
+
+// TableOf returns the table that a named model was trained for. It reports
+// false for any other name, and for a model that cannot be read.
+func TableOf(name string) (env.Table, bool) {
+	if _, _, ok := builtIn(name); ok {
+		return env.Table{}, false
+	}
+	path, _ := cutSample(name)
+	network, err := LoadModel(path)
+	if err != nil {
+		return env.Table{}, false
+	}
+	return tableOf(network), true
+}
+
+func cutSample(name string) (path string, sample bool) {
+	const suffix = "?sample"
+	if at := len(name) - len(suffix); at >= 0 && strings.EqualFold(name[at:], suffix) {
+		return name[:at], true
+	}
+	return name, false
+}
+
+func fromFile(path string, sample bool, game env.Game, options Options) (Policy, error) {
+	network, err := LoadModel(path)
+	if err != nil {
+		return nil, err
+	}
+	agent, err := Neural(network, game, sample)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if trained, here := tableOf(network).String(), game.Spec().Table.String(); trained != here {
+		options.Notice(fmt.Sprintf("%s was trained for %s, and is playing %s", path, trained, here))
+	}
+	return agent, nil
+}

@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/cmd/internal/settings"
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/models"
+	"github.com/rlcard/rlcard/train"
+)
+
+// addCompletions tells the shell the values of whichever well-known flags a command has.
+func addCompletions(command *cobra.Command) {
+	offer := func(flag string, values []string, directive cobra.ShellCompDirective) {
+		_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, directive)) // fails if it has no such flag
+	}
+	offer("game", gameNames(), cobra.ShellCompDirectiveNoFileComp)
+	offer("algo", train.Algorithms(), cobra.ShellCompDirectiveNoFileComp)
+	offer("kernel", models.Kernels(), cobra.ShellCompDirectiveNoFileComp)
+	for _, rules := range env.Games() {
+		for _, option := range rules.Options {
+			offer(settings.OptionFlag(option), option.Choices, cobra.ShellCompDirectiveNoFileComp)
+		}
+	}
+	for _, flag := range []string{"agent", "agents", "against", "versus", "opponent", "opponents"} {
+		offer(flag, agents.Names(), cobra.ShellCompDirectiveDefault)
+	}
+}
+
+func gameNames() (names []string) {
+	for _, rules := range env.Games() {
+		names = append(names, rules.Name)
+	}
+	return names
+}

@@ -1,0 +1,161 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/cmd/internal/settings"
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/train"
+)
+
+type trainOptions struct {
+	flags               *pflag.FlagSet
+	training            *settings.Training
+	out, resume, config string
+}
+
+func (a *app) trainCommand() *cobra.Command {
+	var o trainOptions
+	command := &cobra.Command{
+		Use:   "train",
+		Short: "Train a player by self-play",
+		Long: `Train a network by self-play, save it, and measure it against the baselines.
+The default run takes about a minute on two cores. Ctrl-C saves it for --resume.`,
+		Example: `  rlcard train --game ruler
+  rlcard train --players 6 --time 30s --out runs/six
+  rlcard train --resume runs/six --time 2m
+  rlcard train --init runs/six --opponents greedy,past --steps 5M`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return a.train(command.Context(), &o) },
+	}
+	o.flags = command.Flags()
+	o.flags.StringVar(&o.out, "out", "", "the run's folder (default a new one under runs/)")
+	o.flags.StringVar(&o.resume, "resume", "", "continue the run in this folder; a larger --steps or --time extends it")
+	o.flags.StringVar(&o.config, "config", "", "take the settings from a run's config.json; flags override it")
+	o.training = settings.BindTraining(o.flags)
+	return command
+}
+
+func (a *app) train(ctx context.Context, o *trainOptions) error {
+	config, err := a.trainConfig(o)
+	if err != nil {
+		return err
+	}
+	dir, start := o.out, train.Run
+	if o.resume != "" {
+		dir, start = o.resume, train.Resume
+	} else if dir == "" {
+		if dir, err = newFolder("runs", config.Game); err != nil {
+			return err
+		}
+		defer func() { _ = os.Remove(dir) }() // succeeds only if the run never started
+	}
+
+	progress := a.newProgress()
+	options := train.Options{Catalog: a.catalog, OnUpdate: progress.training()}
+	options.Catalog.Notice = func(line string) {
+		progress.clear()
+		a.catalog.Notice(line)
+	}
+	summary, err := start(ctx, dir, config, options)
+	progress.clear()
+	if errors.Is(err, context.Canceled) {
+		return stopped("Stopped, and saved. Continue with:\n  " + commandLine("train", "--resume", dir))
+	} else if err != nil && ctx.Err() != nil {
+		return stopped("rlcard: " + err.Error())
+	} else if err != nil {
+		return err
+	}
+	return a.print(summary, func(p *page) { showSummary(p, config.Table, summary) })
+}
+
+// trainConfig lays the flags over the run to resume, the --config file or the defaults.
+func (a *app) trainConfig(o *trainOptions) (config train.Config, err error) {
+	if o.resume != "" && (o.out != "" || o.config != "") {
+		return config, usagef("--resume continues a run in its own folder, with its own settings: drop --out and --config")
+	}
+	if source := o.resume + o.config; source != "" {
+		if config, err = train.ReadConfig(source); err != nil {
+			return config, err
+		}
+		config, err = o.training.Apply(config)
+	} else {
+		config, err = o.training.Fresh(modelTable(o.flags.Lookup("init").Value.String()))
+	}
+	if err != nil {
+		return config, usageError{err}
+	}
+	if o.flags.Changed("init") && o.flags.Changed("hidden") {
+		if network, err := agents.LoadModel(config.Init); err == nil && !slices.Equal(network.Shape().Hidden, config.Hidden) {
+			return config, usagef("--init %s has the layers %v: drop --hidden", config.Init, network.Shape().Hidden)
+		}
+	}
+	if o.flags.Changed("seed") {
+		config.Seed = a.seed
+	}
+	if o.flags.Changed("workers") {
+		config.Workers = a.workers
+	}
+	return config, nil
+}
+
+// newFolder makes a folder that is named for the time and is nobody else's.
+func newFolder(parent, prefix string) (string, error) {
+	if err := os.MkdirAll(parent, 0o777); err != nil {
+		return "", err
+	}
+	base := filepath.Join(parent, prefix+time.Now().Format("-20060102-150405"))
+	for dir, n := base, 2; ; dir, n = fmt.Sprint(base, "-", n), n+1 {
+		if err := os.Mkdir(dir, 0o777); !errors.Is(err, fs.ErrExist) {
+			return dir, err
+		}
+	}
+}
+
+// training returns a train.Options.OnUpdate that shows the rate and the latest score.
+func (p *progress) training() func(train.Metrics) {
+	score := ""
+	return func(m train.Metrics) {
+		if m.Score != nil {
+			score = fmt.Sprintf(", %+.2f ±%.2f vs greedy", m.Score.Mean, max(m.Score.High-m.Score.Mean, m.Score.Mean-m.Score.Low))
+		}
+		p.update(m.Progress, func() string {
+			return fmt.Sprintf("%s decisions/s%s", formatAmount(float64(m.Decisions)/m.Seconds), score)
+		})
+	}
+}
+
+func showSummary(p *page, table env.Table, s train.Summary) {
+	p.line("Trained %v", table)
+	p.line("on %s decisions in %.1fs (%s a second), and saved %s", formatAmount(s.Decisions), s.Seconds, formatAmount(s.DecisionsPerSecond), s.Model)
+	if len(s.Eval) > 0 {
+		p.line("\nagainst\tscore [95%% interval]\twin rate\tgames")
+		order := agents.Names()
+		for _, name := range slices.SortedFunc(maps.Keys(s.Eval), func(a, b string) int { return slices.Index(order, a) - slices.Index(order, b) }) {
+			result := s.Eval[name]
+			p.line("%s\t%s\t%s\t%d", name, formatScore(result.Score), formatShare(result.WinRate), result.Games)
+		}
+	}
+	p.line("\nTry next:")
+	p.line("  %s", commandLine("eval", "--agent", s.Run, "--against", "greedy", "--games", "100k"))
+	p.line("  %s | %s", commandLine("simulate", "--agent", s.Run, "--games", "1", "--record", "-"), commandLine("replay", "-"))
+	p.line("  %s", commandLine("train", "--resume", s.Run, "--steps", settings.FormatCount(longer(s))))
+}
+
+// longer returns a round number of steps that at least doubles a run.
+func longer(s train.Summary) int {
+	const million, movesPerStep = 1_000_000, 100
+	return (2*max(s.Decisions, s.Moves/movesPerStep) + million - 1) / million * million
+}

@@ -1,0 +1,211 @@
+package train
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/models"
+)
+
+// runFormat is the version of a run's folder: its config, metrics and checkpoint.
+const runFormat = 1
+
+// Config is all that decides a run. Start from Defaults. docs/training.md explains each setting.
+type Config struct {
+	Format int `json:"format"`
+	env.Table
+	Algo    string `json:"algo"`
+	Seed    uint64 `json:"seed"`
+	Workers int    `json:"workers"` // 0 for every core
+	Kernel  string `json:"kernel"`  // one of models.Kernels; empty for the fastest
+
+	// A run ends at Steps decisions or after Time, whichever comes first. 0 is no limit.
+	Steps         int      `json:"steps"`
+	Time          Duration `json:"time"`
+	ScheduleSteps int      `json:"schedule_steps"` // 0 follows the budget
+
+	Hidden []int  `json:"hidden"`
+	Init   string `json:"init"` // a model to start from, whose layers replace Hidden
+
+	// In OpponentShare of the games the learner has one seat, and each of the others
+	// is drawn from Opponents: names of agents, "past" or "self".
+	Opponents     []string `json:"opponents"`
+	OpponentShare float64  `json:"opponent_share"`
+
+	Tables            int     `json:"tables"`
+	Rollout           int     `json:"rollout"` // decisions for each update
+	Minibatch         int     `json:"minibatch"`
+	Epochs            int     `json:"epochs"`
+	LearningRate      float64 `json:"learning_rate"`
+	FinalLearningRate float64 `json:"final_learning_rate"`
+	MaxGradNorm       float64 `json:"max_grad_norm"`
+	Beta1             float64 `json:"beta1"`
+	Beta2             float64 `json:"beta2"`
+	Epsilon           float64 `json:"epsilon"`
+	Gamma             float64 `json:"gamma"`
+
+	// PPO only.
+	Lambda       float64 `json:"lambda"`
+	Clip         float64 `json:"clip"`
+	Entropy      float64 `json:"entropy"`
+	FinalEntropy float64 `json:"final_entropy"`
+	ValueWeight  float64 `json:"value_weight"`
+	// DMC only.
+	Explore float64 `json:"explore"`
+
+	EvalGames       int      `json:"eval_games"` // 0 turns all evaluation off
+	CheckpointEvery Duration `json:"checkpoint_every"`
+	SnapshotEvery   int      `json:"snapshot_every"` // 0 for a tenth of the schedule
+}
+
+// Defaults returns the settings of the default run: Ruler, for about a minute on two cores.
+func Defaults() Config {
+	return Config{
+		Format: runFormat, Table: env.Table{Game: "ruler"}, Algo: "ppo", Seed: 1,
+		Steps: 16_000_000, Hidden: []int{128, 128}, Opponents: []string{}, OpponentShare: 0.5,
+		Tables: 128, Rollout: 16384, Minibatch: 1024, Epochs: 1,
+		LearningRate: 2e-3, MaxGradNorm: 0.5, Beta1: 0.9, Beta2: 0.999, Epsilon: 1e-5, Gamma: 1,
+		Lambda: 0.8, Clip: 0.2, Entropy: 0.05, FinalEntropy: 0.01, ValueWeight: 0.5, Explore: 0.05,
+		EvalGames: 10_000, CheckpointEvery: Duration(10 * time.Second),
+	}
+}
+
+// Duration is a time.Duration that JSON holds as text, such as "90s".
+type Duration time.Duration
+
+// MarshalText writes the duration as time.Duration does.
+func (d Duration) MarshalText() ([]byte, error) { return []byte(time.Duration(d).String()), nil }
+
+// UnmarshalText reads what time.ParseDuration does.
+func (d *Duration) UnmarshalText(text []byte) error {
+	parsed, err := time.ParseDuration(strings.ToLower(strings.TrimSpace(string(text))))
+	if err != nil {
+		return fmt.Errorf("%.40q is not a length of time, such as 90s, 5m or 1h30m", text)
+	}
+	*d = Duration(parsed)
+	return nil
+}
+
+func (d Duration) seconds() float64 { return time.Duration(d).Seconds() }
+
+// ErrBadConfig is wrapped by the error for a setting that no run can have.
+var ErrBadConfig = errors.New("bad setting")
+
+// maxRolloutFloats bounds the observations that a rollout holds: 4 GiB of them.
+const maxRolloutFloats = 1 << 30
+
+// Check refuses settings that no run can have. It does not open Init or the Opponents.
+func (c *Config) Check() error {
+	_, err := c.game()
+	return err
+}
+
+// game checks the settings, and sets up their table.
+func (c *Config) game() (env.Game, error) {
+	game, err := env.Make(c.Game, c.Options)
+	if err == nil {
+		err = c.checkAt(game.Spec())
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrBadConfig, err)
+	}
+	return game, nil
+}
+
+func (c *Config) checkAt(spec env.Spec) error {
+	const many, tiny, nearlyOne = 1e15, 1e-12, 0.999999
+	for _, s := range []struct {
+		name               string
+		value, least, most float64
+	}{
+		{"workers", float64(c.Workers), 0, 1024}, {"steps", float64(c.Steps), 0, many},
+		{"time", c.Time.seconds(), 0, many}, {"schedule-steps", float64(c.ScheduleSteps), 0, many},
+		{"opponent-share", c.OpponentShare, 0, 1}, {"tables", float64(c.Tables), 1, 1 << 16},
+		{"rollout", float64(c.Rollout), 1, float64(maxRolloutFloats / spec.Observation)},
+		{"minibatch", float64(c.Minibatch), 1, 1 << 24}, {"epochs", float64(c.Epochs), 1, 100},
+		{"learning-rate", c.LearningRate, 0, math.MaxFloat32}, {"final-learning-rate", c.FinalLearningRate, 0, math.MaxFloat32},
+		{"max-grad-norm", c.MaxGradNorm, tiny, many}, {"beta1", c.Beta1, 0, nearlyOne}, {"beta2", c.Beta2, 0, nearlyOne},
+		{"epsilon", c.Epsilon, tiny, 1}, {"gamma", c.Gamma, 0, 1}, {"lambda", c.Lambda, 0, 1}, {"clip", c.Clip, 0, 10},
+		{"entropy", c.Entropy, 0, 100}, {"final-entropy", c.FinalEntropy, 0, 100}, {"value-weight", c.ValueWeight, 0, 100},
+		{"explore", c.Explore, 0, 1}, {"eval-games", float64(c.EvalGames), 0, many},
+		{"checkpoint-every", c.CheckpointEvery.seconds(), 0, many}, {"snapshot-every", float64(c.SnapshotEvery), 0, many},
+	} {
+		if !(s.value >= s.least && s.value <= s.most) {
+			return fmt.Errorf("%s must be from %.9g to %.9g, not %.9g", s.name, s.least, s.most, s.value)
+		}
+	}
+	switch {
+	case c.Steps == 0 && c.Time == 0:
+		return errors.New("a run needs steps or time above 0")
+	case !slices.Contains(Algorithms(), strings.ToLower(c.Algo)):
+		return fmt.Errorf("algo must be %s, not %.40q", strings.Join(Algorithms(), " or "), c.Algo)
+	}
+	return c.shape(spec).Check()
+}
+
+func (c *Config) shape(spec env.Spec) models.Shape {
+	return models.Shape{Inputs: spec.Observation, Hidden: c.Hidden, Actions: spec.Actions, Features: spec.Features}
+}
+
+const maxConfigBytes = 1 << 20
+
+// ReadConfig reads a config.json, or that of a run's folder. What it leaves out keeps its default.
+func ReadConfig(path string) (Config, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		path = filepath.Join(path, configFile)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return Config{}, fmt.Errorf("no run or config there: %w", err)
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(file, maxConfigBytes+1))
+	if err != nil {
+		return Config{}, err
+	}
+	config, err := parseConfig(data)
+	if err != nil {
+		return Config{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return config, nil
+}
+
+func parseConfig(data []byte) (Config, error) {
+	if len(data) > maxConfigBytes {
+		return Config{}, fmt.Errorf("a config is at most %d MiB", maxConfigBytes>>20)
+	}
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	config, decoder := Defaults(), json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(&config)
+	line := func(offset int64) int { return 1 + bytes.Count(data[:min(int(offset), len(data))], []byte("\n")) }
+	var syntax *json.SyntaxError
+	var wrongType *json.UnmarshalTypeError
+	switch {
+	case config.Format > runFormat:
+		return config, fmt.Errorf("the run has format %d, and this rlcard reads up to %d: upgrade rlcard", config.Format, runFormat)
+	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), bytes.HasPrefix(data, []byte{0xfe, 0xff}):
+		return config, errors.New("the file is UTF-16: save it as UTF-8")
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return config, errors.New("the config is empty or cut off")
+	case errors.As(err, &syntax):
+		return config, fmt.Errorf("line %d is not JSON: %w", line(syntax.Offset), err)
+	case errors.As(err, &wrongType):
+		return config, fmt.Errorf("line %d: %q cannot hold the JSON %s", line(wrongType.Offset), wrongType.Field, wrongType.Value)
+	case err != nil:
+		return config, fmt.Errorf("not a run's config: %s", strings.TrimPrefix(err.Error(), "json: "))
+	case len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0:
+		return config, fmt.Errorf("line %d: there is more after the config", line(decoder.InputOffset()))
+	}
+	return config, nil
+}
