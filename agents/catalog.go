@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/agnivade/levenshtein"
 
@@ -15,10 +16,19 @@ import (
 // ErrBadName is wrapped by the error for a name that stands for no agent.
 var ErrBadName = errors.New("unknown agent")
 
+// nameError is an ErrBadName in other words, for a known agent with wrong arguments.
+type nameError struct{ error }
+
+func (nameError) Is(target error) bool { return target == ErrBadName }
+
+func badName(format string, args ...any) error { return nameError{fmt.Errorf(format, args...)} }
+
 // Options adjusts New. The zero value is ready to use.
 type Options struct {
 	// Notice is told of what is unusual but no error, in one line.
 	Notice func(string)
+	// MoveTimeout is the time that an exec: bot has for each move, or 0 for DefaultMoveTimeout.
+	MoveTimeout time.Duration
 }
 
 // entry is a built-in agent. Its constructor gets what follows the colon in its name.
@@ -31,6 +41,7 @@ func catalog() []entry {
 	return []entry{
 		{"random", plain(Random)},
 		{"greedy", plain(Greedy)},
+		{"exec", newBot},
 	}
 }
 
@@ -38,7 +49,7 @@ func catalog() []entry {
 func plain(agent func() Agent) func(string, env.Game, Options) (Agent, error) {
 	return func(arguments string, _ env.Game, _ Options) (Agent, error) {
 		if arguments != "" {
-			return nil, fmt.Errorf("%w: it takes no parameters", ErrBadName)
+			return nil, badName("it takes no parameters")
 		}
 		return agent(), nil
 	}

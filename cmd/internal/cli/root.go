@@ -51,6 +51,7 @@ func (a *app) commands() []*cobra.Command {
 		a.evalCommand(),
 		a.simulateCommand(),
 		a.replayCommand(),
+		a.botCommand(),
 		a.gamesCommand(),
 		a.benchCommand(),
 	}
@@ -109,11 +110,15 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.Var(settings.Count(&a.seed), "seed", "decides every random choice")
 	flags.Var(settings.Count(&a.workers), "workers", "threads to use (default all cores)")
 	flags.BoolVar(&a.json, "json", false, "print the result as one JSON value")
+	flags.DurationVar(&a.catalog.MoveTimeout, "move-timeout", agents.DefaultMoveTimeout, "time that an exec: bot has for each move")
 	for _, command := range a.commands() {
 		run := command.RunE
 		command.RunE = func(command *cobra.Command, args []string) error {
 			if flags.Changed("workers") && (a.workers < 1 || a.workers > maxWorkers) {
 				return fmt.Errorf("--workers must be from 1 to %d, not %d", maxWorkers, a.workers)
+			}
+			if a.catalog.MoveTimeout <= 0 {
+				return fmt.Errorf("--move-timeout must be above 0, not %v", a.catalog.MoveTimeout)
 			}
 			if a.workers > 0 && a.workers < runtime.GOMAXPROCS(0) {
 				defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(a.workers))

@@ -1,0 +1,104 @@
+package agents
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/rlcard/rlcard/agents/internal/process"
+	"github.com/rlcard/rlcard/agents/protocol"
+	"github.com/rlcard/rlcard/env"
+)
+
+// DefaultMoveTimeout is the time that a bot has for a move, unless [Options] gives another.
+const DefaultMoveTimeout = 10 * time.Second
+
+// maxProcesses bounds the running copies of one bot.
+const maxProcesses = 64
+
+// bot is a program that speaks the bot protocol.
+type bot struct {
+	command string
+	game    env.Game
+	timeout time.Duration
+	// Each player has processes of their own, so that none sees two hands of one game.
+	pools []*process.Pool
+}
+
+func newBot(command string, game env.Game, options Options) (Agent, error) {
+	words, err := shellquote.Split(command)
+	if err != nil {
+		return nil, badName("cannot split the command into words: %v", err)
+	}
+	if len(words) == 0 {
+		return nil, badName(`name a program, as in "exec:python3 bot.py"`)
+	}
+	if _, err := exec.LookPath(words[0]); err != nil {
+		return nil, fmt.Errorf("cannot run %q: %w; give a path such as ./bot, or an interpreter and a script", words[0], cmp.Or(errors.Unwrap(err), err))
+	}
+	b := &bot{command: command, game: game, timeout: cmp.Or(options.MoveTimeout, DefaultMoveTimeout)}
+	players := game.Spec().Players
+	for range players {
+		b.pools = append(b.pools, process.NewPool(words, max(min(runtime.GOMAXPROCS(0), maxProcesses/players), 1)))
+	}
+	return b, nil
+}
+
+func (b *bot) Act(ctx context.Context, dst []env.Action, turns []Turn) error {
+	for player, pool := range b.pools {
+		theirs := func(turn Turn) bool { return turn.View.Player() == player }
+		if !slices.ContainsFunc(turns, theirs) {
+			continue
+		}
+		err := pool.Use(ctx, func(p *process.Process) (err error) {
+			for i := 0; i < len(turns) && err == nil; i++ {
+				if theirs(turns[i]) {
+					dst[i], err = b.ask(ctx, p, turns[i].View)
+				}
+			}
+			return err
+		})
+		if err != nil {
+			return cmp.Or(ctx.Err(), fmt.Errorf("the bot exec:%s %w", b.command, err))
+		}
+	}
+	return nil
+}
+
+func (b *bot) ask(ctx context.Context, p *process.Process, view env.View) (env.Action, error) {
+	request, err := protocol.Marshal(b.game, view)
+	if err != nil {
+		return 0, err
+	}
+	line, err := p.Ask(ctx, request, b.timeout)
+	answer := strings.TrimSpace(strings.TrimPrefix(string(line), "\ufeff"))
+	if err == nil {
+		if action, err := b.game.ParseAction(answer); err == nil && slices.Contains(view.Legal(), action) {
+			return action, nil
+		}
+		err = errors.New(`did not answer with one of the "legal" actions`)
+	}
+	if len(line) == 0 {
+		return 0, fmt.Errorf("%w\nno answer to the request %s", err, request)
+	}
+	return 0, fmt.Errorf("%w\nit answered %.80q to the request %s", err, answer, request)
+}
+
+// Close stops all the bot's processes.
+func (b *bot) Close() error {
+	var all sync.WaitGroup
+	for _, pool := range b.pools {
+		all.Go(pool.Close)
+	}
+	all.Wait()
+	return nil
+}

@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/agents/protocol"
+	"github.com/rlcard/rlcard/cmd/internal/settings"
+	"github.com/rlcard/rlcard/env"
+)
+
+type botOptions struct {
+	table *settings.Table
+	agent string
+}
+
+func (a *app) botCommand() *cobra.Command {
+	var o botOptions
+	command := &cobra.Command{
+		Use:   "bot --agent A",
+		Short: "Answer requests of the bot protocol",
+		Long: `Read requests of the bot protocol from standard input, one to a line, and answer
+each with the agent's move. Every request names its table. With a table's flags,
+requests for any other are refused.`,
+		Example: `  rlcard bot --agent runs/mine < requests.jsonl
+  rlcard eval --agent "exec:rlcard bot --agent greedy" --against random`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return a.bot(command.Context(), &o) },
+	}
+	command.Flags().StringVar(&o.agent, "agent", "", "the agent that answers: a name, a model file or a run's folder")
+	o.table = settings.BindTable(command.Flags())
+	return command
+}
+
+func (a *app) bot(ctx context.Context, o *botOptions) error {
+	if o.agent == "" {
+		return usagef("name the agent that answers, as in: rlcard bot --agent greedy")
+	}
+	r := responder{app: a, name: o.agent, fixed: o.table.Given()}
+	defer r.leave()
+	game, err := gameFor(o.table, o.agent)
+	if err != nil {
+		return err
+	}
+	// Without flags the table is a guess, and so only a name that suits no game is an error yet.
+	if err := r.sit(game); err != nil && (r.fixed || !suitsSomeGame(o.agent)) {
+		return err
+	}
+	return eachRequest(ctx, a.in, func(request []byte) error { return r.answer(ctx, request) })
+}
+
+func suitsSomeGame(name string) bool {
+	for _, rules := range env.Games() {
+		if game, err := rules.Make(nil); err == nil {
+			agent, err := agents.New(name, game, agents.Options{})
+			if (lineup{agent}).close(); !errors.Is(err, agents.ErrBadName) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// responder is an agent at the table of the latest request.
+type responder struct {
+	*app
+	name  string
+	fixed bool // the flags chose the table
+	table string
+	agent agents.Agent
+}
+
+func (r *responder) leave() { lineup{r.agent}.close() }
+
+func (r *responder) sit(game env.Game) error {
+	table := game.Spec().Table.String()
+	if table == r.table {
+		return nil
+	}
+	if r.fixed && r.table != "" {
+		return fmt.Errorf("the request is for %s, and the flags are for %s", table, r.table)
+	}
+	agent, err := agents.New(r.name, game, r.catalog)
+	if err != nil {
+		return err
+	}
+	r.leave()
+	r.table, r.agent = table, agent
+	return nil
+}
+
+func (r *responder) answer(ctx context.Context, request []byte) error {
+	game, view, err := protocol.Parse(request)
+	if err != nil {
+		return err
+	}
+	if err := r.sit(game); err != nil {
+		return err
+	}
+	move := []env.Action{view.Legal()[0]}
+	if len(view.Legal()) > 1 {
+		position, err := view.MarshalJSON()
+		if err != nil {
+			return err
+		}
+		// Chance follows the position, so that the order of the requests changes no answer.
+		rng := env.NewRand(env.Stream(env.Nth(r.seed, view.Player()), string(position)))
+		if err := r.agent.Act(ctx, move, []agents.Turn{{View: view, Rand: &rng}}); err != nil {
+			return err
+		}
+	}
+	_, err = fmt.Fprintln(r.out, game.ActionName(move[0]))
+	return err
+}
+
+// eachRequest hands over the lines that are not blank. Ctrl-C stops it even while it waits for one.
+func eachRequest(ctx context.Context, in io.Reader, use func([]byte) error) error {
+	lines, more := bufio.NewScanner(in), make(chan bool, 1)
+	lines.Buffer(nil, protocol.MaxRequest+len("\r\n"))
+	for number := 1; ; number++ {
+		go func() { more <- lines.Scan() }()
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case ok := <-more:
+			if errors.Is(lines.Err(), bufio.ErrTooLong) {
+				return fmt.Errorf("line %d: a request may have at most %d bytes", number, protocol.MaxRequest)
+			} else if !ok {
+				return lines.Err()
+			}
+		}
+		if line := bytes.Trim(lines.Bytes(), "\ufeff \t\r"); len(line) > 0 {
+			if err := use(line); err != nil {
+				return fmt.Errorf("line %d: %w", number, err)
+			}
+		}
+	}
+}
