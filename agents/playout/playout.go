@@ -1,0 +1,103 @@
+// Package playout values the actions of a position in any game: it guesses the
+// hidden cards, and has an agent play the round out after each action.
+package playout
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/agents/internal/lookahead"
+	"github.com/rlcard/rlcard/env"
+)
+
+const (
+	// DefaultDeals gives standard errors of about 0.05 or less.
+	DefaultDeals = 200
+	// MaxDeals bounds the memory, since the guesses are all held at once.
+	MaxDeals = 20_000
+
+	// candidates is how many guesses are weighed for each that is played.
+	candidates = 4
+)
+
+// Options adjusts Values. The zero value is ready to use.
+type Options struct {
+	// Deals is how many guesses every action is played on. 0 means DefaultDeals.
+	Deals int
+	// Others, if set, is how the other players are taken to have played so far.
+	// Guesses then count for more when it would have made their moves.
+	Others agents.Policy
+}
+
+// Estimate is a mean over deals. With a single deal its standard error is infinite.
+type Estimate struct{ Mean, StandardError float64 }
+
+// Value is what an action is worth to its player.
+type Value struct {
+	Action env.Action
+	// Reward is the player's reward from here to the end of the round.
+	Reward Estimate
+	// Loss is how much more the best action earns, paired deal by deal. It is 0
+	// for the best, which is chosen on the same deals, so noise tends to raise it.
+	Loss Estimate
+}
+
+// Values returns the value of each of the view's legal actions, in their order.
+// The agent plays every seat after the first move, and is shown the guessed
+// hands of them all. The result depends on rng and on nothing hidden from the view.
+func Values(ctx context.Context, view env.View, agent agents.Agent, rng *env.Rand, options Options) ([]Value, error) {
+	legal, deals := view.Legal(), cmp.Or(options.Deals, DefaultDeals)
+	if len(legal) == 0 {
+		return nil, errors.New("the player is not to move")
+	}
+	if deals < 1 || deals > MaxDeals {
+		return nil, fmt.Errorf("deals must be from 1 to %d, not %d", MaxDeals, deals)
+	}
+	model, guesses := lookahead.Model(nil), deals
+	if options.Others != nil {
+		model, guesses = options.Others.Probabilities, candidates*deals
+	}
+	belief, err := lookahead.Believe(ctx, view, model, guesses, float64(deals)/2, rng)
+	if err != nil {
+		return nil, err
+	}
+	belief = belief.Thin(deals, rng)
+	rewards, err := lookahead.Play(ctx, belief.Games, legal, chooser(agent), rng)
+	if err != nil {
+		return nil, err
+	}
+
+	values, best := make([]Value, len(legal)), 0
+	for i := range values {
+		v := &values[i]
+		v.Action = legal[i]
+		if v.Reward.Mean, v.Reward.StandardError = lookahead.Mean(rewards[i], nil, belief.Weights); v.Reward.Mean > values[best].Reward.Mean {
+			best = i
+		}
+	}
+	for i := range values {
+		if loss := &values[i].Loss; i != best {
+			loss.Mean, loss.StandardError = lookahead.Mean(rewards[best], rewards[i], belief.Weights)
+		}
+	}
+	return values, nil
+}
+
+func chooser(agent agents.Agent) lookahead.Chooser {
+	var turns []agents.Turn
+	var moves []env.Action
+	return func(ctx context.Context, playouts []*lookahead.Playout) error {
+		turns, moves = turns[:0], moves[:0]
+		for _, p := range playouts {
+			turns, moves = append(turns, agents.Turn{View: p.Game.View(p.Game.Player()), Rand: &p.Rand}), append(moves, 0)
+		}
+		err := agent.Act(ctx, moves, turns)
+		for i, p := range playouts {
+			p.Next = moves[i]
+		}
+		return err
+	}
+}
