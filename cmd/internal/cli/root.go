@@ -48,6 +48,7 @@ type app struct {
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.trainCommand(),
+		a.sweepCommand(),
 		a.evalCommand(),
 		a.simulateCommand(),
 		a.replayCommand(),

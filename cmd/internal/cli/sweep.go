@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rlcard/rlcard/cmd/internal/job"
+	"github.com/rlcard/rlcard/cmd/internal/sweep"
+	"github.com/rlcard/rlcard/train/eval"
+)
+
+type sweepOptions struct {
+	out, against string
+}
+
+func (a *app) sweepCommand() *cobra.Command {
+	var o sweepOptions
+	command := &cobra.Command{
+		Use:   "sweep FILE.toml",
+		Short: "Search over training settings, with several seeds for each",
+		Long: `Train a run for each seed and each set of settings in a file, and compare them.
+The same command again resumes the sweep. Any flag of train is a setting:
+
+  game = "ruler"
+  steps = "2M"
+  seeds = [1, 2, 3]
+  samples = 4          # draws from [random]
+
+  [grid]               # every combination
+  hidden = ["64,64", "128,128"]
+  [random]
+  learning-rate = {min = 5e-4, max = 8e-3, log = true}
+  [[list]]             # hand-picked settings, one [[list]] each
+  algo = "ppo"
+  [halving]            # keep the better half after 1/4 of the budget, and again after 1/2
+  factor = 2
+  rungs = 3`,
+		Example: `  rlcard sweep widths.toml
+  rlcard sweep widths.toml --out runs/widths --against runs/champion`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error { return a.sweep(command.Context(), args[0], &o) },
+	}
+	flags := command.Flags()
+	flags.StringVar(&o.out, "out", "", "the sweep's folder (default one under runs/, named for the file and its settings)")
+	flags.StringVar(&o.against, "against", "", "the agent that trials are scored against (default the file's, or greedy)")
+	return command
+}
+
+func (a *app) sweep(ctx context.Context, path string, o *sweepOptions) error {
+	plan, err := sweep.Read(path, sweep.Options{Seed: a.seed, Against: o.against, Catalog: a.catalog})
+	if errors.Is(err, sweep.ErrBadFile) {
+		return usageError{err}
+	} else if err != nil {
+		return err
+	}
+	dir := o.out
+	if dir == "" {
+		dir = filepath.Join("runs", fmt.Sprintf("%s-%.8s", strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), plan.Digest()))
+	}
+	catalog := a.catalog
+	catalog.Notice = nil // reading the file has said it once, and each trial would again
+	s, err := sweep.Create(dir, plan, catalog)
+	if err != nil {
+		return err
+	}
+	a.say("Sweeping %d trials in %s", plan.Trials(), dir)
+	watch, clear := a.watchJob()
+	err = job.Run(ctx, s, a.workers, watch)
+	if clear(); err != nil && ctx.Err() != nil {
+		return stopped("Stopped, and saved. The same command continues the sweep.")
+	} else if err != nil {
+		return err
+	}
+	result, err := s.Result()
+	if err != nil {
+		return err
+	}
+	if err := a.print(result, func(p *page) { showSweep(p, result) }); err != nil {
+		return err
+	}
+	return a.reportFailures(result)
+}
+
+// watchJob shows the progress of each stage of a job in turn.
+func (a *app) watchJob() (watch func(job.Progress), clear func()) {
+	var stage job.Stage
+	progress := a.newProgress()
+	return func(p job.Progress) {
+		if p.Stage != stage {
+			progress.clear()
+			stage, progress = p.Stage, a.newProgress()
+		}
+		progress.update(p.Done/float64(max(stage.Tasks, 1)), func() string {
+			return fmt.Sprintf("%s, %d of %d", stage.Name, int(p.Done+1e-6), stage.Tasks)
+		})
+	}, func() { progress.clear() }
+}
+
+func (a *app) reportFailures(r *sweep.Result) error {
+	const mostShown = 10
+	failed := 0
+	for _, trial := range r.Trials {
+		if trial.Status == sweep.Failed {
+			if failed++; failed <= mostShown {
+				a.say("%s failed: %s", trial.Run, trial.Error)
+			}
+		}
+	}
+	summary := fmt.Sprintf("%d of %d trials failed: the same command tries them again", failed, len(r.Trials))
+	if r.Best == nil {
+		return errors.New("the sweep has no winner, since " + summary)
+	} else if failed > 0 {
+		a.say("%s", summary)
+	}
+	return nil
+}
+
+func showSweep(p *page, r *sweep.Result) {
+	const mostShown = 40
+	score := func(i *eval.Interval) string {
+		if i == nil {
+			return "-"
+		}
+		return formatScore(*i)
+	}
+	for _, table := range r.Tables {
+		p.line("%v, against %s: mean [95%% interval across seeds]\n", table.Table, r.Against)
+		p.line("settings\tscore\ton fresh deals\tdecisions\tseconds\tstatus")
+		for _, s := range table.Ranking[:min(len(table.Ranking), mostShown)] {
+			decisions, seconds := s.Effort(r.Trials)
+			p.line("%s\t%s\t%s\t%s\t%.1f\t%s", s.Name, score(s.Score), score(s.Fresh), formatAmount(decisions), seconds, s.Status)
+		}
+		if more := len(table.Ranking) - mostShown; more > 0 {
+			p.line("and %d more, in the report", more)
+		}
+		if best := table.Best; best != nil {
+			p.line("\nBest: %s, with seed %d, in %s", best.Name, best.Seed, best.Run)
+			p.line("It scores %s on fresh deals.\n", formatScore(best.Score))
+		}
+	}
+}

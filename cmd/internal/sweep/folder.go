@@ -1,0 +1,92 @@
+package sweep
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/moby/sys/atomicwriter"
+
+	"github.com/rlcard/rlcard/agents"
+)
+
+const planFile = "sweep.json"
+
+// Sweep is a plan and the folder that holds its state.
+type Sweep struct {
+	plan    *Plan
+	dir     string
+	catalog agents.Options
+}
+
+// Create stores a plan in a folder, or takes up the same plan if it is there already.
+func Create(dir string, plan *Plan, catalog agents.Options) (*Sweep, error) {
+	s, err := Open(dir, catalog)
+	if err == nil && s.plan.Digest() != plan.Digest() {
+		return nil, fmt.Errorf("%s holds a sweep with other settings: choose another folder, or undo the change to resume it", dir)
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return s, err
+	}
+	if _, err := os.Lstat(filepath.Join(dir, "trials")); err == nil {
+		return nil, fmt.Errorf("%s holds trials but no %s: choose another folder", dir, planFile)
+	}
+	return &Sweep{plan, dir, catalog}, writeJSON(filepath.Join(dir, planFile), plan)
+}
+
+// Open takes up the sweep in a folder.
+func Open(dir string, catalog agents.Options) (*Sweep, error) {
+	path, plan := filepath.Join(dir, planFile), &Plan{}
+	err := readJSON(path, plan)
+	switch {
+	case plan.Format > format:
+		return nil, fmt.Errorf("%s has format %d, and this rlcard reads up to %d: upgrade rlcard", path, plan.Format, format)
+	case err != nil:
+		return nil, err
+	case plan.Trials() < 1 || plan.Trials() > maxTrials || plan.Rungs < 1 || plan.Rungs > maxRungs || plan.Factor < 1 || plan.Finalists < 1:
+		return nil, fmt.Errorf("%s is not the plan of a sweep: choose another folder", path)
+	}
+	return &Sweep{plan, dir, catalog}, nil
+}
+
+// runDir is the folder of a trial: an ordinary run.
+func (s *Sweep) runDir(trial int) string {
+	candidate, seed := trial/len(s.plan.Seeds), s.plan.Seeds[trial%len(s.plan.Seeds)]
+	return filepath.Join(s.dir, "trials", fmt.Sprintf("%03d-seed%d", candidate+1, seed))
+}
+
+func (s *Sweep) outcomePath(trial, stage int) string {
+	if stage == s.plan.Rungs {
+		return filepath.Join(s.runDir(trial), "score-final.json")
+	}
+	return filepath.Join(s.runDir(trial), fmt.Sprintf("score-%d.json", stage+1))
+}
+
+func (s *Sweep) tasksPath(stage int) string {
+	return filepath.Join(s.dir, "stages", fmt.Sprintf("%d.json", stage+1))
+}
+
+func readJSON(path string, dst any) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, dst); err != nil {
+		return fmt.Errorf("%s is damaged: %w", path, err)
+	}
+	return nil
+}
+
+// writeJSON replaces a file whole, or leaves it as it was.
+func writeJSON(path string, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return atomicwriter.WriteFile(path, append(data, '\n'), 0o644)
+}

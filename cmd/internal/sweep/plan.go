@@ -1,0 +1,83 @@
+// Package sweep searches over training settings, with several seeds for each.
+//
+// A file is read into a [Plan]. The plan is stored in a folder, where a [Sweep]
+// carries it out as a job: a stage for each rung of successive halving, then one
+// that scores the finalists on fresh deals, then their tournament.
+package sweep
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"math"
+
+	"github.com/rlcard/rlcard/train"
+)
+
+// format is the version of a sweep's file and of its folder.
+const format = 1
+
+// Plan is all that decides a sweep. Each candidate has a trial for each seed.
+type Plan struct {
+	Format     int         `json:"format"`
+	Seed       uint64      `json:"seed"`
+	Seeds      []uint64    `json:"seeds"`
+	Against    string      `json:"against"`
+	Games      int         `json:"games"`       // for each score that picks; 0 for the table's default
+	FinalGames int         `json:"final_games"` // for each score on fresh deals; 0 for Games
+	Finalists  int         `json:"finalists"`
+	Rungs      int         `json:"rungs"`
+	Factor     int         `json:"factor"`
+	Candidates []Candidate `json:"candidates"`
+}
+
+// Candidate is one set of settings.
+type Candidate struct {
+	Name     string         `json:"name"` // the settings that the sweep varies
+	Settings map[string]any `json:"settings"`
+	Config   train.Config   `json:"config"`
+}
+
+// Digest is a short name that differs between plans.
+func (p *Plan) Digest() string { return digest(p) }
+
+func digest(value any) string {
+	data, _ := json.Marshal(value) // checked settings hold nothing that JSON cannot
+	return fmt.Sprintf("%.8x", sha256.Sum256(data))
+}
+
+// Trials returns the number of runs in the sweep.
+func (p *Plan) Trials() int { return len(p.Candidates) * len(p.Seeds) }
+
+func (p *Plan) trialsOf(candidate int) []int {
+	trials := make([]int, len(p.Seeds))
+	for i := range trials {
+		trials[i] = candidate*len(p.Seeds) + i
+	}
+	return trials
+}
+
+func (p *Plan) config(trial int) train.Config {
+	config := p.Candidates[trial/len(p.Seeds)].Config
+	config.Seed = p.Seeds[trial%len(p.Seeds)]
+	return config
+}
+
+// share returns how much of its budget a trial has had at the end of a rung.
+func (p *Plan) share(rung int) float64 {
+	return 1 / math.Pow(float64(p.Factor), float64(p.Rungs-1-rung))
+}
+
+// groups lists the candidates of each table. Scores at different tables do not
+// compare, so each group is halved apart from the others, and has its own final.
+func (p *Plan) groups() (groups [][]int) {
+	index := map[string]int{}
+	for candidate := range p.Candidates {
+		table := p.Candidates[candidate].Config.Table.String()
+		if _, known := index[table]; !known {
+			index[table], groups = len(groups), append(groups, nil)
+		}
+		groups[index[table]] = append(groups[index[table]], candidate)
+	}
+	return groups
+}

@@ -1,0 +1,175 @@
+package sweep
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/train/eval"
+)
+
+// Result is what a finished sweep found.
+type Result struct {
+	Dir     string  `json:"dir"`
+	Against string  `json:"against"`
+	Trials  []Trial `json:"trials"`
+	Tables  []Table `json:"tables"`
+	Best    *Best   `json:"best"` // of the first table that has one
+}
+
+// The statuses of a trial or a candidate.
+const (
+	Finished = "finished"
+	Dropped  = "dropped"
+	Failed   = "failed"
+)
+
+// Trial is one run. Its score is the latest of those that it was judged by.
+type Trial struct {
+	Settings  map[string]any `json:"settings"`
+	Seed      uint64         `json:"seed"`
+	Run       string         `json:"run"`
+	Score     *eval.Interval `json:"score"`
+	Status    string         `json:"status"`
+	Decisions int            `json:"decisions"`
+	Seconds   float64        `json:"seconds"`
+	Fresh     *eval.Interval `json:"fresh,omitempty"` // a finalist's score on fresh deals
+	Error     string         `json:"error,omitempty"`
+}
+
+// Table compares the candidates that were trained for one table.
+type Table struct {
+	env.Table
+	Ranking []Standing `json:"ranking"` // the best first
+	Best    *Best      `json:"best"`
+}
+
+// Standing is how a candidate fared. Its intervals are across seeds.
+type Standing struct {
+	Name     string          `json:"name"`
+	Settings map[string]any  `json:"settings"`
+	Status   string          `json:"status"`
+	Score    *eval.Interval  `json:"score"`
+	Fresh    *eval.Interval  `json:"fresh,omitempty"`
+	Rungs    []eval.Interval `json:"rungs"` // the score after each that it got through
+	Trials   []int           `json:"trials"`
+}
+
+// Best is the best trial of the best candidate. Its score is from deals that played no part in picking it.
+type Best struct {
+	Name     string         `json:"name"`
+	Settings map[string]any `json:"settings"`
+	Seed     uint64         `json:"seed"`
+	Run      string         `json:"run"`
+	Score    eval.Interval  `json:"score"`
+}
+
+// Result gathers the outcomes of a sweep whose job has ended.
+func (s *Sweep) Result() (*Result, error) {
+	r := &Result{Dir: s.dir, Against: s.plan.Against, Trials: make([]Trial, s.plan.Trials())}
+	for _, group := range s.plan.groups() {
+		table := Table{Table: s.plan.Candidates[group[0]].Config.Table}
+		stages := map[int]int{} // how many each candidate entered
+		for stage := range s.plan.Rungs + 1 {
+			entered, err := s.survivors(group, stage)
+			if err != nil {
+				return nil, err
+			}
+			for _, candidate := range entered {
+				stages[candidate]++
+			}
+		}
+		for _, candidate := range group {
+			standing, err := s.standing(r.Trials, candidate, stages[candidate])
+			if err != nil {
+				return nil, err
+			}
+			table.Ranking = append(table.Ranking, standing)
+		}
+		slices.SortStableFunc(table.Ranking, func(a, b Standing) int {
+			if len(a.Rungs) != len(b.Rungs) || a.Score == nil {
+				return len(b.Rungs) - len(a.Rungs)
+			}
+			return cmp.Compare(b.Score.Mean, a.Score.Mean)
+		})
+		if first := table.Ranking[0]; first.Fresh != nil {
+			trial := r.Trials[first.bestTrial(r.Trials)]
+			table.Best = &Best{first.Name, trial.Settings, trial.Seed, trial.Run, *trial.Fresh}
+		}
+		r.Tables, r.Best = append(r.Tables, table), cmp.Or(r.Best, table.Best)
+	}
+	return r, nil
+}
+
+func (s Standing) bestTrial(trials []Trial) int {
+	return slices.MaxFunc(s.Trials, func(a, b int) int { return cmp.Compare(trials[a].Score.Mean, trials[b].Score.Mean) })
+}
+
+// standing sums up a candidate that entered some stages, and writes its trials to dst.
+func (s *Sweep) standing(dst []Trial, candidate, stages int) (Standing, error) {
+	c := s.plan.Candidates[candidate]
+	standing := Standing{Name: c.Name, Settings: c.Settings, Status: Finished, Rungs: []eval.Interval{}, Trials: s.plan.trialsOf(candidate)}
+	if stages < s.plan.Rungs {
+		standing.Status = Dropped
+	}
+	for i, trial := range standing.Trials {
+		dst[trial] = Trial{Settings: c.Settings, Seed: s.plan.Seeds[i], Run: s.runDir(trial), Status: standing.Status}
+	}
+	for stage := range stages {
+		var scores []eval.Interval
+		for _, trial := range standing.Trials {
+			o, err := s.outcome(trial, stage)
+			if err != nil {
+				return standing, err
+			}
+			t := &dst[trial]
+			if o.Score == nil {
+				t.Status, t.Error, standing.Status = Failed, cmp.Or(o.Error, "it has no score: run the sweep again"), Failed
+				continue
+			}
+			if scores = append(scores, *o.Score); stage == s.plan.Rungs {
+				t.Fresh = o.Score
+			} else {
+				t.Score, t.Decisions, t.Seconds = o.Score, o.Decisions, o.Seconds
+			}
+		}
+		if standing.Status == Failed {
+			break
+		}
+		if score := acrossSeeds(scores); stage == s.plan.Rungs {
+			standing.Fresh = &score
+		} else {
+			standing.Score, standing.Rungs = &score, append(standing.Rungs, score)
+		}
+	}
+	return standing, nil
+}
+
+// acrossSeeds is Student's interval for the mean over seeds. The seeds share their deals,
+// so the luck of those does not show in their spread, and is added. One seed says
+// nothing of the others, so its interval is the whole range.
+func acrossSeeds(scores []eval.Interval) eval.Interval {
+	var tally eval.Tally
+	n, deals := float64(len(scores)), 0.0
+	for _, score := range scores {
+		tally.Add(score.Mean, 1)
+		deals += (score.High - score.Low) / 2 / n
+	}
+	mean, standardError := tally.Mean()
+	if n < 2 {
+		return eval.Interval{Mean: mean, Low: -1, High: 1}
+	}
+	margin := math.Hypot(standardError*distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975), deals)
+	return eval.Interval{Mean: mean, Low: max(mean-margin, -1), High: min(mean+margin, 1)}
+}
+
+// Effort returns how long a candidate's trials trained, on average.
+func (s Standing) Effort(trials []Trial) (decisions, seconds float64) {
+	for _, trial := range s.Trials {
+		decisions, seconds = decisions+float64(trials[trial].Decisions), seconds+trials[trial].Seconds
+	}
+	return decisions / float64(len(s.Trials)), seconds / float64(len(s.Trials))
+}

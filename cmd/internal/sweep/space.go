@@ -1,0 +1,247 @@
+package sweep
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/rlcard/rlcard/cmd/internal/settings"
+	"github.com/rlcard/rlcard/env"
+)
+
+// space is the settings to search: each of list, with each point of grid, with each sample of random.
+type space struct {
+	fixed   []entry
+	list    [][]entry
+	grid    []entry // each a list of choices
+	random  []distribution
+	samples entry
+}
+
+// distribution is a list of choices, or a range.
+type distribution struct {
+	entry
+	least, most float64
+	log, whole  bool
+}
+
+func (s *space) take(e entry) error {
+	switch e.key {
+	case "samples":
+		s.samples = e
+		return nil
+	case "list":
+		if !e.isList() || len(e.children) == 0 {
+			return e.errorf("start each set of hand-picked settings with [[list]]")
+		}
+		for _, item := range e.children {
+			s.list = append(s.list, item.children)
+			if err := each(item, checkSetting); err != nil {
+				return err
+			}
+		}
+		return nil
+	case "grid":
+		s.grid = e.children
+		return each(e, checkChoices)
+	case "random":
+		return each(e, s.takeRandom)
+	}
+	s.fixed = append(s.fixed, e)
+	return checkSetting(e)
+}
+
+func each(table entry, take func(entry) error) error {
+	if !table.isTable() {
+		return table.errorf("%s must be a table of settings", table.key)
+	}
+	for _, e := range table.children {
+		if err := take(e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkChoices(e entry) error {
+	if _, err := flagOf(e); err != nil {
+		return err
+	}
+	if !e.isList() || len(e.children) == 0 {
+		return e.errorf("%s must be a list of the values to try, in square brackets", e.key)
+	}
+	for _, choice := range e.children {
+		if err := checkSetting(choice); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *space) takeRandom(e entry) error {
+	if !e.isTable() {
+		s.random = append(s.random, distribution{entry: e})
+		return checkChoices(e)
+	}
+	flag, err := flagOf(e)
+	if err != nil {
+		return err
+	}
+	d := distribution{entry: e, least: math.NaN(), most: math.NaN(), whole: flag.Value.Type() == "count"}
+	if !d.whole && flag.Value.Type() != "float" {
+		return e.errorf("%s is not a number, so it has no range: list its values", e.key)
+	}
+	for _, part := range e.children {
+		ok := true
+		switch part.key {
+		case "min":
+			d.least, ok = d.bound(part)
+		case "max":
+			d.most, ok = d.bound(part)
+		case "log":
+			d.log, ok = part.value.(bool)
+		default:
+			return part.unknown([]string{"min", "max", "log"})
+		}
+		if !ok {
+			return part.errorf("%s cannot have %s = %.40q", e.key, part.key, part.text())
+		}
+	}
+	if !(d.least <= d.most) || d.log && d.least <= 0 {
+		return e.errorf("%s needs a range such as {min = 0.001, max = 0.01}, and with log = true a min above 0", e.key)
+	}
+	s.random = append(s.random, d)
+	return nil
+}
+
+func (d distribution) bound(e entry) (float64, bool) {
+	if d.whole {
+		n, err := settings.ParseCount(e.text())
+		return float64(n), err == nil && n < 1<<53
+	}
+	x, err := strconv.ParseFloat(e.text(), 64)
+	return x, err == nil && !math.IsInf(x, 0)
+}
+
+func (d distribution) draw(rng *env.Rand) entry {
+	if d.isList() {
+		return d.children[rng.IntN(len(d.children))]
+	}
+	end := d.most
+	if d.whole {
+		end++
+	}
+	u := rng.Float64()
+	x := d.least + u*(end-d.least)
+	if d.log {
+		x = d.least * math.Pow(end/d.least, u)
+	}
+	if !d.whole { // three figures, so that it can be read and typed
+		x, _ = strconv.ParseFloat(fmt.Sprintf("%.3g", x), 64)
+	}
+	return d.at(min(max(x, d.least), d.most))
+}
+
+func (d distribution) at(x float64) entry {
+	if d.whole {
+		return entry{key: d.key, value: int64(x), line: d.line}
+	}
+	return entry{key: d.key, value: x, line: d.line}
+}
+
+// extremes moves a point to each choice and each end of a range in turn, so that
+// a bad one is found even if it is never drawn.
+func (s *space) extremes(point []entry) (all [][]entry) {
+	for _, d := range s.random {
+		choices := d.children
+		if !d.isList() {
+			choices = []entry{d.at(d.least), d.at(d.most)}
+		}
+		for _, choice := range choices {
+			all = append(all, overlay(point, []entry{choice}))
+		}
+	}
+	return all
+}
+
+// points lists the varied settings of each candidate.
+func (s *space) points(seed uint64, limit int) ([][]entry, error) {
+	if err := s.checkOverlap(); err != nil {
+		return nil, err
+	}
+	points := s.list
+	if points == nil {
+		points = [][]entry{nil}
+	}
+	samples, err := s.sampleCount()
+	if err != nil {
+		return nil, err
+	}
+	count := float64(len(points)) * float64(samples)
+	for _, axis := range s.grid {
+		count *= float64(len(axis.children))
+	}
+	if count > float64(limit) {
+		return nil, fmt.Errorf("a sweep has at most %d trials, which with these seeds is %d sets of settings, not %.0f", maxTrials, limit, count)
+	}
+	for _, axis := range s.grid {
+		points = cross(points, len(axis.children), func(i int) []entry { return axis.children[i : i+1] })
+	}
+	// Each setting has its own stream, so that adding samples or settings changes no other draw.
+	return cross(points, samples, func(i int) (sample []entry) {
+		for _, d := range s.random {
+			rng := env.NewRand(env.Nth(env.Stream(env.Stream(seed, "search"), d.key), i))
+			sample = append(sample, d.draw(&rng))
+		}
+		return sample
+	}), nil
+}
+
+func (s *space) sampleCount() (int, error) {
+	switch given := s.samples.line > 0; {
+	case given && s.random == nil:
+		return 0, s.samples.errorf("samples needs a [random] table to draw from")
+	case given:
+		return s.samples.count(1, maxTrials)
+	case s.random != nil:
+		return 0, s.random[0].errorf("[random] needs a number of draws: put samples = 20 at the top of the file")
+	}
+	return 1, nil
+}
+
+// checkOverlap refuses a setting that is varied in two ways.
+func (s *space) checkOverlap() error {
+	lines := map[string]int{}
+	for _, e := range slices.Concat(s.list...) {
+		lines[e.key] = e.line
+	}
+	axes := slices.Clone(s.grid)
+	for _, d := range s.random {
+		axes = append(axes, d.entry)
+	}
+	for _, e := range axes {
+		if line, twice := lines[e.key]; twice {
+			return e.errorf("%s is also varied on line %d: keep one", e.key, line)
+		}
+		lines[e.key] = e.line
+	}
+	return nil
+}
+
+// cross extends each point in each of n ways.
+func cross(points [][]entry, n int, way func(int) []entry) (crossed [][]entry) {
+	for _, point := range points {
+		for i := range n {
+			crossed = append(crossed, slices.Concat(point, way(i)))
+		}
+	}
+	return crossed
+}
+
+// overlay returns the settings of top, after those of base that they do not replace.
+func overlay(base, top []entry) []entry {
+	return append(slices.DeleteFunc(slices.Clone(base), func(e entry) bool {
+		return slices.ContainsFunc(top, func(t entry) bool { return t.key == e.key })
+	}), top...)
+}
