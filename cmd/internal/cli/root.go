@@ -50,6 +50,7 @@ func (a *app) commands() []*cobra.Command {
 		a.trainCommand(),
 		a.sweepCommand(),
 		a.evalCommand(),
+		a.tournamentCommand(),
 		a.simulateCommand(),
 		a.replayCommand(),
 		a.botCommand(),

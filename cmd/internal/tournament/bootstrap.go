@@ -1,0 +1,111 @@
+package tournament
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/train/eval"
+)
+
+const (
+	resamples = 200
+	eloScale  = 400 / math.Ln10 // rating points for each unit of strength
+)
+
+// pool holds the evidence of each shard, over one list of fields.
+type pool struct {
+	evidence             // its Wins and Times are those of the latest weigh
+	wins     [][]float64 // by shard
+	times    [][]float64 // by shard; without the fields that only later shards met
+}
+
+func (p *pool) add(e *evidence) {
+	at := make([]int, len(e.Fields))
+	for i, field := range e.Fields {
+		at[i] = p.find(field)
+	}
+	times := make([]float64, len(p.Fields))
+	for i, n := range e.Times {
+		times[at[i]] += n
+	}
+	p.wins, p.times = append(p.wins, e.Wins), append(p.times, times)
+}
+
+// weigh sums the shards, each taken some number of times.
+func (p *pool) weigh(weights []float64) *evidence {
+	p.Wins = make([]float64, len(p.wins[0]))
+	clear(p.Times)
+	for shard, weight := range weights {
+		floats.AddScaled(p.Wins, weight, p.wins[shard])
+		floats.AddScaled(p.Times[:len(p.times[shard])], weight, p.times[shard])
+	}
+	return &p.evidence
+}
+
+// ratings is a fit, and the fits to resamples of its evidence.
+type ratings struct {
+	best      []float64
+	resampled [][]float64
+	shards    int
+}
+
+// rate fits the ratings. The games of a set share their deals, and the rounds of a
+// game are linked by the trades, so it resamples shards, which are made of whole sets.
+func (p *pool) rate(ctx context.Context, seed uint64) (*ratings, error) {
+	agents, shards := len(p.wins[0]), len(p.wins)
+	ones := func(n int) []float64 { return slices.Repeat([]float64{1}, n) }
+	weights, imagined := ones(shards), prior{ones(agents), ones(agents)}
+	best, err := likelihood{p.weigh(weights), imagined}.fit(make([]float64, agents))
+	if err != nil {
+		return nil, err
+	}
+	r, source := &ratings{best: toElo(best), shards: shards}, env.NewRand(env.Stream(seed, "bootstrap"))
+	rng := rand.New(&source)
+	for range resamples {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		clear(weights)
+		for range shards {
+			weights[source.IntN(shards)]++
+		}
+		for a := range agents { // so that an agent which always wins is not taken as known exactly
+			imagined.wins[a], imagined.losses[a] = rng.ExpFloat64(), rng.ExpFloat64()
+		}
+		strengths, err := likelihood{p.weigh(weights), imagined}.fit(best)
+		if err != nil {
+			return nil, err
+		}
+		r.resampled = append(r.resampled, toElo(strengths))
+	}
+	return r, nil
+}
+
+// toElo turns strengths into ratings whose mean is 0.
+func toElo(strengths []float64) []float64 {
+	elo := slices.Clone(strengths)
+	floats.AddConst(-stat.Mean(elo, nil), elo)
+	floats.Scale(eloScale, elo)
+	return elo
+}
+
+// interval returns Student's interval for a figure of the ratings, from its spread over the resamples.
+func (r *ratings) interval(figure func(ratings []float64) float64) eval.Interval {
+	values := make([]float64, len(r.resampled))
+	for i, ratings := range r.resampled {
+		values[i] = figure(ratings)
+	}
+	n, mean := float64(r.shards), figure(r.best)
+	margin := stat.StdDev(values, nil) * math.Sqrt(n/(n-1)) * distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975)
+	return eval.Interval{Mean: hundredths(mean), Low: hundredths(mean - margin), High: hundredths(mean + margin)}
+}
+
+// hundredths drops the digits that only show where the fit stopped, and the sign of a zero.
+func hundredths(x float64) float64 { return math.Round(100*x)/100 + 0 }
