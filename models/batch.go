@@ -1,6 +1,10 @@
 package models
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/rlcard/rlcard/models/internal/kernel"
+)
 
 // Batch holds positions for a network: each one's inputs, its legal actions and their features.
 type Batch struct {
@@ -42,6 +46,20 @@ func (b *Batch) CopyRow(from *Batch, row int) {
 	newInputs, newFeatures := AddRow(b, actions)
 	copy(newInputs, from.row(row))
 	copy(newFeatures, features)
+}
+
+// gather replaces the batch with some rows of another, fetching ahead since they lie far apart.
+func (b *Batch) gather(from *Batch, rows []int) {
+	const ahead = 2
+	b.Reset()
+	for i, row := range rows {
+		if i+ahead < len(rows) {
+			_, features := from.legal(rows[i+ahead])
+			kernel.Prefetch(from.row(rows[i+ahead]))
+			kernel.Prefetch(features)
+		}
+		b.CopyRow(from, row)
+	}
 }
 
 func (b *Batch) row(row int) []float32 { return b.inputs[row*b.width:][:b.width] }

@@ -31,7 +31,7 @@ func (e *Evaluator) Run(b *Batch) (scores, values []float32) {
 		}
 		for i := range rows {
 			actions, features := b.legal(first + i)
-			value := n.shape.score(extend(&e.scores, len(actions)), x[i*n.shape.outputs():], actions, features)
+			value := n.score(extend(&e.scores, len(actions)), x[i*n.shape.outputs():], actions, features)
 			e.values = append(e.values, value)
 		}
 	}

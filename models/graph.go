@@ -20,12 +20,11 @@ type Loss func(dScores []float32, row int, scores []float32, value float32) (los
 type Graph struct {
 	network   *Network
 	tape      gorgonia.VM
-	input     []float32
+	input     *Batch // the rows in hand, gathered
 	losses    *gorgonia.Node
 	gradients gorgonia.Nodes // by layer
 
 	// What the ops work on in this run of the tape.
-	batch *Batch
 	rows  []int
 	loss  Loss
 	stale bool // the weights may have changed since they were last transposed
@@ -35,7 +34,8 @@ var ones = slices.Repeat([]float32{1}, chunk)
 
 // NewGraph builds the graph of a network.
 func NewGraph(n *Network) (*Graph, error) {
-	g := &Graph{network: n, input: make([]float32, chunk*n.shape.Inputs)}
+	g := &Graph{network: n, input: NewBatch(n.shape)}
+	g.input.inputs = make([]float32, chunk*n.shape.Inputs) // the graph holds on to this array
 	if err := g.build(); err != nil {
 		return nil, fmt.Errorf("building the graph: %w", err)
 	}
@@ -48,10 +48,10 @@ func (g *Graph) build() (err error) {
 		return gorgonia.NewMatrix(graph, tensor.Float32, gorgonia.WithName(name),
 			gorgonia.WithShape(rows, cols), gorgonia.WithValue(matrix(rows, cols, data)))
 	}
-	x := leaf("input", chunk, g.network.shape.Inputs, g.input)
+	x := leaf("input", chunk, g.network.shape.Inputs, g.input.inputs)
 	var weights gorgonia.Nodes
-	for i, l := range g.network.layers { // a layer's bias follows its weights, as their last row
-		weights = append(weights, leaf(fmt.Sprint("weights", i), l.In+1, l.Out, l.Weight[:(l.In+1)*l.Out]))
+	for i, l := range g.network.layers {
+		weights = append(weights, leaf(fmt.Sprint("weights", i), l.In+1, l.Out, l.all()))
 		if x, err = g.dense(i, x, weights[i]); err != nil {
 			return err
 		}
@@ -71,11 +71,9 @@ func (g *Graph) build() (err error) {
 // dst, which has Network.Size entries.
 func (g *Graph) Gradient(dst []float32, b *Batch, rows []int, loss Loss) (sum float64, err error) {
 	clear(dst)
-	g.batch, g.loss, g.stale = b, loss, true
+	g.loss, g.stale = loss, true
 	for g.rows = range slices.Chunk(rows, chunk) {
-		for i, row := range g.rows {
-			copy(g.input[i*b.width:], b.row(row))
-		}
+		g.input.gather(b, g.rows)
 		g.tape.Reset()
 		if err := g.tape.RunAll(); err != nil {
 			return 0, err
@@ -163,21 +161,21 @@ func (g *Graph) objective(head *gorgonia.Node) (*gorgonia.Node, error) {
 	width := shape.outputs()
 	scores, dScores, dValues := make([]float32, shape.Actions), make([]float32, chunk*shape.Actions), make([]float32, chunk)
 	backward := op{name: "objectiveGradient", do: func(out []float32, in [][]float32) {
-		for i, row := range g.rows {
-			actions, features := g.batch.legal(row)
+		for i := range g.rows {
+			actions, features := g.input.legal(i)
 			d, scale := dScores[i*shape.Actions:][:len(actions)], in[0][i]
 			for j := range d {
 				d[j] *= scale
 			}
-			shape.unscore(out[i*width:][:width], d, dValues[i]*scale, actions, features)
+			g.network.unscore(out[i*width:][:width], d, dValues[i]*scale, actions, features)
 		}
 	}}
 	return op{
 		name: "objective",
 		do: func(out []float32, in [][]float32) {
 			for i, row := range g.rows {
-				actions, features := g.batch.legal(row)
-				value := shape.score(scores, in[0][i*width:], actions, features)
+				actions, features := g.input.legal(i)
+				value := g.network.score(scores, in[0][i*width:], actions, features)
 				out[i], dValues[i] = g.loss(dScores[i*shape.Actions:][:len(actions)], row, scores[:len(actions)], value)
 			}
 		},

@@ -3,39 +3,24 @@ package models
 import "math"
 
 // score writes each legal action's score, from one row of the head, and returns the value.
-func (s *Shape) score(dst, head []float32, actions []int32, features []float32) (value float32) {
-	weights := head[s.Actions:][:s.Features]
+func (n *Network) score(dst, head []float32, actions []int32, features []float32) (value float32) {
+	s := &n.shape
+	n.kernel.Dots(dst[:len(actions)], features, head[s.Actions:][:s.Features])
 	for i, a := range actions {
-		dst[i] = head[:s.Actions][a] + dot(weights, features[i*s.Features:])
+		dst[i] += head[:s.Actions][a]
 	}
 	return head[s.Actions+s.Features]
 }
 
 // unscore is the derivative of score. It writes the gradient of one row of the head.
-func (s *Shape) unscore(dst, dScores []float32, dValue float32, actions []int32, features []float32) {
-	clear(dst)
-	weights := dst[s.Actions:][:s.Features]
+func (n *Network) unscore(dst, dScores []float32, dValue float32, actions []int32, features []float32) {
+	s := &n.shape
+	clear(dst[:s.Actions])
 	for i, a := range actions {
-		d := dScores[i]
-		dst[a] = d
-		for j, x := range features[i*s.Features:][:len(weights)] {
-			weights[j] += d * x
-		}
+		dst[a] = dScores[i]
 	}
+	n.kernel.Blend(dst[s.Actions:][:s.Features], features, dScores)
 	dst[s.Actions+s.Features] = dValue
-}
-
-func dot(a, b []float32) float32 {
-	var s0, s1, s2, s3 float32
-	b = b[:len(a)]
-	for len(a) >= 4 && len(b) >= 4 {
-		s0, s1, s2, s3 = s0+a[0]*b[0], s1+a[1]*b[1], s2+a[2]*b[2], s3+a[3]*b[3]
-		a, b = a[4:], b[4:]
-	}
-	for i, x := range a {
-		s0 += x * b[i]
-	}
-	return s0 + s1 + s2 + s3
 }
 
 // Softmax writes the probabilities of some scores to dst, which may be the same

@@ -45,6 +45,13 @@ func fixture() (*Network, *Batch, []int) {
 	return n, b, rng.Perm(b.Len())
 }
 
+func dot(a, b []float32) (sum float32) {
+	for i, x := range a {
+		sum += x * b[i]
+	}
+	return sum
+}
+
 // squares is half the sum of the squares of all the outputs.
 func squares(dScores []float32, _ int, scores []float32, value float32) (loss, dValue float32) {
 	copy(dScores, scores)

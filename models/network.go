@@ -87,6 +87,9 @@ type Layer struct {
 	Weight, Bias []float32 // In×Out, and Out
 }
 
+// all returns the weights with the bias as their last row, which is how they lie in memory.
+func (l Layer) all() []float32 { return l.Weight[:(l.In+1)*l.Out] }
+
 // split lays the layers over a slice of the shape's size.
 func (s Shape) split(weights []float32) []Layer {
 	widths := s.widths()

@@ -9,31 +9,87 @@ import (
 	"github.com/rlcard/rlcard/models/internal/kernel"
 )
 
-// Optimizer is the Adam optimiser, with the gradient's norm clipped.
+// Optimizer is SOAP (arXiv 2409.11321): Adam, run on each layer's gradient in the
+// eigenbasis of that gradient's covariance. Card encodings are strongly correlated,
+// and Adam alone is slow to learn along any but the axes.
+//
+// Encode it with gob to keep its state. It serves one network.
 type Optimizer struct {
 	Beta1, Beta2, Epsilon float64
-	MaxNorm               float64
+	MaxNorm               float64 // of the gradient
+	Refresh               int     // steps between new bases; 0 makes it plain Adam
 
-	// The state that a checkpoint keeps. The zero values start afresh.
-	Steps        int
-	Mean, Square []float32
+	Steps  int
+	Layers []*layerState
+}
+
+// layerState is the optimiser's memory of one layer, whose bias counts as a last row.
+type layerState struct {
+	Mean, Square []float32 // Adam's moments, in the bases
+	Rows, Cols   basis
+
+	a, b []float32 // scratch
 }
 
 // Step moves the network's weights against the gradient, and returns its norm
 // before clipping. A gradient that is not finite is an error, and changes nothing.
-func (a *Optimizer) Step(n *Network, gradient []float32, rate float64) (norm float64, err error) {
+// Unless each is nil, it runs the jobs from 0 to n-1, which it may do in parallel.
+func (o *Optimizer) Step(n *Network, gradient []float32, rate float64, each func(n int, job func(int))) (norm float64, err error) {
 	norm = math.Sqrt(float64(blas32.Dot(vector(gradient), vector(gradient))))
 	if math.IsNaN(norm) || math.IsInf(norm, 0) {
 		return norm, errors.New("the gradient is NaN or infinite")
 	}
-	if a.Steps++; a.Mean == nil {
-		a.Mean, a.Square = make([]float32, n.Size()), make([]float32, n.Size())
+	for _, l := range n.layers[len(o.Layers):] {
+		o.Layers = append(o.Layers, &layerState{Mean: make([]float32, len(l.all())), Square: make([]float32, len(l.all()))})
 	}
-	warm1, warm2 := 1-math.Pow(a.Beta1, float64(a.Steps)), math.Sqrt(1-math.Pow(a.Beta2, float64(a.Steps)))
-	n.kernel.Adam(n.weights, a.Mean, a.Square, gradient, &kernel.AdamStep{
-		Scale: float32(min(1, a.MaxNorm/norm)), Nudge: 1e-15,
-		Gain1: float32(1 - a.Beta1), Gain2: float32(1 - a.Beta2),
-		Rate: float32(rate * warm2 / warm1), Epsilon: float32(a.Epsilon * warm2),
-	})
+	o.Steps++
+	warm1, warm2 := 1-math.Pow(o.Beta1, float64(o.Steps)), math.Sqrt(1-math.Pow(o.Beta2, float64(o.Steps)))
+	step := kernel.AdamStep{
+		Scale: float32(min(1, o.MaxNorm/norm)), Nudge: 1e-15,
+		Gain1: float32(1 - o.Beta1), Gain2: float32(1 - o.Beta2),
+		Rate: float32(rate * warm2 / warm1), Epsilon: float32(o.Epsilon * warm2),
+	}
+	gradients := n.shape.split(gradient)
+	job := func(i int) { o.stepLayer(n.kernel, o.Layers[i], n.layers[i], gradients[i].all(), &step) }
+	if each != nil {
+		each(len(n.layers), job)
+		return norm, nil
+	}
+	for i := range n.layers {
+		job(i)
+	}
 	return norm, nil
+}
+
+func (o *Optimizer) stepLayer(k *kernel.Set, s *layerState, l Layer, gradient []float32, step *kernel.AdamStep) {
+	if o.Refresh == 0 {
+		k.Adam(l.all(), s.Mean, s.Square, gradient, step)
+		return
+	}
+	const sampleEvery = 4 // steps between the gradients that the covariances see
+	rows, cols := l.In+1, l.Out
+	if s.a == nil {
+		s.a, s.b = make([]float32, len(gradient)), make([]float32, len(gradient))
+	}
+	rotate := func(dst, left, m, right []float32) {
+		k.Multiply(kernel.Product{M: rows, N: cols, K: rows, A: left, ARow: rows, ACol: 1, B: m, C: s.a})
+		k.Multiply(kernel.Product{M: rows, N: cols, K: cols, A: s.a, ARow: cols, ACol: 1, B: right, C: dst})
+	}
+	young := o.Steps < o.Refresh && o.Steps&(o.Steps-1) == 0
+	if young || o.Steps%min(sampleEvery, o.Refresh) == 0 {
+		kernel.Transpose(s.a, gradient, rows, cols)
+		s.Rows.observe(k, s.a, cols, rows, step.Scale)
+		s.Cols.observe(k, gradient, rows, cols, step.Scale)
+	}
+	if young || o.Steps%o.Refresh == 0 {
+		rotate(s.b, s.Rows.Columns, s.Mean, s.Cols.Vectors)
+		s.Rows.refresh(k, rows)
+		s.Cols.refresh(k, cols)
+		rotate(s.Mean, s.Rows.Vectors, s.b, s.Cols.Columns)
+	}
+	rotate(s.b, s.Rows.Vectors, gradient, s.Cols.Columns)
+	clear(gradient)
+	k.Adam(gradient, s.Mean, s.Square, s.b, step)
+	rotate(s.b, s.Rows.Columns, gradient, s.Cols.Vectors)
+	blas32.Axpy(1, vector(s.b), vector(l.all()))
 }

@@ -22,11 +22,12 @@ func Algorithms() []string { return []string{"ppo", "dmc"} }
 
 // algorithm returns the learner when the schedules have come a fraction of their way.
 func (c *Config) algorithm(fraction float64) algorithm {
+	discount := rollout.Discount{Gamma: float32(c.Gamma), Round: float32(c.RoundGamma)}
 	if c.Algo == "dmc" {
-		return dmc.DMC{Gamma: float32(c.Gamma), Explore: float32(c.Explore)}
+		return dmc.DMC{Discount: discount, Explore: float32(c.Explore)}
 	}
 	return ppo.PPO{
-		Gamma: float32(c.Gamma), Lambda: float32(c.Lambda), Clip: float32(c.Clip),
+		Discount: discount, Lambda: float32(c.Lambda), Clip: float32(c.Clip),
 		Entropy: float32(between(c.Entropy, c.FinalEntropy, fraction)), ValueWeight: float32(c.ValueWeight),
 	}
 }

@@ -52,7 +52,9 @@ type Config struct {
 	Beta1             float64 `json:"beta1"`
 	Beta2             float64 `json:"beta2"`
 	Epsilon           float64 `json:"epsilon"`
+	Refresh           int     `json:"refresh"` // steps between the optimiser's new bases; 0 for plain Adam
 	Gamma             float64 `json:"gamma"`
+	RoundGamma        float64 `json:"round_gamma"`
 
 	// PPO only.
 	Lambda       float64 `json:"lambda"`
@@ -74,7 +76,7 @@ func Defaults() Config {
 		Format: runFormat, Table: env.Table{Game: "ruler"}, Algo: "ppo", Seed: 1,
 		Steps: 16_000_000, Hidden: []int{128, 128}, Opponents: []string{}, OpponentShare: 0.5,
 		Tables: 128, Rollout: 16384, Minibatch: 1024, Epochs: 1,
-		LearningRate: 2e-3, MaxGradNorm: 0.5, Beta1: 0.9, Beta2: 0.999, Epsilon: 1e-5, Gamma: 1,
+		LearningRate: 6e-3, MaxGradNorm: 0.5, Beta1: 0.9, Beta2: 0.99, Epsilon: 1e-5, Refresh: 64, Gamma: 1,
 		Lambda: 0.8, Clip: 0.2, Entropy: 0.05, FinalEntropy: 0.01, ValueWeight: 0.5, Explore: 0.05,
 		EvalGames: 10_000, CheckpointEvery: Duration(10 * time.Second),
 	}
@@ -137,7 +139,7 @@ func (c *Config) checkAt(spec env.Spec) error {
 		{"max-grad-norm", c.MaxGradNorm, tiny, many}, {"beta1", c.Beta1, 0, nearlyOne}, {"beta2", c.Beta2, 0, nearlyOne},
 		{"epsilon", c.Epsilon, tiny, 1}, {"gamma", c.Gamma, 0, 1}, {"lambda", c.Lambda, 0, 1}, {"clip", c.Clip, 0, 10},
 		{"entropy", c.Entropy, 0, 100}, {"final-entropy", c.FinalEntropy, 0, 100}, {"value-weight", c.ValueWeight, 0, 100},
-		{"explore", c.Explore, 0, 1}, {"eval-games", float64(c.EvalGames), 0, many},
+		{"refresh", float64(c.Refresh), 0, many}, {"round-gamma", c.RoundGamma, 0, 1}, {"explore", c.Explore, 0, 1}, {"eval-games", float64(c.EvalGames), 0, many},
 		{"checkpoint-every", c.CheckpointEvery.seconds(), 0, many}, {"snapshot-every", float64(c.SnapshotEvery), 0, many},
 	} {
 		if !(s.value >= s.least && s.value <= s.most) {

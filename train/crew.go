@@ -3,6 +3,7 @@ package train
 import (
 	"cmp"
 	"runtime"
+	"sync/atomic"
 	"time"
 )
 
@@ -38,6 +39,17 @@ func (c *crew) do(job func(member int) error) error {
 		err = cmp.Or(err, receive(results))
 	}
 	return err
+}
+
+// each runs the jobs from 0 to n-1, handing the next to whichever member is free.
+func (c *crew) each(n int, job func(int)) {
+	var taken atomic.Int64
+	_ = c.do(func(int) error { // these jobs cannot fail
+		for i := int(taken.Add(1)); i <= n; i = int(taken.Add(1)) {
+			job(i - 1)
+		}
+		return nil
+	})
 }
 
 func (c *crew) dismiss() {

@@ -142,7 +142,7 @@ func (r *run) begin() (err error) {
 	r.network.Label = models.Label{Game: spec.Table.Game, Options: options, Encoding: spec.Encoding, Algo: c.Algo}
 	r.progress = progress{
 		Budget: c.budget(), Schedule: c.schedule(), Tables: make([]rollout.TableState, c.Tables),
-		Optimizer: models.Optimizer{Beta1: c.Beta1, Beta2: c.Beta2, Epsilon: c.Epsilon, MaxNorm: c.MaxGradNorm},
+		Optimizer: models.Optimizer{Beta1: c.Beta1, Beta2: c.Beta2, Epsilon: c.Epsilon, MaxNorm: c.MaxGradNorm, Refresh: c.Refresh},
 	}
 	return err
 }

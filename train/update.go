@@ -163,5 +163,5 @@ func (r *run) descend(i, n int, rate float64) (norm float64, err error) {
 		return 0, nil
 	}
 	blas32.Scal(1/float32(rows), total)
-	return r.Optimizer.Step(r.network, total.Data, rate)
+	return r.Optimizer.Step(r.network, total.Data, rate, r.crew.each)
 }

@@ -87,6 +87,24 @@ func (s *Set) Gate(dst, gradient, activation []float32) {
 	gate(dst[n:], gradient[n:], activation[n:])
 }
 
+// Dots writes the dot product of x with each of len(dst) rows.
+func (s *Set) Dots(dst, rows, x []float32) {
+	if rows = rows[:len(dst)*len(x)]; len(rows) > 0 && s.whole(len(x)) == len(x) {
+		dotsAVX2(&dst[0], &rows[0], &x[0], len(dst), len(x))
+	} else {
+		dots(dst, rows, x)
+	}
+}
+
+// Blend writes the sum of len(weights) rows, each times its weight.
+func (s *Set) Blend(dst, rows, weights []float32) {
+	if rows = rows[:len(weights)*len(dst)]; len(rows) > 0 && s.whole(len(dst)) == len(dst) {
+		blendAVX2(&dst[0], &rows[0], &weights[0], len(weights), len(dst))
+	} else {
+		blend(dst, rows, weights)
+	}
+}
+
 // AdamStep holds the constants of one step of Adam.
 type AdamStep struct {
 	Scale        float32 // of the gradient

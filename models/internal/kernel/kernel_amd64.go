@@ -40,3 +40,14 @@ func gateAVX2(dst, gradient, activation *float32, n int)
 
 //go:noescape
 func adamAVX2(weights, mean, square, gradient *float32, n int, step *AdamStep)
+
+//go:noescape
+func dotsAVX2(dst, rows, x *float32, count, width int)
+
+//go:noescape
+func blendAVX2(dst, rows, weights *float32, count, width int)
+
+// Prefetch asks the CPU to bring the floats into its cache.
+//
+//go:noescape
+func Prefetch(floats []float32)

@@ -171,3 +171,77 @@ loop:
 	JLT          loop
 	VZEROUPPER
 	RET
+
+// func dotsAVX2(dst, rows, x *float32, count, width int)
+TEXT ·dotsAVX2(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), DI
+	MOVQ rows+8(FP), SI
+	MOVQ x+16(FP), DX
+	MOVQ count+24(FP), CX
+	MOVQ width+32(FP), BX
+
+row:
+	VXORPS Y0, Y0, Y0
+	XORQ   AX, AX
+
+lane:
+	VMOVUPS     (SI)(AX*4), Y1
+	VFMADD231PS (DX)(AX*4), Y1, Y0
+	ADDQ        $8, AX
+	CMPQ        AX, BX
+	JLT         lane
+
+	VEXTRACTF128 $1, Y0, X1
+	VADDPS       X1, X0, X0
+	VMOVHLPS     X0, X0, X1
+	VADDPS       X1, X0, X0
+	VMOVSHDUP    X0, X1
+	VADDSS       X1, X0, X0
+	VMOVSS       X0, (DI)
+	ADDQ         $4, DI
+	LEAQ         (SI)(BX*4), SI
+	DECQ         CX
+	JNZ          row
+	VZEROUPPER
+	RET
+
+// func blendAVX2(dst, rows, weights *float32, count, width int)
+TEXT ·blendAVX2(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), DI
+	MOVQ rows+8(FP), SI
+	MOVQ weights+16(FP), DX
+	MOVQ count+24(FP), CX
+	MOVQ width+32(FP), BX
+	XORQ AX, AX
+
+lane:
+	VXORPS Y0, Y0, Y0
+	LEAQ   (SI)(AX*4), R8
+	XORQ   R9, R9
+
+row:
+	VBROADCASTSS (DX)(R9*4), Y1
+	VFMADD231PS  (R8), Y1, Y0
+	LEAQ         (R8)(BX*4), R8
+	INCQ         R9
+	CMPQ         R9, CX
+	JLT          row
+
+	VMOVUPS Y0, (DI)(AX*4)
+	ADDQ    $8, AX
+	CMPQ    AX, BX
+	JLT     lane
+	VZEROUPPER
+	RET
+
+// func Prefetch(floats []float32)
+TEXT ·Prefetch(SB), NOSPLIT, $0-24
+	MOVQ floats_base+0(FP), SI
+	MOVQ floats_len+8(FP), CX
+
+line:
+	PREFETCHT0 (SI)
+	ADDQ       $64, SI
+	SUBQ       $16, CX
+	JGT        line
+	RET

@@ -9,3 +9,8 @@ const noAssembly = "kernel: this build has no assembly"
 func (s *Set) tile(*tileArgs)                          { panic(noAssembly) }
 func gateAVX2(_, _, _ *float32, _ int)                 { panic(noAssembly) }
 func adamAVX2(_, _, _, _ *float32, _ int, _ *AdamStep) { panic(noAssembly) }
+func dotsAVX2(_, _, _ *float32, _, _ int)              { panic(noAssembly) }
+func blendAVX2(_, _, _ *float32, _, _ int)             { panic(noAssembly) }
+
+// Prefetch is a hint that this build cannot give.
+func Prefetch([]float32) {}

@@ -82,6 +82,13 @@ func TestElementwiseRoutinesMatchTheirTwins(t *testing.T) {
 			if gate(want, gradient, activation); !slices.Equal(got, want) {
 				t.Fatalf("%s gates to %v, want %v", set.Name, got, want)
 			}
+			rows, three, sums := random(rng, 3*n), random(rng, 3), make([]float32, 6)
+			set.Blend(got, rows, three)
+			set.Dots(sums[:3], rows, gradient)
+			dots(sums[3:], rows, gradient)
+			if blend(want, rows, three); !slices.EqualFunc(got, want, near) || !slices.EqualFunc(sums[:3], sums[3:], near) {
+				t.Fatalf("%s blends to %v, want %v; its dots and their twins are %v", set.Name, got, want, sums)
+			}
 			got = append(random(rng, 2*n), make([]float32, n)...)
 			want = slices.Clone(got)
 			for range 3 {

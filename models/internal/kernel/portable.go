@@ -51,6 +51,25 @@ func gate(dst, gradient, activation []float32) {
 	}
 }
 
+func dots(dst, rows, x []float32) {
+	for i := range dst {
+		var sum float32
+		for j, r := range rows[i*len(x):][:len(x)] {
+			sum += r * x[j]
+		}
+		dst[i] = sum
+	}
+}
+
+func blend(dst, rows, weights []float32) {
+	clear(dst)
+	for i, w := range weights {
+		for j, r := range rows[i*len(dst):][:len(dst)] {
+			dst[j] += w * r
+		}
+	}
+}
+
 func adam(weights, mean, square, gradient []float32, step *AdamStep) {
 	for i := range weights {
 		g := gradient[i]*step.Scale + step.Nudge

@@ -12,7 +12,10 @@ import (
 )
 
 // DMC holds the settings of one update.
-type DMC struct{ Gamma, Explore float32 }
+type DMC struct {
+	Discount rollout.Discount
+	Explore  float32
+}
 
 // Choose takes the best action or, with probability Explore, any action.
 func (d DMC) Choose(scores []float32, value float32, rng *env.Rand) rollout.Choice {
@@ -24,9 +27,9 @@ func (d DMC) Choose(scores []float32, value float32, rng *env.Rand) rollout.Choi
 	return rollout.Choice{Index: i, Value: value + scores[i] - scores[best]}
 }
 
-// Prepare sums each decision's rewards to the end of its game. Where the rollout
+// Prepare sums each decision's discounted rewards. Where the rollout
 // cuts a game off, the last estimate stands in for the rest.
-func (d DMC) Prepare(b *rollout.Buffer) { b.Estimate(d.Gamma, 1) }
+func (d DMC) Prepare(b *rollout.Buffer) { b.Estimate(d.Discount, 1) }
 
 // Loss is the squared error of the chosen action's estimate.
 func (DMC) Loss(b *rollout.Buffer, sums *rollout.Losses) models.Loss {

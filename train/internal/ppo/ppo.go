@@ -12,8 +12,8 @@ import (
 
 // PPO holds the settings of one update.
 type PPO struct {
-	Gamma, Lambda              float32
-	Clip, Entropy, ValueWeight float32
+	Discount                           rollout.Discount
+	Lambda, Clip, Entropy, ValueWeight float32
 }
 
 // Choose draws an action from the policy.
@@ -25,7 +25,7 @@ func (PPO) Choose(scores []float32, value float32, rng *env.Rand) rollout.Choice
 
 // Prepare estimates a rollout's advantages, and standardises them.
 func (p PPO) Prepare(b *rollout.Buffer) {
-	b.Estimate(p.Gamma, p.Lambda)
+	b.Estimate(p.Discount, p.Lambda)
 	if len(b.Rows) < 2 {
 		return
 	}

@@ -14,8 +14,9 @@ type Sample struct {
 	Choice
 	Advantage, Return float32
 
-	reward float32 // what its player earned before their next decision
-	next   int32   // that decision's row, or one of the constants
+	reward   float32 // what its player earned before their next decision
+	next     int32   // that decision's row, or one of the constants
+	newRound bool    // a round ended in between
 }
 
 const (
@@ -35,10 +36,16 @@ func (b *Buffer) reset() {
 	b.Samples, b.Rows = b.Samples[:0], b.Rows[:0]
 }
 
+// Discount weighs what follows a decision.
+type Discount struct {
+	Gamma float32 // from one of a player's decisions to their next
+	Round float32 // and, besides, across the end of a round
+}
+
 // Estimate fills in the advantages and returns, by GAE along each player's own
 // decisions. One that was cut off lends its value to the one before, and is left
 // out of Rows.
-func (b *Buffer) Estimate(gamma, lambda float32) {
+func (b *Buffer) Estimate(discount Discount, lambda float32) {
 	for row := len(b.Samples) - 1; row >= 0; row-- {
 		s := &b.Samples[row]
 		switch s.next {
@@ -47,7 +54,10 @@ func (b *Buffer) Estimate(gamma, lambda float32) {
 		case gameOver:
 			s.Advantage = s.reward - s.Value
 		default:
-			next := &b.Samples[s.next]
+			next, gamma := &b.Samples[s.next], discount.Gamma
+			if s.newRound {
+				gamma *= discount.Round
+			}
 			s.Advantage = s.reward + gamma*(next.Value+lambda*next.Advantage) - s.Value
 		}
 		s.Return = s.Value + s.Advantage

@@ -53,6 +53,7 @@ type Collector struct {
 type opening struct {
 	row    int // or cutOff for none
 	earned float64
+	places int // how many the table had recorded
 }
 
 // New sets up the tables of a run that are numbered from first. A zero state starts a table afresh.
@@ -144,7 +145,7 @@ func (c *Collector) decide(_ context.Context, dst []env.Action, tables []*arena.
 		choice := c.choose(scores[from:to], values[i], &t.Rands[player])
 		dst[i] = t.Env.Legal()[choice.Index]
 		c.close(t, player, row)
-		c.open[t.ID][player] = opening{row, t.Returns[player]}
+		c.open[t.ID][player] = opening{row, t.Returns[player], len(t.Places)}
 		c.Samples = append(c.Samples, Sample{Choice: choice, next: cutOff})
 		c.Positions.CopyRow(c.batch, i)
 	}
@@ -155,7 +156,7 @@ func (c *Collector) decide(_ context.Context, dst []env.Action, tables []*arena.
 func (c *Collector) close(t *arena.Table, player, next int) {
 	if open := &c.open[t.ID][player]; open.row != cutOff {
 		s := &c.Samples[open.row]
-		s.reward, s.next = float32(t.Returns[player]-open.earned), int32(next)
+		s.reward, s.next, s.newRound = float32(t.Returns[player]-open.earned), int32(next), len(t.Places) > open.places
 		open.row = cutOff
 		c.closed++
 	}
