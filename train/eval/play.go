@@ -23,6 +23,9 @@ type Schedule struct {
 	First, Games int
 	Seed         uint64 // its deals are never those that the same seed trains on
 	Workers      int    // 0 for every core
+
+	// luck, if set, numbers the players' random sources in a game. By default each game has its own.
+	luck func(game int) int
 }
 
 // Outcome is a finished game. It is valid only during the call that receives it.
@@ -34,6 +37,7 @@ type Outcome struct {
 	Decisions int       // moves that were not forced
 	Returns   []float64 // by player
 	Places    []int     // by round, then by player
+	Rewards   []float64 // laid out as Places
 }
 
 // Wins returns how many rounds a player won, where k joint winners get 1/k each.
@@ -64,6 +68,9 @@ func Play(ctx context.Context, game env.Game, s Schedule, each func(*Outcome) er
 	workers = max(min(workers, s.Games), 1)
 	seed := env.Stream(s.Seed, "evaluation")
 	dealSeed, agentSeed := env.Stream(seed, "deals"), env.Stream(seed, "agents")
+	if s.luck == nil {
+		s.luck = func(game int) int { return game }
+	}
 
 	// The workers take the blocks in rotation, and pass a baton to report them.
 	batons := make([]chan struct{}, workers)
@@ -88,7 +95,7 @@ func Play(ctx context.Context, game env.Game, s Schedule, each func(*Outcome) er
 				for i, t := range tables {
 					seeds[i] = env.Nth(dealSeed, s.Seat(t.Seats, first+i))
 					t.Deal(seeds[i])
-					t.SeedAgents(env.Nth(agentSeed, first+i))
+					t.SeedAgents(env.Nth(agentSeed, s.luck(first+i)))
 				}
 				if err := playOut(ctx, &a, tables); err != nil {
 					return err
@@ -99,7 +106,7 @@ func Play(ctx context.Context, game env.Game, s Schedule, each func(*Outcome) er
 					return ctx.Err()
 				}
 				for i, t := range tables {
-					outcome = Outcome{first + i, seeds[i], t.Seats, t.Moves, t.Decisions, t.Returns, t.Places}
+					outcome = Outcome{first + i, seeds[i], t.Seats, t.Moves, t.Decisions, t.Returns, t.Places, t.Rewards}
 					if err := each(&outcome); err != nil {
 						return err
 					}

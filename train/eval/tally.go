@@ -7,6 +7,9 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
+// z95 is how many standard errors a normal 95% interval reaches each way.
+var z95 = distuv.UnitNormal.Quantile(0.975)
+
 // Tally estimates a mean from independent samples. A sample may be a cluster of
 // linked observations, such as the games of one set of deals.
 type Tally struct{ sums [powers]float64 }
@@ -88,8 +91,7 @@ func (t *Tally) Interval(least, most float64) Interval {
 	// Were the true mean further along a long tail, the variance would be larger too.
 	// That side reaches as far as Wilson's interval does for a rare event.
 	if squares, cubes := t.residuals(mean); squares > 0 {
-		z := distuv.UnitNormal.Quantile(0.975)
-		if lean := z * z / 2 * cubes / squares / t.sums[c1]; lean > 0 {
+		if lean := z95 * z95 / 2 * cubes / squares / t.sums[c1]; lean > 0 {
 			above = lean + math.Hypot(lean, above)
 		} else {
 			below = -lean + math.Hypot(lean, below)

@@ -21,6 +21,7 @@ type Table struct {
 	Decisions int       // moves that were not forced
 	Returns   []float64 // by player
 	Places    []int     // by round, then by player
+	Rewards   []float64 // laid out as Places
 }
 
 // NewTable returns a table with everyone played by agent 0.
@@ -31,7 +32,7 @@ func NewTable(id int, game env.Game, players int) *Table {
 // Deal starts a game.
 func (t *Table) Deal(seed uint64) {
 	t.Env.Reset(seed)
-	t.Moves, t.Places, t.Decisions = t.Moves[:0], t.Places[:0], 0
+	t.Moves, t.Places, t.Rewards, t.Decisions = t.Moves[:0], t.Places[:0], t.Rewards[:0], 0
 	clear(t.Returns)
 }
 
@@ -53,7 +54,7 @@ func (t *Table) Step(a env.Action) error {
 	}
 	t.Moves = append(t.Moves, a)
 	if result.Places != nil {
-		t.Places = append(t.Places, result.Places...)
+		t.Places, t.Rewards = append(t.Places, result.Places...), append(t.Rewards, result.Rewards...)
 		for player, reward := range result.Rewards {
 			t.Returns[player] += reward
 		}
