@@ -56,6 +56,12 @@ func (v *View) Top() (play env.Action, player int) {
 	return v.public.top, int(v.public.playerAt[v.public.owner])
 }
 
+// Points returns what a finishing place scores, counting from 0 for the Ruler.
+func (v *View) Points(place int) float64 {
+	_, points := v.game.title(place)
+	return points
+}
+
 // Greedy leads all of its lowest rank, follows with its weakest play, and gives its lowest card.
 func (v *View) Greedy() env.Action {
 	legal := v.Legal()

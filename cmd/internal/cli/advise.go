@@ -1,0 +1,187 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/rlcard/rlcard/agents/playout"
+	"github.com/rlcard/rlcard/agents/protocol"
+	"github.com/rlcard/rlcard/cmd/internal/advice"
+	"github.com/rlcard/rlcard/cmd/internal/settings"
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/ruler"
+)
+
+type adviseOptions struct {
+	table          *settings.Table
+	agent, request string
+	deals          int
+
+	typed                        *pflag.FlagSet // the flags below
+	hand, top, played, gave, got settings.Cards
+	cardsLeft, passed            []int
+	title                        string
+}
+
+// advised is the result of advise.
+type advised struct {
+	advice.Advice
+	Agent   string   `json:"agent"`
+	Assumed []string `json:"assumed"`
+}
+
+func (a *app) adviseCommand() *cobra.Command {
+	o := adviseOptions{deals: 1000, typed: pflag.NewFlagSet("", pflag.ContinueOnError)}
+	command := &cobra.Command{
+		Use:   "advise --cards HAND [--top PLAY]",
+		Short: "Ask an agent what it would do with a hand",
+		Long: `Show an agent's move, its probability for each legal action, and each action's value:
+the mean score of the round over playouts of guessed deals. Type a position of Ruler
+as far as you know it, or give a request of the bot protocol, for any game.`,
+		Example: `  rlcard advise --cards "3 3 9 K" --top 7x1
+  rlcard advise --cards "3♠ 3♥ 9♦ K♣" --top "7 7" --cards-left 2,5,1 --title peasant
+  rlcard advise --agent search --request position.json`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return a.advise(command.Context(), &o) },
+	}
+	o.typed.SortFlags = false
+	o.typed.Var(&o.hand, "cards", "your hand")
+	o.typed.Var(&o.top, "top", `the play to beat, as 7x2 or "7 7" (default none: you lead)`)
+	o.typed.Var(&o.played, "played", "the cards played in this round, or those that you remember")
+	o.typed.Var(settings.Numbers(&o.cardsLeft), "cards-left", "how many cards each other player holds, from your left")
+	o.typed.Var(settings.Numbers(&o.passed), "passed", "who is out of this trick: 1 is the player on your left")
+	o.typed.StringVar(&o.title, "title", "", "your title from the last round, such as vice-ruler")
+	o.typed.Var(&o.gave, "gave", "the cards that you handed over in this round's trade")
+	o.typed.Var(&o.got, "got", "the cards that you received in it")
+	flags := command.Flags()
+	flags.AddFlagSet(o.typed)
+	flags.StringVar(&o.request, "request", "", "read the position from a request of the bot protocol: a file, or -")
+	flags.StringVar(&o.agent, "agent", "", "the agent to ask (default pretrained, or heuristic where none fits)")
+	flags.Var(settings.Count(&o.deals), "deals", "guesses at the hidden cards to play out")
+	o.table = settings.BindTable(flags)
+	return command
+}
+
+func (a *app) advise(ctx context.Context, o *adviseOptions) error {
+	if o.deals < 2 || o.deals > playout.MaxDeals {
+		return usagef("--deals must be from 2 to %d, not %d", playout.MaxDeals, o.deals)
+	}
+	var game env.Game
+	var view env.View
+	var err error
+	result := advised{Agent: o.agent, Assumed: []string{}}
+	if o.request != "" {
+		game, view, err = a.requestedPosition(ctx, o)
+	} else if game, err = gameFor(o.table, o.agent); err == nil {
+		view, result.Assumed, err = o.typedPosition(game, a.seed)
+	}
+	if err != nil {
+		return err
+	}
+	if o.agent == "" {
+		_, result.Agent = advice.Default(game)
+	}
+	players, err := a.newLineup(game, result.Agent)
+	if err != nil {
+		return err
+	}
+	defer players.close()
+	if _, outside := players[0].(io.Closer); outside && o.request == "" {
+		return usagef("a bot needs the round's history, which a typed position lacks: use --request")
+	}
+	adviser := advice.New(game, players[0])
+	adviser.Deals = o.deals
+	if result.Advice, err = adviser.Advise(ctx, view, a.seed); err != nil {
+		return err
+	}
+	return a.print(result, func(p *page) { result.show(p, game, view) })
+}
+
+func (a *app) requestedPosition(ctx context.Context, o *adviseOptions) (env.Game, env.View, error) {
+	var err error
+	o.typed.VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed {
+			err = usagef("--request gives the whole position, so drop --%s", flag.Name)
+		}
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	var game env.Game
+	var view env.View
+	if err := a.withInput(ctx, o.request, func(in io.Reader) error {
+		request, err := io.ReadAll(io.LimitReader(in, protocol.MaxRequest+1))
+		if err == nil {
+			game, view, err = protocol.Parse(request)
+		}
+		return err
+	}); err != nil {
+		return nil, nil, err
+	}
+	table := game.Spec().Table
+	if flagged, err := o.table.Game(table); o.table.Given() && (err != nil || flagged.Spec().Table.String() != table.String()) {
+		return nil, nil, usagef("the request is for %v: drop the flags that choose another table", table)
+	}
+	return game, view, nil
+}
+
+func (o *adviseOptions) typedPosition(game env.Game, seed uint64) (env.View, []string, error) {
+	spec := game.Spec()
+	if spec.Table.Game != ruler.Rules().Name {
+		return nil, nil, usagef("only Ruler's positions can be typed: for %s, give a request of the bot protocol with --request FILE", spec.Table.Game)
+	}
+	if !o.typed.Changed("cards") {
+		return nil, nil, usagef(`give your hand, as in: rlcard advise --cards "3 3 9 K" --top 7x1`)
+	}
+	p := ruler.Position{
+		Hand: o.hand.Counts, Played: o.played.Counts, Gave: o.gave.Counts, Got: o.got.Counts,
+		CardsLeft: o.cardsLeft, Passed: o.passed, Title: o.title,
+	}
+	if len(p.CardsLeft) == spec.Players && p.CardsLeft[0] == p.Hand.Len() { // they began with their own
+		p.CardsLeft = p.CardsLeft[1:]
+	}
+	var err error
+	decks := spec.Table.Options.Int("decks")
+	p.Top, err = o.top.Play()
+	if err = cmp.Or(err, settings.CheckSuits(decks, &o.hand, &o.played), settings.CheckSuits(decks, &o.hand, &o.top)); err != nil {
+		return nil, nil, usagef("impossible position: %w", err)
+	}
+	rng := env.NewRand(env.Stream(seed, "position"))
+	view, assumed, err := p.View(game, &rng)
+	if err != nil {
+		return nil, nil, usagef("impossible position: %w", err)
+	}
+	return view, append([]string{fmt.Sprintf("The table is %v.", spec.Table)}, assumed...), nil
+}
+
+func (r *advised) show(p *page, game env.Game, view env.View) {
+	p.line("%v\n", view)
+	if len(r.Assumed) > 0 {
+		p.line("Assumed:")
+		for _, sentence := range r.Assumed {
+			p.line("  %s", sentence)
+		}
+		p.line("")
+	}
+	p.line("%s %s.\n", r.Agent, game.Describe(r.Move))
+	if r.Exact {
+		p.line("action\tprobability\tvalue with perfect play")
+	} else {
+		p.line("action\tprobability\tvalue [95%% interval]\tbelow the highest")
+	}
+	for _, action := range slices.SortedStableFunc(slices.Values(r.Actions), func(x, y advice.Action) int {
+		return cmp.Or(cmp.Compare(y.Probability, x.Probability), cmp.Compare(y.Value, x.Value))
+	}) {
+		line := fmt.Sprintf("%s\t%5.1f%%\t%+.2f", action.Name, 100*action.Probability, action.Value)
+		if !r.Exact {
+			line += fmt.Sprintf(" [%+.2f, %+.2f]\t%.2f ± %.2f", action.Low, action.High, action.Loss, action.LossMargin)
+		}
+		p.line("%s", line)
+	}
+}

@@ -1,0 +1,85 @@
+package ruler_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/cards"
+	"github.com/rlcard/rlcard/env/ruler"
+)
+
+// recall describes a real position, leaving out each optional part by chance.
+func recall(spec env.Spec, view *ruler.View, played cards.Counts, round int, rng *env.Rand) ruler.Position {
+	p := ruler.Position{Hand: view.Hand()}
+	p.Top, _ = view.Top()
+	if round > 0 && (view.Trading() || rng.IntN(2) == 0) {
+		p.Title = spec.Titles[view.Seat(view.Player())]
+	}
+	if rng.IntN(2) == 0 {
+		p.Played = played
+	}
+	if rng.IntN(2) == 0 && !view.Trading() {
+		p.CardsLeft = make([]int, spec.Players-1)
+		for player := range spec.Players {
+			if away := (view.Seat(player) - view.Seat(view.Player()) + spec.Players) % spec.Players; away > 0 {
+				if p.CardsLeft[away-1] = view.CardsLeft(player); view.Passed(player) {
+					p.Passed = append(p.Passed, away)
+				}
+			}
+		}
+	}
+	return p
+}
+
+func TestEveryRealPositionCanBeTypedAndPlayedOut(t *testing.T) {
+	rng := env.NewRand(1)
+	for _, options := range []env.Options{{"players": 2}, {"players": 3, "ranks": 4}, {}, {"players": 5}, {"players": 7}, {"players": 4, "ranks": 3}} {
+		game, err := ruler.Rules().Make(options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for seed := range uint64(2) {
+			e, round, played := game.New(), 0, cards.Counts{}
+			for e.Reset(seed); e.Player() != env.Nobody; {
+				actual := e.View(e.Player()).(*ruler.View)
+				p := recall(game.Spec(), actual, played, round, &rng)
+				view, _, err := p.View(game, &rng)
+				if err != nil {
+					t.Fatalf("%+v: %v\n%v", p, err, actual)
+				}
+				if !slices.Equal(view.Legal(), actual.Legal()) || p.Played == played && p.CardsLeft != nil && view.Unseen() != actual.Unseen() {
+					t.Fatalf("%+v became\n%v\nand was\n%v", p, view, actual)
+				}
+				playOutTyped(t, game, view, &rng)
+
+				move := e.Legal()[rng.IntN(len(e.Legal()))]
+				rank, count := ruler.Cards(move)
+				played[rank] += uint8(count)
+				if result, _ := e.Step(move); result.Places != nil {
+					round, played = round+1, cards.Counts{}
+				}
+			}
+		}
+	}
+}
+
+func playOutTyped(t *testing.T, game env.Game, view *ruler.View, rng *env.Rand) {
+	t.Helper()
+	e, err := env.Imagine(view, rng)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for player := range view.Players() {
+		if hand := e.View(player).(*ruler.View).Hand(); hand.Len() != view.CardsLeft(player) {
+			t.Fatalf("a guess at\n%v\nis\n%v", view, e)
+		}
+	}
+	observation := make([]float32, game.Spec().Observation)
+	for result := (env.Result{}); result.Places == nil; {
+		e.Observe(observation, e.Player())
+		if result, err = e.Step(e.View(e.Player()).Greedy()); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
