@@ -41,6 +41,7 @@ func catalog() []entry {
 	return []entry{
 		{"random", plain(Random)},
 		{"greedy", plain(Greedy)},
+		{"solver", newPerfect},
 		{"exec", newBot},
 	}
 }

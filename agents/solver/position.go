@@ -53,7 +53,8 @@ func PositionOf(view *ruler.View) (Position, bool) {
 	return p, true
 }
 
-func (p Position) check() error {
+// Check reports why no round can reach the position.
+func (p Position) Check() error {
 	for rank := range p.Hand {
 		n := int(p.Hand[rank]) + int(p.Other[rank])
 		if n > 0 && rank >= cards.Ranks {

@@ -79,7 +79,7 @@ func (s *Solver) Winning(ctx context.Context, p Position) ([]env.Action, error) 
 }
 
 func (s *Solver) begin(ctx context.Context, p Position) error {
-	if err := p.check(); err != nil {
+	if err := p.Check(); err != nil {
 		return err
 	}
 	if s.budget > 0 {

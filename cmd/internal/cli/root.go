@@ -51,6 +51,8 @@ func (a *app) commands() []*cobra.Command {
 		a.sweepCommand(),
 		a.evalCommand(),
 		a.tournamentCommand(),
+		a.adviseCommand(),
+		a.solveCommand(),
 		a.simulateCommand(),
 		a.replayCommand(),
 		a.botCommand(),

@@ -1,0 +1,48 @@
+package agents
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/rlcard/rlcard/agents/solver"
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/ruler"
+)
+
+// perfect plays each round of two-player Ruler without a mistake.
+type perfect struct{ solvers sync.Pool }
+
+func newPerfect(arguments string, game env.Game, _ Options) (Agent, error) {
+	if arguments != "" {
+		return nil, fmt.Errorf("%w: it takes no parameters", ErrBadName)
+	}
+	if _, err := solver.OpeningOf(game); err != nil {
+		return nil, fmt.Errorf("%w: use --game ruler --players 2, or the agent search", err)
+	}
+	return &perfect{sync.Pool{New: func() any { return solver.New(solver.Options{}) }}}, nil
+}
+
+func (p *perfect) Act(ctx context.Context, dst []env.Action, turns []Turn) (err error) {
+	s := p.solvers.Get().(*solver.Solver)
+	defer p.solvers.Put(s)
+	for i, turn := range turns {
+		position, ok := solvable(turn.View)
+		if !ok {
+			return errors.New("the solver cannot play where cards are hidden")
+		}
+		if dst[i], err = s.Best(ctx, position); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// solvable returns a view's position, if it is one that the solver knows.
+func solvable(view env.View) (solver.Position, bool) {
+	if view, ok := view.(*ruler.View); ok {
+		return solver.PositionOf(view)
+	}
+	return solver.Position{}, false
+}
