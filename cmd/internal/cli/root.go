@@ -53,6 +53,7 @@ func (a *app) commands() []*cobra.Command {
 		a.tournamentCommand(),
 		a.adviseCommand(),
 		a.solveCommand(),
+		a.reportCommand(),
 		a.simulateCommand(),
 		a.replayCommand(),
 		a.botCommand(),

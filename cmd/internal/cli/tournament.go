@@ -83,6 +83,7 @@ func (a *app) tournament(ctx context.Context, o *tournamentOptions, names []stri
 	} else if err != nil {
 		return err
 	}
+	a.leaveReport(ctx, folder.Dir)
 	return a.printTournament(result, folder.Dir, o.format)
 }
 

@@ -72,13 +72,15 @@ func (a *app) train(ctx context.Context, o *trainOptions) error {
 	summary, err := start(ctx, dir, config, options)
 	progress.clear()
 	if errors.Is(err, context.Canceled) {
+		a.leaveReport(ctx, dir)
 		return stopped("Stopped, and saved. Continue with:\n  " + commandLine("train", "--resume", dir))
 	} else if err != nil && ctx.Err() != nil {
 		return stopped("rlcard: " + err.Error())
 	} else if err != nil {
 		return err
 	}
-	return a.print(summary, func(p *page) { showSummary(p, config.Table, summary) })
+	report := a.reportRun(ctx, summary)
+	return a.print(summary, func(p *page) { showSummary(p, config.Table, summary, report) })
 }
 
 // trainConfig lays the flags over the run to resume, the --config file or the defaults.
@@ -137,7 +139,7 @@ func (p *progress) training() func(train.Metrics) {
 	}
 }
 
-func showSummary(p *page, table env.Table, s train.Summary) {
+func showSummary(p *page, table env.Table, s train.Summary, report string) {
 	p.line("Trained %v", table)
 	p.line("on %s decisions in %.1fs (%s a second), and saved %s", formatAmount(s.Decisions), s.Seconds, formatAmount(s.DecisionsPerSecond), s.Model)
 	if len(s.Eval) > 0 {
@@ -148,6 +150,7 @@ func showSummary(p *page, table env.Table, s train.Summary) {
 			p.line("%s\t%s\t%s\t%d", name, formatScore(result.Score), formatShare(result.WinRate), result.Games)
 		}
 	}
+	showReport(p, report)
 	p.line("\nTry next:")
 	p.line("  %s", commandLine("eval", "--agent", s.Run, "--against", "greedy", "--games", "100k"))
 	p.line("  %s | %s", commandLine("simulate", "--agent", s.Run, "--games", "1", "--record", "-"), commandLine("replay", "-"))

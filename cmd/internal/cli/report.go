@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rlcard/rlcard/cmd/internal/report"
+	"github.com/rlcard/rlcard/cmd/internal/tournament"
+	"github.com/rlcard/rlcard/train"
+)
+
+func (a *app) reportCommand() *cobra.Command {
+	var out string
+	command := &cobra.Command{
+		Use:   "report DIR...",
+		Short: "Rebuild the report of a run or a tournament, or compare runs",
+		Long: `Write one self-contained page about a run, which may still be going on: its learning
+curves, losses and speed, and pictures of its policy. Several runs are compared.
+A tournament's page has its ratings and its cross table.`,
+		Example: `  rlcard report runs/six
+  rlcard report runs/ppo runs/dmc --out algorithms.html
+  rlcard report runs/six --out curve.svg`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, dirs []string) error { return a.report(command.Context(), dirs, out) },
+	}
+	command.Flags().StringVar(&out, "out", "", "the page, or a .svg or .png for the learning curve alone (default DIR/report.html, or comparison.html)")
+	return command
+}
+
+func (a *app) report(ctx context.Context, dirs []string, out string) (err error) {
+	if len(dirs) > 1 {
+		out = cmp.Or(out, "comparison.html")
+	}
+	out = cmp.Or(out, filepath.Join(dirs[0], report.File))
+	switch extension := strings.ToLower(filepath.Ext(out)); {
+	case slices.ContainsFunc(dirs, tournament.Exists) && (len(dirs) > 1 || report.IsImage(out)):
+		err = usagef("%s is a tournament, and only runs have curves to draw or compare: give it alone, for a page", dirs[slices.IndexFunc(dirs, tournament.Exists)])
+	case report.IsImage(out):
+		err = report.WriteCurve(out, dirs...)
+	case extension == ".html" || extension == ".htm":
+		err = writeReport(ctx, out, dirs...)
+	default:
+		err = usagef("--out must name a .html, .svg or .png file, not %s", out)
+	}
+	if err != nil {
+		return err
+	}
+	return a.print(map[string]string{"report": out}, func(p *page) { p.line("Wrote %s", out) })
+}
+
+func writeReport(ctx context.Context, out string, dirs ...string) error {
+	if tournament.Exists(dirs[0]) {
+		result, err := tournament.Load(dirs[0])
+		if err != nil {
+			return err
+		}
+		return report.Tournament(dirs[0], result).Write(out)
+	}
+	page, err := report.Runs(ctx, dirs...)
+	if err != nil {
+		return err
+	}
+	return page.Write(out)
+}
+
+// leaveReport writes the report of a run or a tournament in its folder, even after Ctrl-C, and
+// returns its path. A failure is only a notice, with no path, so that the result is still printed.
+func (a *app) leaveReport(ctx context.Context, dir string) string {
+	out := filepath.Join(dir, report.File)
+	if err := writeReport(context.WithoutCancel(ctx), out, dir); err != nil {
+		a.say("note: there is no new report: %v", err)
+		return ""
+	}
+	return out
+}
+
+// reportRun is leaveReport for a run that has finished.
+func (a *app) reportRun(ctx context.Context, summary train.Summary) string {
+	if err := report.SaveEvaluation(summary); err != nil {
+		a.say("note: the report lacks the final evaluation: %v", err)
+	}
+	return a.leaveReport(ctx, summary.Run)
+}
+
+func showReport(p *page, path string) {
+	if path != "" {
+		p.line("\nReport: %s", path)
+	}
+}

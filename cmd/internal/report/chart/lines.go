@@ -1,0 +1,142 @@
+package chart
+
+import (
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/rlcard/rlcard/train/eval"
+)
+
+// Lines shows curves, each in a band that marks its intervals.
+type Lines struct {
+	X, Y   Axis
+	Series []Series
+}
+
+// Series is one curve. Its place in the list decides its colour, so keep an empty one in place.
+type Series struct {
+	Name   string // for the legend; may be empty
+	Points []Point
+}
+
+// Point is an estimate at a place on the X axis.
+type Point struct {
+	X float64
+	Y eval.Interval
+}
+
+// Exact returns a point that has no interval.
+func Exact(x, y float64) Point { return Point{x, eval.Interval{Mean: y, Low: y, High: y}} }
+
+var dashes = [...][]vg.Length{nil, {6, 3}, {2, 2}, {8, 2, 2, 2}}
+
+// MaxSeries is how many curves look different from each other.
+const MaxSeries = len(palette) * len(dashes)
+
+func stroke(series int) draw.LineStyle {
+	return draw.LineStyle{Color: palette[series%len(palette)], Width: 1.6, Dashes: dashes[series/len(palette)%len(dashes)]}
+}
+
+// Empty reports whether there is no point to draw.
+func (l Lines) Empty() bool {
+	return !slices.ContainsFunc(l.Series, func(s Series) bool { return len(s.Points) > 0 })
+}
+
+func (l Lines) height() vg.Length {
+	_, height := l.legend()
+	return plotHeight + height
+}
+
+func (l Lines) draw(c draw.Canvas) {
+	keys, height := l.legend()
+	for _, k := range keys {
+		at := vg.Point{X: c.Min.X, Y: c.Max.Y}.Add(k.offset)
+		c.StrokeLine2(stroke(k.series), at.X, at.Y, at.X+sampleWidth-5, at.Y)
+		write(c, lettering(ink), at.Add(vg.Point{X: sampleWidth}), k.name)
+	}
+
+	var xs, ys span
+	curves := make([][]Point, len(l.Series))
+	for i, s := range l.Series {
+		curves[i] = slices.DeleteFunc(slices.Clone(s.Points), func(p Point) bool { return !finite(p.X) || !finite(p.Y.Mean) })
+		for _, p := range curves[i] {
+			xs.add(p.X)
+			ys.add(p.Y.Mean, p.Y.Low, p.Y.High)
+		}
+	}
+	p := plot.New()
+	l.X.setUp(&p.X, xs, false)
+	l.Y.setUp(&p.Y, ys, true)
+	p.Add(grid(p, &p.Y))
+	for i, points := range curves {
+		p.Add(band(p, i, len(curves), points))
+	}
+	for i, points := range curves {
+		p.Add(curve(i, points))
+	}
+	p.Draw(draw.Crop(c, 0, -margin, 0, -height))
+}
+
+// band shades a curve's intervals: more lightly, the more curves may overlap.
+func band(p *plot.Plot, series, among int, points []Point) painter {
+	return func(c draw.Canvas, at func(x, y float64) vg.Point) {
+		if !slices.ContainsFunc(points, func(p Point) bool { return p.Y.Low < p.Y.High }) {
+			return
+		}
+		outline := make([]vg.Point, 2*len(points))
+		for i, point := range points {
+			outline[i], outline[len(outline)-1-i] = at(point.X, clamp(point.Y.Low, &p.Y)), at(point.X, clamp(point.Y.High, &p.Y))
+		}
+		shade := palette[series%len(palette)]
+		shade.A = uint8(max(52-6*among, 16))
+		if len(points) == 1 {
+			c.StrokeLines(draw.LineStyle{Color: shade, Width: 6}, outline)
+		} else {
+			c.FillPolygon(shade, outline)
+		}
+	}
+}
+
+func curve(series int, points []Point) painter {
+	const mostDots = 25
+	return func(c draw.Canvas, at func(x, y float64) vg.Point) {
+		line := make([]vg.Point, len(points))
+		for i, point := range points {
+			if line[i] = at(point.X, point.Y.Mean); len(points) <= mostDots {
+				dot(c, stroke(series).Color, 2.2, line[i])
+			}
+		}
+		c.StrokeLines(stroke(series), line)
+	}
+}
+
+// key is an entry of the legend, placed from the chart's top left corner.
+type key struct {
+	series int
+	name   string
+	offset vg.Point
+}
+
+const sampleWidth vg.Length = 23
+
+// legend sets the names of the curves in as many rows as they need.
+func (l Lines) legend() (keys []key, height vg.Length) {
+	const room, gap = width - 2*margin, 14
+	next := vg.Point{Y: -lineHeight / 2}
+	for i, s := range l.Series {
+		if s.Name == "" || len(s.Points) == 0 {
+			continue
+		}
+		name := shorten(s.Name, room-sampleWidth)
+		size := sampleWidth + lettering(ink).Width(name)
+		if next.X+size > room {
+			next = vg.Point{Y: next.Y - lineHeight}
+		}
+		keys, height = append(keys, key{i, name, next}), lineHeight-next.Y
+		next.X += size + gap
+	}
+	return keys, height
+}
