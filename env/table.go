@@ -43,9 +43,9 @@ func (o *Options) UnmarshalJSON(data []byte) error {
 		switch value := raw[name]; {
 		case string(value) == "null":
 		case json.Unmarshal(value, &list) == nil:
-			(*o)[name] = list
+			(*o)[strings.ToLower(name)] = list
 		case json.Unmarshal(value, &n) == nil && n == math.Trunc(n) && math.Abs(n) <= math.MaxInt32:
-			(*o)[name] = int(n)
+			(*o)[strings.ToLower(name)] = int(n)
 		default:
 			return fmt.Errorf("option %q must be a whole number or a list of names, not %.40s", name, value)
 		}

@@ -76,8 +76,8 @@ func Defaults() Config {
 		Format: runFormat, Table: env.Table{Game: "ruler"}, Algo: "ppo", Seed: 1,
 		Steps: 16_000_000, Hidden: []int{128, 128}, Opponents: []string{}, OpponentShare: 0.5,
 		Tables: 128, Rollout: 16384, Minibatch: 1024, Epochs: 1,
-		LearningRate: 6e-3, MaxGradNorm: 0.5, Beta1: 0.9, Beta2: 0.99, Epsilon: 1e-5, Refresh: 64, Gamma: 1,
-		Lambda: 0.8, Clip: 0.2, Entropy: 0.05, FinalEntropy: 0.01, ValueWeight: 0.5, Explore: 0.05,
+		LearningRate: 4e-3, MaxGradNorm: 0.5, Beta1: 0.9, Beta2: 0.99, Epsilon: 1e-5, Refresh: 64, Gamma: 1,
+		Lambda: 0.92, Clip: 0.2, Entropy: 0.05, FinalEntropy: 0.01, ValueWeight: 2, Explore: 0.05,
 		EvalGames: 10_000, CheckpointEvery: Duration(10 * time.Second),
 	}
 }

@@ -39,12 +39,23 @@ func (c Counts) Plus(other Counts) Counts {
 
 // Minus returns the hand without those cards of other that it holds.
 func (c Counts) Minus(other Counts) Counts {
-	for i := 0; i < len(c); i += 8 {
-		difference := (binary.LittleEndian.Uint64(c[i:]) | eachByte<<7) - binary.LittleEndian.Uint64(other[i:])
-		enough := difference >> 7 & eachByte // 1 in each byte that did not borrow
-		binary.LittleEndian.PutUint64(c[i:], difference&(enough*0x7f))
-	}
+	c.Remove(&other)
 	return c
+}
+
+// Remove is Minus in place, for paths where the copies would count.
+func (c *Counts) Remove(other *Counts) {
+	low, high := c.words()
+	otherLow, otherHigh := other.words()
+	binary.LittleEndian.PutUint64(c[:8], less(low, otherLow))
+	binary.LittleEndian.PutUint64(c[8:], less(high, otherHigh))
+}
+
+// less subtracts byte from byte, and stops at 0.
+func less(a, b uint64) uint64 {
+	difference := (a | eachByte<<7) - b
+	enough := difference >> 7 & eachByte // 1 in each byte that did not borrow
+	return difference & (enough * 0x7f)
 }
 
 // List returns one rank for each card, lowest first.

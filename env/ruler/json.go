@@ -176,7 +176,8 @@ func (v *View) checkCards() error {
 	if v.own.gave.Len() != gave || v.own.got.Len() != got {
 		return fmt.Errorf("at this point the player has given %d cards and got %d", gave, got)
 	}
-	known := v.withPartner()
+	var known cards.Counts
+	v.withPartner(&known)
 	for rank, n := range p.played.Plus(v.own.hand).Plus(known) {
 		if n > g.all[rank] {
 			return fmt.Errorf("it accounts for %d cards of rank %v, and this table has %d", n, cards.Rank(rank), g.all[rank])

@@ -3,6 +3,7 @@ package ruler
 import (
 	"math/bits"
 
+	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
 )
 
@@ -25,7 +26,10 @@ func (g *game) observationSize() int {
 // Observe writes the player's observation.
 func (v *View) Observe(dst []float32) {
 	g, p, me := v.game, v.public, v.seat()
-	hand, unseen := &v.own.hand, v.Unseen()
+	hand := &v.own.hand
+	var unseen, known cards.Counts
+	v.unseen(&unseen)
+	v.withPartner(&known)
 	dst = dst[:g.observationSize()]
 
 	dst = putCards(dst, hand, g.decks)
@@ -36,93 +40,108 @@ func (v *View) Observe(dst []float32) {
 	dst = putSteps(dst, cards.Ranks, (int(rank)+1)*min(count, 1))
 	dst = putSteps(dst, g.copies, count)
 
-	trading := p.trading(g)
-	*(*[phaseSize]float32)(dst) = [...]float32{
-		flag(p.top == Pass && !trading), flag(trading), flag(trading && p.given == 0),
-		flag(p.round == 0), flag(p.round+1 < g.rounds), flag(p.round+2 < g.rounds),
-	}
+	trading, phase := p.trading(g), (*[phaseSize]float32)(dst)
+	phase[0], phase[1], phase[2] = flag(p.top == Pass)-flag(trading), flag(trading), flag(p.given == 0)
+	phase[3], phase[4], phase[5] = flag(p.round == 0), flag(p.round+1 < g.rounds), flag(p.round+2 < g.rounds)
 	dst = dst[phaseSize:]
 	clear(dst[:g.players])
 	dst[me] = 1
 	dst = dst[g.players:]
 
-	known := v.withPartner()
-	dst = putCounts(dst, &known, 1)
-	dst = putCounts(dst, &v.own.got, 1)
+	dst = putCounts(dst, &known, &wholes)
+	dst = putCounts(dst, &v.own.got, &wholes)
 
-	perCard := float32(g.players) / float32(len(g.deck))
+	perCard, owners := float32(g.players)/float32(len(g.deck)), uint32(min(count, 1))<<p.owner
 	for i, s := 0, me; i < g.players; i, s = i+1, s+1 {
 		if s == g.players {
 			s = 0
 		}
-		seat := &p.seats[s]
-		*(*[8]float32)(dst) = *(*[8]float32)(steps[maxCopies-min(seat.left, 8):])
-		dst[8], dst[9] = float32(seat.left)*perCard, float32(p.passed>>s&1)
-		dst[10], dst[11] = flag(p.top != Pass && p.owner == s), flag(p.turn == s)
+		seat, out := &p.seats[s], (*[seatSize]float32)(dst)
+		*(*quad)(out[:]), *(*quad)(out[4:]) = quads[0][seat.left], quads[1][seat.left]
+		out[8], out[9], out[10], out[11] = wholes[seat.left]*perCard, wholes[p.passed>>s&1], wholes[owners>>s&1], flag(p.turn == s)
 		dst = dst[seatSize:]
 		if i > 0 {
-			dst = putCounts(dst, &seat.played, 0.5/float32(g.decks))
+			dst = putCounts(dst, &seat.played, &halves[g.decks-1])
 			for size, weakness := range seat.declined {
-				dst[size] = float32(weakness) * (1.0 / cards.Ranks)
+				dst[size] = wholes[weakness] * (1.0 / cards.Ranks)
 			}
 			dst = dst[len(seat.declined):]
 		}
 	}
 }
 
-// steps holds ones, then zeros, so that a slice of it starts with any number of ones.
-var steps = [2 * maxCopies]float32{1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}
+// quad is four floats, which the CPU moves as one.
+type quad = [cards.Suits]float32
+
+// Looking floats up is quicker than converting integers. For a count n:
+var (
+	wholes [256]float32           // n
+	halves [maxDecks][256]float32 // n/2 for each deck in play
+	quads  [maxDecks][256]quad    // steps: quads[i][n][j] is 1 if n exceeds 4i+j
+)
+
+func init() {
+	for n := range wholes {
+		wholes[n] = float32(n)
+		for deck := range maxDecks {
+			halves[deck][n] = float32(n) / float32(2*(deck+1))
+			for j := range min(n-deck*cards.Suits, cards.Suits) {
+				quads[deck][n][j] = 1
+			}
+		}
+	}
+}
 
 // putSteps writes size floats of which the first n are 1. Like the other put
-// functions, it returns the rest of dst.
+// functions, it returns the rest of dst. It may scribble on the next three floats.
 func putSteps(dst []float32, size, n int) []float32 {
-	copy(dst[:size], steps[maxCopies-n:])
+	for i := 0; i*cards.Suits < size; i++ {
+		*(*quad)(dst[i*cards.Suits:]) = quads[i][uint8(n)]
+	}
 	return dst[size:]
 }
 
 // putCards writes each rank's count in steps, deck by deck.
 func putCards(dst []float32, counts *cards.Counts, decks int) []float32 {
 	for deck := range decks {
-		block := (*[cards.Ranks * cards.Suits]float32)(dst)
-		for rank, n := range counts[:cards.Ranks] {
-			*(*[cards.Suits]float32)(block[rank*cards.Suits:]) = *(*[cards.Suits]float32)(steps[maxCopies-int(n)+deck*cards.Suits:])
+		out, steps := (*[cards.Ranks * cards.Suits]float32)(dst), &quads[deck]
+		for rank := range cards.Ranks {
+			*(*quad)(out[rank*cards.Suits:]) = steps[counts[rank]]
 		}
-		dst = dst[len(block):]
+		dst = dst[len(out):]
 	}
 	return dst
 }
 
-func putCounts(dst []float32, counts *cards.Counts, scale float32) []float32 {
-	for rank := range dst[:cards.Ranks] {
-		dst[rank] = float32(counts[rank]) * scale
-	}
+func putCounts(dst []float32, c *cards.Counts, floats *[256]float32) []float32 {
+	out := (*[cards.Ranks]float32)(dst)
+	out[0], out[1], out[2], out[3], out[4] = floats[c[0]], floats[c[1]], floats[c[2]], floats[c[3]], floats[c[4]]
+	out[5], out[6], out[7], out[8] = floats[c[5]], floats[c[6]], floats[c[7]], floats[c[8]]
+	out[9], out[10], out[11], out[12] = floats[c[9]], floats[c[10]], floats[c[11]], floats[c[12]]
 	return dst[cards.Ranks:]
 }
 
 // putShape sums a hand up: its sets by size, and how many of them can be beaten.
 func putShape(dst []float32, hand, unseen *cards.Counts) []float32 {
-	held := hand.AtLeast(1)
+	held, out := hand.AtLeast(1), (*[shapeSize]float32)(dst)
 	sets, beatable := bits.OnesCount16(held), bits.OnesCount16(held&^unbeatable(hand, unseen))
-	*(*[shapeSize]float32)(dst) = [...]float32{
-		float32(sets) / 4,
-		float32(bits.OnesCount16(hand.AtLeast(2))) / 2,
-		float32(bits.OnesCount16(hand.AtLeast(3))) / 2,
-		float32(sets-beatable) / 2,
-		flag(sets <= 1), flag(sets <= 2), flag(beatable <= 1), flag(beatable <= 2),
-	}
+	out[0], out[1] = wholes[sets]/4, wholes[bits.OnesCount16(hand.AtLeast(2))]/2
+	out[2], out[3] = wholes[bits.OnesCount16(hand.AtLeast(3))]/2, wholes[sets-beatable]/2
+	out[4], out[5], out[6], out[7] = flag(sets <= 1), flag(sets <= 2), flag(beatable <= 1), flag(beatable <= 2)
 	return dst[shapeSize:]
 }
 
 // unbeatable returns the ranks whose whole set in hand no unseen cards can beat.
 func unbeatable(hand, unseen *cards.Counts) uint16 {
-	most := 0
-	for unseen.AtLeast(most+1) != 0 {
-		most++
+	var best env.Action // the strongest play that they hold
+	for rank, n := range unseen[:cards.Ranks] {
+		best = max(best, Play(cards.Rank(rank), int(n)))
 	}
+	rank, most := Cards(best)
 	if most == 0 {
 		return hand.AtLeast(1)
 	}
-	return hand.AtLeast(most+1) | hand.AtLeast(most)&^(1<<highest(unseen.AtLeast(most))-1)
+	return hand.AtLeast(most+1) | hand.AtLeast(most)&^(1<<rank-1)
 }
 
 func flag(on bool) float32 {
@@ -130,5 +149,5 @@ func flag(on bool) float32 {
 	if on {
 		n = 1
 	}
-	return float32(n)
+	return wholes[n]
 }

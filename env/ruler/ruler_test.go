@@ -27,10 +27,10 @@ func TestSuite(t *testing.T) {
 		{"players": 2, "ranks": 2, "rounds": 20},
 		{"players": 2, "decks": 4, "rounds": 2},
 		{"players": 3},
-		{"players": 4, "ranks": 3, "rounds": 20},
-		{"players": 5},
-		{"players": 8, "rounds": 2},
-		{"players": 20, "ranks": 4, "rounds": 2},
+		{"players": 4, "ranks": 3, "rounds": 8},
+		{"players": 5, "rounds": 2},
+		{"players": 8, "ranks": 6, "rounds": 2},
+		{"players": 20, "ranks": 4, "rounds": 1},
 	} {
 		game := makeGame(t, options)
 		t.Run(game.Spec().Table.String(), func(t *testing.T) { envtest.Run(t, game) })

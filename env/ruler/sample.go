@@ -88,10 +88,11 @@ func (v *View) ceiling() cards.Rank {
 
 // guess shares out the unseen cards. Each hand includes what its seat has played.
 func (v *View) guess(rng *env.Rand) (guess hands) {
-	me, partner, known := v.seat(), v.game.partner(v.seat()), v.withPartner()
+	me, partner := v.seat(), v.game.partner(v.seat())
+	v.withPartner(&guess[partner])
 	var buffer [maxCopies * cards.Ranks]cards.Rank
 	pool, eligible, ceiling := buffer[:0], 0, v.ceiling()
-	for rank, n := range v.Unseen().Minus(known) {
+	for rank, n := range v.Unseen().Minus(guess[partner]) {
 		for range n {
 			pool = append(pool, cards.Rank(rank))
 		}
@@ -106,7 +107,6 @@ func (v *View) guess(rng *env.Rand) (guess hands) {
 			pool[i], pool, from = pool[0], pool[1:], from-1
 		}
 	}
-	guess[partner] = known
 	guess[me] = v.own.hand
 	fill(partner, eligible)
 	for seat := range v.game.players {

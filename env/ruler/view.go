@@ -34,7 +34,16 @@ func (v *View) Legal() []env.Action {
 func (v *View) Hand() cards.Counts { return v.own.hand }
 
 // Unseen returns the cards in all the other hands together.
-func (v *View) Unseen() cards.Counts { return v.game.all.Minus(v.public.played).Minus(v.own.hand) }
+func (v *View) Unseen() (unseen cards.Counts) {
+	v.unseen(&unseen)
+	return unseen
+}
+
+func (v *View) unseen(dst *cards.Counts) {
+	*dst = v.game.all
+	dst.Remove(&v.public.played)
+	dst.Remove(&v.own.hand)
+}
 
 // CardsLeft returns the size of a player's hand.
 func (v *View) CardsLeft(player int) int { return int(v.public.seats[v.public.seatOf[player]].left) }
@@ -77,11 +86,12 @@ func (v *View) Greedy() env.Action {
 
 func (v *View) seat() int { return v.Seat(v.player) }
 
-// withPartner returns the cards that the player's trading partner is known to hold.
-func (v *View) withPartner() cards.Counts {
-	known, partner := v.own.gave, v.game.partner(v.seat())
+// withPartner writes the cards that the player's trading partner is known to hold.
+func (v *View) withPartner(dst *cards.Counts) {
+	partner := v.game.partner(v.seat())
+	*dst = v.own.gave
 	if partner < v.seat() { // the gifts came after the tribute, and may have been the same cards
-		known = known.Minus(v.own.got)
+		dst.Remove(&v.own.got)
 	}
-	return known.Minus(v.public.seats[partner].played)
+	dst.Remove(&v.public.seats[partner].played)
 }

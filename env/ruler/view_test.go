@@ -1,0 +1,170 @@
+package ruler_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/ruler"
+)
+
+// eachPosition plays a random game, and visits it before each move.
+func eachPosition(t testing.TB, game env.Game, seed uint64, visit func(env.Env)) {
+	e, rng := game.New(), env.NewRand(seed)
+	for e.Reset(seed); e.Player() != env.Nobody; {
+		visit(e)
+		if _, err := e.Step(e.Legal()[rng.IntN(len(e.Legal()))]); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+type tradeView struct {
+	Seats           []int
+	Hand, Gave, Got []string
+	History         []any
+}
+
+func decode(t testing.TB, view env.View) (v tradeView) {
+	if data, err := json.Marshal(view); err != nil || json.Unmarshal(data, &v) != nil {
+		t.Fatal(err)
+	}
+	return v
+}
+
+func TestSampledDealsRespectTheTrades(t *testing.T) {
+	rank := func(name string) int { return slices.Index(rankNames, name) }
+	rng, samples, trueDeals := env.NewRand(1), 0, 0
+	for _, players := range []int{3, 4, 5} {
+		game := makeGame(t, env.Options{"players": players, "rounds": 4})
+		eachPosition(t, game, 1, func(e env.Env) {
+			view := e.View(rng.IntN(players))
+			start, moves := view.Sample(&rng)
+			seats := decode(t, view).Seats
+			for seat := players/2 + players%2; seat < players; seat++ {
+				// Before the gifts, the low seat held nothing above its tribute.
+				low := decode(t, start.View(seats[seat]))
+				for _, gift := range low.Got {
+					i := slices.Index(low.Hand, gift)
+					low.Hand = slices.Delete(low.Hand, i, i+1)
+				}
+				if len(low.Gave) > 0 && rank(low.Hand[len(low.Hand)-1]) > rank(low.Gave[0]) {
+					t.Fatalf("player %d kept %v but paid %v, in a guess from\n%v", seats[seat], low.Hand, low.Gave, view)
+				}
+			}
+			guess, err := env.Imagine(view, &rng)
+			if err != nil || guess.View(view.Player()).String() != view.String() {
+				t.Fatalf("%v: the guess\n%v\ndoes not show\n%v", err, guess, view)
+			}
+			if len(moves) < 10 {
+				if samples++; guess.String() == e.String() {
+					trueDeals++
+				}
+			}
+		})
+	}
+	if samples < 100 || trueDeals > 0 {
+		t.Errorf("%d of %d early guesses were the true deal", trueDeals, samples)
+	}
+}
+
+// Stored models depend on these numbers. If they change, so must the encoding's version.
+func TestEncoding1IsPinned(t *testing.T) {
+	for players, want := range map[int]string{4: "v1 261 66 24: 230 moves b5106aa6 -31.19", 8: "v1 485 118 24: 683 moves 65b6bac1 32.95"} {
+		game := makeGame(t, env.Options{"players": players})
+		spec, sum, moves := game.Spec(), crc32.NewIEEE(), 0
+		floats := make([]float32, spec.Observation+spec.Actions*spec.Features)
+		weighted := 0.0
+		eachPosition(t, game, 7, func(e env.Env) {
+			moves++
+			clear(floats)
+			e.Observe(floats, e.Player())
+			e.View(e.Player()).Features(floats[spec.Observation:])
+			_, _ = fmt.Fprint(sum, e.Player(), e.Legal())
+			for i, x := range floats {
+				weighted += float64(x) * math.Sin(float64(i+1000*moves))
+			}
+		})
+		got := fmt.Sprintf("v%d %d %d %d: %d moves %08x %.2f", spec.Encoding, spec.Observation, spec.Actions, spec.Features, moves, sum.Sum32(), weighted)
+		if got != want {
+			t.Errorf("%d players: got %q, want %q", players, got, want)
+		}
+	}
+}
+
+func TestASetStandsForCertainOnlyIfNoUnseenCardsBeatIt(t *testing.T) {
+	const certain = 4 // the feature's index
+	game := makeGame(t, env.Options{"players": 2, "rounds": 20})
+	spec, standing := game.Spec(), 0
+	features := make([]float32, spec.Actions*spec.Features)
+	eachPosition(t, game, 1, func(e env.Env) {
+		view := e.View(e.Player()).(*ruler.View)
+		view.Features(features)
+		for i, a := range view.Legal() {
+			if _, count := ruler.Cards(a); count == 0 {
+				continue
+			}
+			beaten := false
+			for _, rank := range view.Unseen().List() {
+				beaten = beaten || ruler.Play(rank, int(view.Unseen()[rank])) > a
+			}
+			if stands := features[i*spec.Features+certain] == 1; stands == beaten {
+				t.Fatalf("%s stands: %v, at\n%v", game.ActionName(a), stands, e)
+			} else if stands {
+				standing++
+			}
+		}
+	})
+	if standing == 0 {
+		t.Error("no set ever stood")
+	}
+}
+
+const smallView = `{"round":1,"seats":[0,1],"hand":["2","3","3","3"],"cards_left":[3,4],"top":{"player":0,"action":"2x1"},` +
+	`"passed":[],"finished":[],"gave":[],"got":[],"history":[{"player":0,"action":"2x1"}]}`
+
+func TestImpossibleViewsAreRefused(t *testing.T) {
+	game := makeGame(t, env.Options{"players": 2, "ranks": 2})
+	if view, err := game.ParseView(1, []byte(smallView)); err != nil || fmt.Sprint(env.Names(game, view.Legal())) != "[pass 3x1 3x2 3x3]" {
+		t.Fatalf("the good view gave %v, %v", view, err)
+	}
+	for _, test := range [][3]string{
+		{`"round":1`, `"round":4`, "round must be from 1 to 3"},
+		{`[0,1]`, `[0,0]`, "seats lacks player 1"},
+		{`"2","3","3","3"`, `"2","2","2","2"`, "5 cards of rank 2"},
+		{`"2","3"`, `"K","3"`, "only 0 cards of rank K"},
+		{`[3,4]`, `[4,4]`, "the history leaves [3 4]"},
+		{`[{"player":0`, `[{"player":1`, "player 1 cannot play 2x1"},
+		{`"gave":[]`, `"gave":["2"]`, "given 0 cards"},
+	} {
+		if _, err := game.ParseView(1, []byte(strings.Replace(smallView, test[0], test[1], 1))); err == nil || !strings.Contains(err.Error(), test[2]) {
+			t.Errorf("%s gave %v, want %q", test[1], err, test[2])
+		}
+	}
+}
+
+func FuzzParseView(f *testing.F) {
+	game := makeGame(f, env.Options{"ranks": 4})
+	eachPosition(f, game, 1, func(e env.Env) {
+		data, _ := json.Marshal(e.View(e.Player()))
+		f.Add(e.Player(), data)
+	})
+	floats := make([]float32, 4096)
+	f.Fuzz(func(t *testing.T, player int, data []byte) {
+		view, err := game.ParseView(player, data)
+		if err != nil {
+			return
+		}
+		view.Observe(floats)
+		view.Features(floats)
+		rng := env.NewRand(1)
+		if guess, err := env.Imagine(view, &rng); err != nil || guess.View(player).String() != view.String() {
+			t.Errorf("%v: the guess\n%v\ndoes not show\n%v", err, guess, view)
+		}
+	})
+}
