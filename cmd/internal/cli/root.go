@@ -57,6 +57,8 @@ func (a *app) commands() []*cobra.Command {
 		a.simulateCommand(),
 		a.replayCommand(),
 		a.botCommand(),
+		a.exportCommand(),
+		a.engineCommand(),
 		a.gamesCommand(),
 		a.benchCommand(),
 	}

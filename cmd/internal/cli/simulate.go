@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -17,6 +18,7 @@ type simulateOptions struct {
 	games  *gameCount
 	agents []string
 	record string
+	npz    string
 }
 
 func (a *app) simulateCommand() *cobra.Command {
@@ -28,6 +30,7 @@ func (a *app) simulateCommand() *cobra.Command {
 and how titles pass from round to round. To compare agents, use eval.`,
 		Example: `  rlcard simulate --agents greedy --games 100k
   rlcard simulate --players 3 --agents greedy,random,random --record games.jsonl
+  rlcard simulate --agents greedy --games 1k --npz games.npz
   rlcard simulate --games 1 --record - | rlcard replay -`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return a.simulate(command.Context(), &o) },
@@ -36,6 +39,7 @@ and how titles pass from round to round. To compare agents, use eval.`,
 	settings.Names(flags, &o.agents, "agents", "agent", "an agent for each player, or one for all (default random)")
 	o.games = bindGames(command, "games to play")
 	flags.StringVar(&o.record, "record", "", "write the games to this file; with -, to standard output and nothing else")
+	flags.StringVar(&o.npz, "npz", "", "write the decisions to this file, as a data set for NumPy")
 	o.table = settings.BindTable(flags)
 	return command
 }
@@ -64,6 +68,10 @@ func (a *app) simulate(ctx context.Context, o *simulateOptions) error {
 		return err
 	}
 	defer players.close()
+	data, err := a.newDataset(o.npz, o.record, game, names)
+	if err != nil {
+		return err
+	}
 
 	seats := make([]int, len(names)) // equal names share an index, and so a batch
 	for player, name := range names {
@@ -78,10 +86,10 @@ func (a *app) simulate(ctx context.Context, o *simulateOptions) error {
 	err = eval.Play(ctx, game, schedule, func(outcome *eval.Outcome) error {
 		progress.games(outcome.Game, games)
 		counter.Add(outcome)
-		return records.add(outcome)
+		return cmp.Or(records.add(outcome), data.add(outcome))
 	})
 	progress.clear()
-	if err := records.finish(err); err != nil || o.record == "-" {
+	if err := data.finish(ctx, records.finish(err)); err != nil || o.record == "-" {
 		return err
 	}
 	statistics := counter.Statistics(names)

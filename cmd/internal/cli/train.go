@@ -24,6 +24,7 @@ type trainOptions struct {
 	flags               *pflag.FlagSet
 	training            *settings.Training
 	out, resume, config string
+	tensorboard         bool
 }
 
 func (a *app) trainCommand() *cobra.Command {
@@ -44,6 +45,7 @@ The default run takes about a minute on two cores. Ctrl-C saves it for --resume.
 	o.flags.StringVar(&o.out, "out", "", "the run's folder (default a new one under runs/)")
 	o.flags.StringVar(&o.resume, "resume", "", "continue the run in this folder; a larger --steps or --time extends it")
 	o.flags.StringVar(&o.config, "config", "", "take the settings from a run's config.json; flags override it")
+	o.flags.BoolVar(&o.tensorboard, "tensorboard", false, "also write the metrics to the run's folder as TensorBoard events")
 	o.training = settings.BindTraining(o.flags)
 	return command
 }
@@ -69,8 +71,10 @@ func (a *app) train(ctx context.Context, o *trainOptions) error {
 		progress.clear()
 		a.catalog.Notice(line)
 	}
+	closeBoard := attachBoard(dir, o, &options)
 	summary, err := start(ctx, dir, config, options)
 	progress.clear()
+	err = closeBoard(err)
 	if errors.Is(err, context.Canceled) {
 		a.leaveReport(ctx, dir)
 		return stopped("Stopped, and saved. Continue with:\n  " + commandLine("train", "--resume", dir))

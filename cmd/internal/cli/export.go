@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/cmd/internal/export"
+)
+
+type exportResult struct {
+	ONNX        string `json:"onnx"`
+	Game        string `json:"game"`
+	Observation int    `json:"observation_size"`
+	Actions     int    `json:"actions"`
+	Features    int    `json:"feature_size"`
+}
+
+func (a *app) exportCommand() *cobra.Command {
+	var onnx string
+	command := &cobra.Command{
+		Use:   "export MODEL --onnx FILE",
+		Short: "Write a model as ONNX, for other tools",
+		Long: `Write a model file, or the model of a run's folder, as an ONNX graph. It takes a
+batch of observations, action features and masks, as the Python environments and
+simulate --npz provide them, and gives probabilities and values.`,
+		Example: `  rlcard export runs/mine --onnx mine.onnx`,
+		Args:    cobra.ExactArgs(1),
+		RunE:    func(_ *cobra.Command, args []string) error { return a.export(args[0], onnx) },
+	}
+	command.Flags().StringVar(&onnx, "onnx", "", "the file to write")
+	return command
+}
+
+func (a *app) export(model, onnx string) error {
+	if onnx == "" {
+		return usagef("name the file to write, as in: %s", commandLine("export", model, "--onnx", "model.onnx"))
+	}
+	if sameFile(onnx, model) || sameFile(onnx, filepath.Join(model, agents.ModelFile)) {
+		return usagef("--onnx %s is the model itself: name another file", onnx)
+	}
+	network, err := agents.LoadModel(model)
+	if err != nil {
+		return err
+	}
+	if err := export.WriteFile(onnx, export.ONNX(network)); err != nil {
+		return err
+	}
+	shape := network.Shape()
+	return a.print(exportResult{onnx, network.Label.Game, shape.Inputs, shape.Actions, shape.Features}, func(p *page) {
+		p.line("Wrote %s, for %s\n", onnx, network.Label.Game)
+		p.line("in\tobservation\tfloat32\t[batch, %d]", shape.Inputs)
+		p.line("in\taction_features\tfloat32\t[batch, %d, %d]", shape.Actions, shape.Features)
+		p.line("in\taction_mask\tbool\t[batch, %d]", shape.Actions)
+		p.line("out\tprobabilities\tfloat32\t[batch, %d]", shape.Actions)
+		p.line("out\tvalues\tfloat32\t[batch]")
+	})
+}
+
+// sameFile reports whether two paths name one file, which need not exist yet.
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	if errA == nil && errB == nil {
+		return os.SameFile(infoA, infoB)
+	}
+	a, errA = filepath.Abs(a)
+	b, errB = filepath.Abs(b)
+	return errA == nil && errB == nil && a == b
+}

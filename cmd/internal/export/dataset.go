@@ -1,0 +1,136 @@
+package export
+
+import (
+	"bufio"
+	"context"
+	"encoding/gob"
+	"encoding/json"
+	"io"
+
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/train/eval"
+)
+
+const datasetFormat = 1
+
+// Dataset turns games into NumPy arrays, with a row for each decision.
+//
+// An archive holds one array after another, and each starts with its length. So the
+// moves wait in a small file, and are replayed for each array: memory stays flat.
+type Dataset struct {
+	game        env.Game
+	file, spool *draft
+	buffer      *bufio.Writer
+	encoder     *gob.Encoder
+	games, rows int
+}
+
+// spooled is a game in the spool.
+type spooled struct {
+	Seed  uint64
+	Moves []env.Action
+}
+
+// NewDataset prepares to write a file. Any older one stays until Save succeeds. Release it with Close.
+func NewDataset(path string, game env.Game) (_ *Dataset, err error) {
+	d := &Dataset{game: game}
+	if d.file, err = newDraft(path); err != nil {
+		return nil, err
+	}
+	if d.spool, err = newDraft(path); err != nil {
+		d.file.discard()
+		return nil, err
+	}
+	d.buffer = bufio.NewWriter(d.spool)
+	d.encoder = gob.NewEncoder(d.buffer)
+	return d, nil
+}
+
+// Close removes the temporary files.
+func (d *Dataset) Close() {
+	d.file.discard()
+	d.spool.discard()
+}
+
+// Games counts the games added.
+func (d *Dataset) Games() int { return d.games }
+
+// Add takes a game.
+func (d *Dataset) Add(o *eval.Outcome) error {
+	d.games, d.rows = d.games+1, d.rows+o.Decisions
+	return d.encoder.Encode(spooled{o.Seed, o.Moves})
+}
+
+// Save writes the file, given the command's seed and each player's agent. It reports the fraction done.
+func (d *Dataset) Save(ctx context.Context, seed uint64, agents []string, progress func(float64)) error {
+	if err := d.buffer.Flush(); err != nil {
+		return err
+	}
+	spec := d.game.Spec()
+	metadata, err := json.Marshal(map[string]any{
+		"format": datasetFormat, "game": spec.Table.Game, "options": spec.Table.Options, "encoding": spec.Encoding,
+		"seed": seed, "agents": agents, "games": d.games,
+	})
+	if err != nil {
+		return err
+	}
+	archive := newNPZ(d.file)
+	if err := archive.addText("metadata", string(metadata)); err != nil {
+		return err
+	}
+	all, total, done := columns(spec), 0, 0
+	for _, c := range all {
+		total += c.cost() * d.games
+	}
+	for _, c := range all {
+		if err := archive.add(c.name, c.dtype, append([]int{d.rows}, c.shape...), func(w io.Writer) error {
+			return d.fill(w, c, func() error {
+				done += c.cost()
+				progress(float64(done) / float64(total))
+				return ctx.Err()
+			})
+		}); err != nil {
+			return err
+		}
+	}
+	if err := archive.Close(); err != nil {
+		return err
+	}
+	return d.file.commit()
+}
+
+// fill replays the spool into one array, and calls tick after each game.
+func (d *Dataset) fill(w io.Writer, c column, tick func() error) error {
+	if _, err := d.spool.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	decoder, e := gob.NewDecoder(d.spool), d.game.New()
+	accounts := ledger{last: make([]int, d.game.Spec().Players)}
+	var row []byte
+	for game := range d.games {
+		var played spooled
+		if err := decoder.Decode(&played); err != nil {
+			return err
+		}
+		if err := accounts.settle(e, game, played); err != nil {
+			return err
+		}
+		e.Reset(played.Seed)
+		rest := accounts.decisions
+		for move, action := range played.Moves {
+			if len(rest) > 0 && rest[0].move == move {
+				row, rest = littleEndian(row[:0], c.value(&rest[0], e.View(e.Player()))), rest[1:]
+				if _, err := w.Write(row); err != nil {
+					return err
+				}
+			}
+			if _, err := e.Step(action); err != nil {
+				return err
+			}
+		}
+		if err := tick(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,6 @@
+package settings
+
+import "github.com/rlcard/rlcard/env"
+
+// GivenTable returns a Table as if its flags had named this game and these options.
+func GivenTable(table env.Table) *Table { return &Table{game: table.Game, given: table.Options} }
