@@ -101,7 +101,7 @@ func learningSection(runs []run) Section {
 		Title: "Score against greedy", Chart: whole,
 		Caption: "Mean points a round, from −1 to +1 and 0 among equals, on deals that are never trained on.",
 	}}
-	if !closer.Empty() {
+	if closer.Longest() > 1 {
 		s.Figures = append(s.Figures, Figure{
 			Title: "Close up, by the clock", Chart: closer,
 			Caption: "The same scores without the untrained network's. Each comes from a short match, so the band is wide.",
@@ -154,6 +154,9 @@ func (m metric) curves(runs []run) chart.Lines {
 	const mostPoints = 200
 	return eachRun(runs, decisions, m.axis, func(r run) (points []chart.Point) {
 		learned := slices.DeleteFunc(slices.Clone(r.updates), func(u train.Metrics) bool { return u.DecisionsPerSecond == 0 })
+		if n := len(learned); n > 2 && learned[n-1].Decisions-learned[n-2].Decisions < r.config.Rollout/2 {
+			learned = learned[:n-1] // the scrap of a rollout that ends the budget would draw a spike
+		}
 		if !slices.ContainsFunc(learned, func(u train.Metrics) bool { return m.of(u) != 0 }) {
 			return nil
 		}

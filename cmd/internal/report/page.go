@@ -69,12 +69,12 @@ func Text(value any) Cell { return Cell{Text: fmt.Sprint(value)} }
 
 // Score returns a cell for a score and its interval.
 func Score(i eval.Interval) Cell {
-	return Cell{Text: fmt.Sprintf("%+.3f", i.Mean), Detail: fmt.Sprintf("%+.3f to %+.3f", i.Low, i.High)}
+	return Cell{Text: fmt.Sprintf("%+.3f", i.Mean), Detail: fmt.Sprintf("%+.3f\u00a0to %+.3f", i.Low, i.High)}
 }
 
 // Share returns a cell for a share and its interval, as percentages.
 func Share(i eval.Interval) Cell {
-	return Cell{Text: fmt.Sprintf("%.1f%%", 100*i.Mean), Detail: fmt.Sprintf("%.1f to %.1f", 100*i.Low, 100*i.High)}
+	return Cell{Text: fmt.Sprintf("%.1f%%", 100*i.Mean), Detail: fmt.Sprintf("%.1f\u00a0to %.1f", 100*i.Low, 100*i.High)}
 }
 
 var missing = Cell{Text: "–"}

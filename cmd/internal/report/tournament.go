@@ -57,7 +57,7 @@ func rating(r tournament.Rating) eval.Interval {
 }
 
 func points(i eval.Interval) Cell {
-	return Cell{Text: fmt.Sprintf("%+.0f", i.Mean), Detail: fmt.Sprintf("%+.0f to %+.0f", i.Low, i.High)}
+	return Cell{Text: fmt.Sprintf("%+.0f", i.Mean), Detail: fmt.Sprintf("%+.0f\u00a0to %+.0f", i.Low, i.High)}
 }
 
 func orMissing(i *eval.Interval, cell func(eval.Interval) Cell) Cell {
@@ -104,7 +104,7 @@ func ratingsFigures(r *tournament.Result) []Figure {
 	for _, s := range growth.Series {
 		slices.SortFunc(s.Points, func(a, b chart.Point) int { return cmp.Compare(a.X, b.X) })
 	}
-	if !growth.Empty() {
+	if growth.Longest() > 1 {
 		figures = append(figures, Figure{Title: "Snapshots through training", Chart: growth})
 	}
 	return figures
@@ -120,9 +120,11 @@ func crossTable(r *tournament.Result) Table {
 			head = row[0].Text
 		}
 		for _, score := range r.Cross[a] {
-			row = append(row, orMissing(score, func(i eval.Interval) Cell {
-				return Cell{Text: Score(i).Text, Detail: fmt.Sprintf("±%.3f", i.Margin()), Shade: i.Mean}
-			}))
+			cell := orMissing(score, Score)
+			if score != nil {
+				cell.Shade = score.Mean
+			}
+			row = append(row, cell)
 		}
 		t.Head, t.Rows = append(t.Head, head), append(t.Rows, row)
 	}

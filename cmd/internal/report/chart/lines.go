@@ -41,8 +41,14 @@ func stroke(series int) draw.LineStyle {
 }
 
 // Empty reports whether there is no point to draw.
-func (l Lines) Empty() bool {
-	return !slices.ContainsFunc(l.Series, func(s Series) bool { return len(s.Points) > 0 })
+func (l Lines) Empty() bool { return l.Longest() == 0 }
+
+// Longest returns the most points that a curve has.
+func (l Lines) Longest() (most int) {
+	for _, s := range l.Series {
+		most = max(most, len(s.Points))
+	}
+	return most
 }
 
 func (l Lines) height() vg.Length {
