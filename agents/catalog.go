@@ -9,6 +9,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/rlcard/rlcard/agents/internal/heuristic"
 	"github.com/rlcard/rlcard/env"
 	_ "github.com/rlcard/rlcard/env/games" // names stand for agents at the built-in games
 )
@@ -41,6 +42,7 @@ func catalog() []entry {
 	return []entry{
 		{"random", plain(Random)},
 		{"greedy", plain(Greedy)},
+		{"heuristic", newHeuristic},
 		{"solver", newPerfect},
 		{"exec", newBot},
 	}
@@ -54,6 +56,14 @@ func plain(agent func() Agent) func(string, env.Game, Options) (Agent, error) {
 		}
 		return agent(), nil
 	}
+}
+
+func newHeuristic(settings string, game env.Game, _ Options) (Agent, error) {
+	player, err := heuristic.New(game.Spec().Table.Game, settings)
+	if err != nil {
+		return nil, nameError{err}
+	}
+	return Func(func(view env.View, _ *env.Rand) env.Action { return player.Choose(view) }), nil
 }
 
 // Names lists the built-in agents.
@@ -106,4 +116,9 @@ func unknown(name string) error {
 }
 
 // Baselines names the agents that a trained model is measured against at a game, weakest first.
-func Baselines(env.Game) []string { return []string{"random", "greedy"} }
+func Baselines(game env.Game) []string {
+	if heuristic.Exists(game.Spec().Table.Game) {
+		return []string{"random", "greedy", "heuristic"}
+	}
+	return []string{"random", "greedy"}
+}

@@ -121,11 +121,17 @@ func Split(text string) []string {
 	return items
 }
 
+// parameterList finds an agent with several parameters: heuristic:lead=2,out=0.
+var parameterList = regexp.MustCompile(`[^,]*:[^,]*=[^,]*(,\s*[\w-]+\s*=[^,/]*)+`)
+
 // Names adds two flags that append to one list, in the order typed: plural takes
 // names with commas between them, and singular takes one name that may hold commas.
 func Names(flags *pflag.FlagSet, dst *[]string, plural, singular, help string) {
 	get := func() string { return strings.Join(*dst, ",") }
 	flags.Var(value{"names", get, func(text string) error {
+		if cut := parameterList.FindString(text); cut != "" {
+			return fmt.Errorf("commas separate names here, and would cut this one's parameters apart: give it as --%s %s", singular, strings.TrimSpace(cut))
+		}
 		*dst = append(*dst, Split(text)...)
 		return nil
 	}}, plural, help)
