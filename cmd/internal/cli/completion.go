@@ -23,7 +23,7 @@ func addCompletions(command *cobra.Command) {
 			offer(settings.OptionFlag(option), option.Choices, cobra.ShellCompDirectiveNoFileComp)
 		}
 	}
-	for _, flag := range []string{"agent", "agents", "against", "versus", "opponent", "opponents"} {
+	for _, flag := range []string{"agent", "agents", "against", "versus", "judge", "opponent", "opponents"} {
 		offer(flag, agents.Names(), cobra.ShellCompDirectiveDefault)
 	}
 }

@@ -51,6 +51,7 @@ func (a *app) commands() []*cobra.Command {
 		a.sweepCommand(),
 		a.evalCommand(),
 		a.tournamentCommand(),
+		a.diffCommand(),
 		a.adviseCommand(),
 		a.solveCommand(),
 		a.reportCommand(),
