@@ -5,6 +5,7 @@ package record
 import (
 	"encoding/json"
 	"io"
+	"slices"
 
 	"github.com/rlcard/rlcard/env"
 )
@@ -32,12 +33,14 @@ type Move struct {
 }
 
 // New writes down the game that these actions make after Env.Reset(seed).
-// It leaves Seed and Agents to the caller.
-func New(game env.Game, seed uint64, actions []env.Action) (*Record, error) {
+// Any races given replace the first that the seed draws. It leaves Seed and Agents to the caller.
+func New(game env.Game, seed uint64, actions []env.Action, races ...[]int) (*Record, error) {
 	spec, e := game.Spec(), game.New()
 	r := &Record{Format: format, Table: spec.Table, Moves: make([]Move, len(actions)), Returns: make([]float64, spec.Players)}
 	var script env.Script
-	e.Start(script.Record(seed))
+	chance := script.Record(seed)
+	script.Races = slices.Clip(races)
+	e.Start(chance)
 	for i, a := range actions {
 		r.Moves[i] = Move{e.Player(), game.ActionName(a), env.Names(game, e.Legal())}
 		result, err := e.Step(a)

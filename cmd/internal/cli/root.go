@@ -55,6 +55,7 @@ func (a *app) commands() []*cobra.Command {
 		a.adviseCommand(),
 		a.solveCommand(),
 		a.reportCommand(),
+		a.playCommand(),
 		a.simulateCommand(),
 		a.replayCommand(),
 		a.botCommand(),
@@ -83,7 +84,7 @@ func Run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer
 	switch {
 	case err == nil:
 		return 0
-	case ctx.Err() != nil:
+	case ctx.Err() != nil, errors.As(err, new(stopped)):
 		if errors.As(err, new(stopped)) {
 			a.say("%v", err)
 		}

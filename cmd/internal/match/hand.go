@@ -1,0 +1,54 @@
+package match
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rlcard/rlcard/env/cards"
+)
+
+// hand is a player's cards, in the order received.
+type hand []cards.Card
+
+// dealOut deals the cards one at a time, and returns the hands by seat.
+func dealOut(deck []cards.Card, seats int) []hand {
+	hands := make([]hand, seats)
+	for i, card := range deck {
+		hands[i%seats] = append(hands[i%seats], card)
+	}
+	return hands
+}
+
+// take removes cards of a rank: the preferred one, then the newest. A gift thus
+// leaves first, and a suit never shows that another card stayed behind.
+func (h *hand) take(rank cards.Rank, count int, preferred string) (taken hand) {
+	for range count {
+		best := -1
+		for i, card := range *h {
+			if card.Rank() == rank && (best < 0 || (*h)[best].String() != preferred) {
+				best = i
+			}
+		}
+		taken, *h = append(taken, (*h)[best]), slices.Delete(*h, best, best+1)
+	}
+	slices.Sort(taken)
+	return taken
+}
+
+// Spell lists cards for people: "7♠ 7♥".
+func Spell(faces []Card) string {
+	names := make([]string, len(faces))
+	for i, card := range faces {
+		names[i] = card.String()
+	}
+	return strings.Join(names, " ")
+}
+
+// Plural counts a thing: "1 card", "2 cards".
+func Plural(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return fmt.Sprint(n, " ", thing)
+}

@@ -1,0 +1,205 @@
+// Package match is a person's game against bots, as the terminal and the browser
+// both show it. All that it tells is what the person could see from their seat:
+// only the record of a finished game holds more.
+package match
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/cards"
+	"github.com/rlcard/rlcard/env/record"
+)
+
+// ErrRefused is wrapped by the error of a request that the game does not allow at this point.
+var ErrRefused = errors.New("not now")
+
+// Match is a game that is over or waits for the person. A call that fails changes
+// nothing. It is not safe for concurrent use.
+type Match struct {
+	setup   Setup
+	seed    uint64
+	opened  *record.Record // if the game came from one
+	deals   [][]cards.Card // those of opened; otherwise the seed decides
+	course  *course
+	stoodIn int // the first move that was not the person's own to make, or -1
+}
+
+// New deals, and plays until the person is to move.
+func New(ctx context.Context, setup Setup) (*Match, error) {
+	m, err := newMatch(setup)
+	if err != nil {
+		return nil, err
+	}
+	m.course = m.replay(nil, nil, nil)
+	return m, m.advance(ctx)
+}
+
+func newMatch(setup Setup) (*Match, error) {
+	spec := setup.Game.Spec()
+	if pictures[spec.Table.Game] == nil {
+		return nil, fmt.Errorf("%s has no card table for people", spec.Table.Game)
+	}
+	if err := checkPerson(spec.Players, setup.Person); err != nil {
+		return nil, err
+	}
+	return &Match{setup: setup, seed: env.Nth(env.Stream(setup.Seed, "table"), setup.Deal), stoodIn: -1}, nil
+}
+
+// Setup returns who plays what.
+func (m *Match) Setup() Setup { return m.setup }
+
+// Over reports whether the game has ended.
+func (m *Match) Over() bool { return m.course.env.Player() == env.Nobody }
+
+// Ask returns the person's choice, or nil once the game is over.
+func (m *Match) Ask() *Ask {
+	if m.Over() {
+		return nil
+	}
+	ask := m.course.picture.ask()
+	return &ask
+}
+
+// Play makes the person's move, then the bots' moves that follow. Suits change
+// nothing but the picture: card, such as "7S", is one to use if the move allows.
+func (m *Match) Play(ctx context.Context, action, card string) error {
+	if m.Over() {
+		return fmt.Errorf("%w: the game is over", ErrRefused)
+	}
+	a, err := m.setup.Game.ParseAction(action)
+	if err != nil {
+		return fmt.Errorf("%w: %w", env.ErrIllegal, err)
+	}
+	return m.orNothing(func() error {
+		if err := m.course.step(move{action: a, card: card}); err != nil {
+			return err
+		}
+		return m.advance(ctx)
+	})
+}
+
+// Finish lets the person's agent play the rest of the game for them.
+func (m *Match) Finish(ctx context.Context) error {
+	if m.Over() {
+		return nil
+	}
+	m.stoodIn = len(m.course.moves)
+	err := m.orNothing(func() error { return m.advance(ctx) })
+	if err != nil {
+		m.stoodIn = -1
+	}
+	return err
+}
+
+func (m *Match) orNothing(play func() error) error {
+	before := len(m.course.moves)
+	err := play()
+	if err != nil {
+		m.rewind(before)
+	}
+	return err
+}
+
+// CanUndo reports whether the person has a choice to take back. One made before
+// the latest deal or their latest draw stands: played differently, the cards that
+// they have seen since might go to another hand.
+func (m *Match) CanUndo() bool { return m.lastChoice() >= m.course.settled }
+
+// Undo returns to the person's last choice. The same move will get the same replies.
+func (m *Match) Undo() error {
+	if !m.CanUndo() {
+		return fmt.Errorf("%w: you have made no choice since you last saw new cards", ErrRefused)
+	}
+	m.rewind(m.lastChoice())
+	return nil
+}
+
+func (m *Match) lastChoice() int {
+	for i, move := range slices.Backward(m.course.moves) {
+		if move.chosen {
+			return i
+		}
+	}
+	return -1
+}
+
+// advance plays until the person is to move.
+func (m *Match) advance(ctx context.Context) error {
+	for {
+		m.raceFirst()
+		player := m.course.env.Player()
+		if player == env.Nobody || player == m.setup.Person && m.stoodIn < 0 {
+			return nil
+		}
+		a, err := m.choose(ctx, player)
+		if err == nil {
+			err = m.course.step(move{action: a})
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", m.setup.Names[player], err)
+		}
+	}
+}
+
+func (m *Match) choose(ctx context.Context, player int) (env.Action, error) {
+	view := m.course.env.View(player)
+	choice := []env.Action{view.Legal()[0]}
+	if err := ctx.Err(); err != nil || len(view.Legal()) == 1 {
+		return choice[0], err
+	}
+	rng := env.NewRand(env.Nth(env.Stream(m.seed, "agents"), len(m.course.moves)))
+	err := m.setup.Agents[player].Act(ctx, choice, []agents.Turn{{View: view, Rand: &rng}})
+	return choice[0], err
+}
+
+// raceFirst moves the person to the front of a race that has just been drawn.
+func (m *Match) raceFirst() {
+	races := m.course.script.Races
+	if !m.setup.Clock || m.stoodIn >= 0 || len(races) == 0 {
+		return
+	}
+	race := races[len(races)-1]
+	if at := slices.Index(race, m.setup.Person); at > 0 {
+		copy(race[1:], race[:at])
+		race[0] = m.setup.Person
+		m.rewind(len(m.course.moves))
+	}
+}
+
+// rewind keeps the first n moves.
+func (m *Match) rewind(n int) {
+	m.course = m.replay(m.course.moves[:n], m.course.script.Races, nil)
+}
+
+// replay plays moves that are known to be legal, and shows watch each event, if it is not nil.
+func (m *Match) replay(moves []move, races [][]int, watch func(*course)) *course {
+	c := newCourse(m.setup, m.seed, m.deals, races, watch)
+	for _, move := range moves {
+		_ = c.step(move)
+	}
+	_, unused := c.script.Unused()
+	c.script.Races = c.script.Races[:len(c.script.Races)-unused]
+	return c
+}
+
+// Events returns all that the person has seen happen.
+func (m *Match) Events() []Event { return m.course.events }
+
+// Scene returns the table as it stands.
+func (m *Match) Scene() Scene { return m.course.scene() }
+
+// Frames returns up to limit events, starting with number from, each with the table as it left it.
+func (m *Match) Frames(from, limit int) []Frame {
+	frames := []Frame{}
+	m.replay(m.course.moves, m.course.script.Races, func(c *course) {
+		if latest := len(c.events) - 1; latest >= from && len(frames) < limit {
+			frames = append(frames, Frame{c.events[latest], c.scene()})
+		}
+	})
+	return frames
+}

@@ -1,0 +1,122 @@
+package match
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/rlcard/rlcard/cmd/internal/advice"
+	"github.com/rlcard/rlcard/env"
+)
+
+const (
+	maxReviewed = 200 // choices, the latest
+	maxMarked   = 3
+)
+
+// Hint is the adviser's opinion of the person's choice.
+type Hint struct {
+	Adviser string   `json:"adviser"`
+	Exact   bool     `json:"exact"` // the values are those of perfect play
+	Options []Option `json:"options"`
+}
+
+// Option is a legal move, and what the adviser makes of it.
+type Option struct {
+	advice.Action
+	Label string `json:"label"`
+	Best  bool   `json:"best"` // the adviser would play it
+}
+
+// Hint weighs the person's moves, from their view alone.
+func (m *Match) Hint(ctx context.Context) (Hint, error) {
+	if m.Over() {
+		return Hint{}, fmt.Errorf("%w: the game is over", ErrRefused)
+	}
+	return m.hint(ctx, m.course)
+}
+
+func (m *Match) hint(ctx context.Context, c *course) (Hint, error) {
+	adviser := advice.New(c.Game, c.Agents[c.Person])
+	opinion, err := adviser.Advise(ctx, c.env.View(c.Person), env.Nth(env.Stream(m.seed, "hints"), len(c.events)))
+	if err != nil {
+		return Hint{}, fmt.Errorf("%s: %w", c.Names[c.Person], err)
+	}
+	hint := Hint{Adviser: c.Names[c.Person], Exact: opinion.Exact}
+	for i, move := range c.picture.ask().Moves {
+		hint.Options = append(hint.Options, Option{opinion.Actions[i], move.Label, move.Action == opinion.Best})
+	}
+	return hint, nil
+}
+
+// Review is the person's choices in a game, each judged by what they knew at the time.
+type Review struct {
+	Adviser string   `json:"adviser"`
+	Choices []Choice `json:"choices"`
+	Skipped int      `json:"skipped"` // earlier choices, past the limit
+}
+
+// Choice is one of the person's moves, beside that of the highest value.
+type Choice struct {
+	Frame  int    `json:"frame"` // the position in which it was made
+	Round  int    `json:"round"`
+	Prompt string `json:"prompt"`
+	Played Option `json:"played"`
+	Better Option `json:"better"`
+	// Rank is 1 for the move that cost most, then 2 and 3. Otherwise it is 0, as it
+	// is for any move whose loss is within its margin.
+	Rank int `json:"rank"`
+}
+
+// Review judges the person's choices in a finished game.
+func (m *Match) Review(ctx context.Context) (Review, error) {
+	if !m.Over() {
+		return Review{}, fmt.Errorf("%w: the review comes after the game", ErrRefused)
+	}
+	moves := m.course.moves
+	if m.stoodIn >= 0 {
+		moves = moves[:m.stoodIn]
+	}
+	review, left := Review{Adviser: m.setup.Names[m.setup.Person], Choices: []Choice{}}, 0
+	for _, move := range moves {
+		if move.chosen {
+			left++
+		}
+	}
+	review.Skipped = max(left-maxReviewed, 0)
+	c := newCourse(m.setup, m.seed, m.deals, m.course.script.Races, nil)
+	for _, move := range moves {
+		if move.chosen {
+			left--
+		}
+		if move.chosen && left < maxReviewed {
+			hint, err := m.hint(ctx, c)
+			if err != nil {
+				return Review{}, err
+			}
+			review.Choices = append(review.Choices, Choice{
+				Frame: move.frame, Round: c.round, Prompt: c.picture.ask().Prompt,
+				Played: hint.Options[slices.Index(c.env.Legal(), move.action)],
+				Better: slices.MaxFunc(hint.Options, func(a, b Option) int { return cmp.Compare(a.Value, b.Value) }),
+			})
+		}
+		_ = c.step(move) // it has been played once already
+	}
+	rank(review.Choices)
+	return review, nil
+}
+
+// rank marks the choices that cost most.
+func rank(choices []Choice) {
+	var costly []*Choice
+	for i, choice := range choices {
+		if choice.Played.Loss > choice.Played.LossMargin {
+			costly = append(costly, &choices[i])
+		}
+	}
+	slices.SortStableFunc(costly, func(a, b *Choice) int { return cmp.Compare(b.Played.Loss, a.Played.Loss) })
+	for i, choice := range costly[:min(len(costly), maxMarked)] {
+		choice.Rank = i + 1
+	}
+}

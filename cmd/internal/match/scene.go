@@ -1,0 +1,102 @@
+package match
+
+import "github.com/rlcard/rlcard/env/cards"
+
+// Frame is an event and the table just after it.
+type Frame struct {
+	Event Event `json:"event"`
+	Scene Scene `json:"scene"`
+}
+
+// Event is something that the person sees happen.
+type Event struct {
+	Kind   Kind   `json:"kind"`
+	Text   string `json:"text"`
+	Player int    `json:"player"`          // who did it, or env.Nobody
+	To     int    `json:"to"`              // who receives a gift
+	Cards  []Card `json:"cards,omitempty"` // those that moved, if the person sees their faces
+}
+
+// Kind is a kind of event.
+type Kind string
+
+// The kinds of event.
+const (
+	Deal   Kind = "deal"
+	Give   Kind = "give"
+	Play   Kind = "play"
+	Draw   Kind = "draw"
+	Pass   Kind = "pass"
+	Clear  Kind = "clear"  // a trick or a ladder leaves the table
+	Result Kind = "result" // of a player, a round or the game
+)
+
+// Scene is the table as the person sees it.
+type Scene struct {
+	Heading string   `json:"heading"` // "Round 2 of 3"
+	Seats   []Seat   `json:"seats"`   // clockwise, the person first
+	Hand    []Card   `json:"hand"`
+	Trick   []Pile   `json:"trick,omitempty"` // the top play last
+	Ladders *Ladders `json:"ladders,omitempty"`
+	Note    string   `json:"note,omitempty"`    // what the person may want to remember
+	Verdict string   `json:"verdict,omitempty"` // who won, once the game is over
+}
+
+// Seat is what everyone knows of a player.
+type Seat struct {
+	Player int    `json:"player"`
+	Name   string `json:"name"`
+	Agent  string `json:"agent,omitempty"`
+	Cards  int    `json:"cards"`
+	Title  string `json:"title,omitempty"`
+	Status string `json:"status,omitempty"` // "passed"
+	Score  string `json:"score,omitempty"`  // "+1.5", "2 ladders"
+	Turn   bool   `json:"turn,omitempty"`
+	Winner bool   `json:"winner,omitempty"`
+}
+
+// Pile is one play of a trick.
+type Pile struct {
+	Name  string `json:"name"`
+	Cards []Card `json:"cards"`
+}
+
+// Ladders is the middle of a Ladder table.
+type Ladders struct {
+	Rungs  []string `json:"rungs"` // their names, bottom first
+	Open   [][]Card `json:"open"`
+	Needed []string `json:"needed"`
+	Stock  int      `json:"stock"`
+	Heaven bool     `json:"heaven,omitempty"`
+}
+
+// Card is a card whose face the person sees.
+type Card struct {
+	Rank string `json:"rank"`
+	Suit string `json:"suit"` // S, H, D or C
+	Name string `json:"name"` // the rank, or what this table calls it
+}
+
+func (c Card) String() string { return c.Name + suitSymbols[c.Suit] }
+
+var suitSymbols = map[string]string{"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
+
+func face(card cards.Card, name string) Card {
+	rank := card.Rank().String()
+	return Card{Rank: rank, Suit: card.String()[len(rank):], Name: name}
+}
+
+// Ask is a choice put to the person.
+type Ask struct {
+	Prompt string `json:"prompt"`
+	Moves  []Move `json:"moves"`
+	Race   bool   `json:"race,omitempty"` // the others may be quicker
+}
+
+// Move is a legal action.
+type Move struct {
+	Action string `json:"action"`
+	Label  string `json:"label"`           // "Play 7 7"
+	Rank   string `json:"rank,omitempty"`  // of the cards that it takes from the hand
+	Count  int    `json:"count,omitempty"` // and how many
+}

@@ -1,0 +1,170 @@
+package terminal
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"unicode/utf8"
+
+	"github.com/rlcard/rlcard/cmd/internal/match"
+)
+
+// The styles, as terminals number them.
+const (
+	bold      = "1"
+	faint     = "2"
+	yellow    = "33"
+	redCard   = "1;31;107"
+	blackCard = "30;107"
+)
+
+// screen draws. It keeps the first failure to write.
+type screen struct {
+	Options
+	err error
+}
+
+func (s *screen) write(text string) {
+	if s.err == nil {
+		_, s.err = io.WriteString(s.Out, text)
+	}
+}
+
+var cardName = regexp.MustCompile(`\w+[♠♥♦♣]`)
+
+// line writes a line, with its cards in their colours.
+func (s *screen) line(format string, args ...any) {
+	s.write(cardName.ReplaceAllStringFunc(fmt.Sprintf(format, args...), func(card string) string { return s.paint(cardStyle(card), card) }) + "\n")
+}
+
+func cardStyle(card string) string {
+	if strings.ContainsAny(card, "♥♦") {
+		return redCard
+	}
+	return blackCard
+}
+
+func (s *screen) paint(style, text string) string {
+	if !s.Colour {
+		return text
+	}
+	return "\x1b[" + style + "m" + text + "\x1b[0m"
+}
+
+// columns writes rows whose cells are ended by tabs.
+func (s *screen) columns(rows []string) {
+	var aligned strings.Builder
+	w := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
+	_, _ = io.WriteString(w, s.Clean(strings.Join(rows, "\n"))) // both write to memory
+	_ = w.Flush()
+	for row := range strings.Lines(aligned.String()) {
+		s.line("%s", strings.TrimRight(row, " \n"))
+	}
+}
+
+func (s *screen) event(event match.Event) {
+	if event.Kind == match.Result || event.Kind == match.Deal {
+		event.Text = s.paint(bold, event.Text)
+	}
+	s.line("%s", event.Text)
+}
+
+// table shows the scene and, unless it is nil, the person's choice.
+func (s *screen) table(scene match.Scene, ask *match.Ask) {
+	s.line("\n%s", s.paint(faint, "── "+scene.Heading+" ──"))
+	var rows []string
+	for _, seat := range scene.Seats {
+		if seat.Agent != "" {
+			seat.Name += " (" + strings.Join(strings.Fields(seat.Agent), " ") + ")"
+		}
+		if seat.Winner {
+			seat.Status = "winner"
+		}
+		rows = append(rows, "  "+strings.Join([]string{seat.Name, seat.Title, match.Plural(seat.Cards, "card"), seat.Score, seat.Status}, "\t"))
+	}
+	s.columns(rows)
+	if len(scene.Trick) > 0 {
+		plays := make([]string, len(scene.Trick))
+		for i, pile := range scene.Trick {
+			plays[i] = fmt.Sprintf("%s (%s)", match.Spell(pile.Cards), pile.Name)
+		}
+		s.line("Trick: %s", strings.Join(plays, ", then "))
+	}
+	if middle := scene.Ladders; middle != nil {
+		for _, built := range middle.Open {
+			s.line("Ladder: %s", match.Spell(built))
+		}
+		s.line("Needed: %s. Stock: %s.", strings.Join(middle.Needed, " or "), match.Plural(middle.Stock, "card"))
+	}
+	if scene.Note != "" {
+		s.line("%s", scene.Note)
+	}
+	if ask != nil {
+		s.hand(scene.Hand)
+		s.line("%s\nMoves: %s", ask.Prompt, strings.Join(spellings(ask), ", "))
+	}
+}
+
+// hand draws the cards two lines high, in as many rows as the width needs.
+func (s *screen) hand(hand []match.Card) {
+	if s.Width == 0 || !s.Colour {
+		s.line("Your hand: %s", match.Spell(hand))
+		return
+	}
+	width := 3
+	for _, card := range hand {
+		width = max(width, utf8.RuneCountInString(card.Name))
+	}
+	for row := range slices.Chunk(hand, max((s.Width-2)/(width+1), 1)) {
+		top, bottom := "\n ", "\n "
+		for _, card := range row {
+			style := cardStyle(card.String())
+			top += " " + s.paint(style, fmt.Sprintf("%-*s", width, card.Name))
+			bottom += " " + s.paint(style, fmt.Sprintf("%*s ", width-1, strings.TrimPrefix(card.String(), card.Name)))
+		}
+		s.write(top + bottom + "\n")
+	}
+	s.line("")
+}
+
+func (s *screen) hint(hint match.Hint) {
+	rows := []string{"  move\tprobability\tvalue, with its 95% interval"}
+	if hint.Exact {
+		rows[0] = "  move\tprobability\tvalue in perfect play"
+	}
+	for _, o := range hint.Options {
+		row := fmt.Sprintf("  %s\t%3.0f%%\t%+.2f", o.Label, 100*o.Probability, o.Value)
+		if !hint.Exact {
+			row += fmt.Sprintf(" [%+.2f, %+.2f]", o.Low, o.High)
+		}
+		if o.Best {
+			row += "  ← " + hint.Adviser + " would play this"
+		}
+		rows = append(rows, row)
+	}
+	s.columns(rows)
+}
+
+func (s *screen) review(review match.Review) {
+	if len(review.Choices) == 0 {
+		return
+	}
+	costly := slices.DeleteFunc(slices.Clone(review.Choices), func(c match.Choice) bool { return c.Rank == 0 })
+	slices.SortFunc(costly, func(a, b match.Choice) int { return a.Rank - b.Rank })
+	judged := match.Plural(len(review.Choices), "choice")
+	if review.Skipped > 0 {
+		judged = "last " + judged
+	}
+	if len(costly) == 0 {
+		s.line("\nReview of your %s: none clearly cost you anything.", judged)
+		return
+	}
+	s.line("\nReview of your %s. These cost most, in points and with 95%% margins:", judged)
+	for _, c := range costly {
+		s.line("  Round %d. %s\n    You chose %q; %q was worth %.2f ± %.2f more.",
+			c.Round, c.Prompt, c.Played.Label, c.Better.Label, c.Played.Loss, c.Played.LossMargin)
+	}
+}

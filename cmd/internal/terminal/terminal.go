@@ -1,0 +1,189 @@
+// Package terminal plays a match on a terminal, or line by line through pipes.
+package terminal
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rlcard/rlcard/cmd/internal/match"
+	"github.com/rlcard/rlcard/env"
+)
+
+// ErrInterrupted is Ctrl-C, pressed while single keys were being read.
+var ErrInterrupted = errors.New("interrupted")
+
+// Options says where and how to play.
+type Options struct {
+	In     io.Reader
+	Out    io.Writer
+	Keys   bool          // In is a terminal: read single keys, and offer another game
+	Colour bool          // Out shows colours
+	Width  int           // of Out; 0 for plain lines, with no pictures of cards
+	Pause  time.Duration // after each of the others' moves
+	// Clean defuses text that may come from a file or a bot.
+	Clean func(string) string
+	// Finished is given each game that is played to its end.
+	Finished func(*match.Match) error
+}
+
+const help = `Type a move and press Enter: cards (7, 7 7, 7x2), pass or draw (p, d).
+  h      a hint: each move's probability and value
+  u      undo your last choice
+  best   play the move that the hint would
+  finish let your adviser play the rest of the game
+  rules  the rules;  new  another deal;  quit  leave`
+
+const keysHelp = "\nThe arrow keys and Tab go through your moves. Enter alone makes a forced move."
+
+var (
+	errQuit    = errors.New("quit")
+	errNewDeal = errors.New("new deal")
+)
+
+// session is a person at the terminal.
+type session struct {
+	screen
+	input *input
+	match *match.Match
+	told  int // events
+}
+
+// Play plays the game of the setup, and any more that the person asks for.
+func Play(ctx context.Context, setup match.Setup, options Options) error {
+	s := &session{screen: screen{Options: options}}
+	s.input = newInput(&s.screen)
+	rules, _ := env.Lookup(setup.Game.Spec().Table.Game)
+	s.line("%s. Type ? for help, h for a hint, u to undo.", s.paint(bold, rules.Title))
+	for {
+		switch err := s.game(ctx, setup); {
+		case errors.Is(err, errNewDeal):
+			setup.Deal++
+		case errors.Is(err, errQuit), errors.Is(err, io.EOF):
+			if !s.match.Over() {
+				s.line("The game was left unfinished.")
+			}
+			return s.err
+		default:
+			return err
+		}
+	}
+}
+
+// game plays until the person leaves or asks for a new deal, which it reports as errors.
+func (s *session) game(ctx context.Context, setup match.Setup) (err error) {
+	if s.match, err = match.New(ctx, setup); err != nil {
+		return err
+	}
+	s.told = 0
+	s.line("")
+	for s.narrate(ctx); !s.match.Over(); s.narrate(ctx) {
+		s.table(s.match.Scene(), s.match.Ask())
+		if err := s.turn(ctx); err != nil {
+			return err
+		}
+	}
+	s.table(s.match.Scene(), nil)
+	if err := s.Finished(s.match); err != nil {
+		return err
+	}
+	review, err := s.match.Review(ctx)
+	if err != nil {
+		return err
+	}
+	s.review(review)
+	if !s.Keys {
+		return errQuit
+	}
+	answer, err := s.input.read(ctx, "Another game? [Y/n] ", nil)
+	if err == nil && strings.HasPrefix("yes", answer) {
+		return errNewDeal
+	}
+	return cmp.Or(err, errQuit)
+}
+
+// narrate tells what has happened since it last did.
+func (s *session) narrate(ctx context.Context) {
+	events := s.match.Events()
+	for _, event := range events[s.told:] {
+		if s.Pause > 0 && event.Player != s.match.Setup().Person && len(events)-s.told <= maxPaused {
+			select {
+			case <-time.After(s.Pause):
+			case <-ctx.Done():
+			}
+		}
+		s.event(event)
+	}
+	s.told = len(events)
+}
+
+// maxPaused is the longest run of events that is told at a person's pace.
+const maxPaused = 40
+
+// turn reads commands until one changes the game.
+func (s *session) turn(ctx context.Context) error {
+	ask := s.match.Ask()
+	for s.err == nil {
+		command, err := s.input.read(ctx, "> ", spellings(ask))
+		if err != nil {
+			return err
+		}
+		changed, err := s.obey(ctx, command, ask)
+		if errors.Is(err, match.ErrRefused) || errors.Is(err, env.ErrIllegal) {
+			s.line("%s", s.paint(yellow, s.Clean(err.Error())))
+		} else if changed || err != nil {
+			return err
+		}
+	}
+	return s.err
+}
+
+func (s *session) obey(ctx context.Context, command string, ask *match.Ask) (changed bool, err error) {
+	switch command {
+	case "quit", "exit":
+		return false, errQuit
+	case "new":
+		return false, errNewDeal
+	case "?", "help":
+		if s.Keys {
+			s.line("%s", help+keysHelp)
+		} else {
+			s.line("%s", help)
+		}
+		return false, nil
+	case "rules":
+		rules, err := env.Lookup(s.match.Setup().Game.Spec().Table.Game)
+		s.line("%s", rules.Text)
+		return false, err
+	case "u", "undo":
+		if err = s.match.Undo(); err == nil {
+			s.told = len(s.match.Events())
+			s.line("You take it back.")
+		}
+		return true, err
+	case "finish":
+		return true, s.match.Finish(ctx)
+	case "h", "hint":
+		hint, err := s.match.Hint(ctx)
+		if err == nil {
+			s.hint(hint)
+		}
+		return false, err
+	case "b", "best":
+		hint, err := s.match.Hint(ctx)
+		if err != nil {
+			return false, err
+		}
+		command = hint.Options[slices.IndexFunc(hint.Options, func(o match.Option) bool { return o.Best })].Name
+	}
+	move, card, ok := findMove(command, ask, s.match.Setup().Game)
+	if !ok {
+		return false, fmt.Errorf("%w %.40q: choose from %s, or type ? for help", env.ErrIllegal, command, strings.Join(spellings(ask), ", "))
+	}
+	return true, s.match.Play(ctx, move.Action, card)
+}
