@@ -98,7 +98,12 @@ func (t *Tally) Interval(least, most float64) Interval {
 		}
 	}
 	// Either extreme may be too rare to have been seen: up to about 3 in n.
-	if unseen := 1 - math.Pow(0.05, 1/n); !math.IsInf(most, 1) {
+	if !math.IsInf(most, 1) {
+		unseen := 1 - math.Pow(0.05, 1/n)
+		if n < 100 { // this room would swamp a small sample that plainly varies, so there it fades with the spread
+			spread := standardError * math.Sqrt(n) / ((most - least) / 10)
+			unseen *= max(1-spread*spread, 0)
+		}
 		below, above = max(below, unseen*(mean-least)), max(above, unseen*(most-mean))
 	}
 	return Interval{mean, max(mean-below, least), min(mean+above, most)}
