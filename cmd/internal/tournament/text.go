@@ -20,32 +20,12 @@ type Section struct {
 
 // Sections words a result. It passes each agent's name through escape.
 func (r *Result) Sections(escape func(name string) string) []Section {
-	ratings := [][]string{{"#", "agent", "rating", "lead over the next"}}
-	if r.Ratings[0].Mixed != nil {
-		ratings[0] = append(ratings[0], "score at mixed tables")
-	}
-	cross := [][]string{{"#", "agent"}}
-	for a, rating := range r.Ratings {
-		rank, name := strconv.Itoa(a+1), escape(oneLine(rating.Agent))
-		row := []string{rank, name, bracket(rating.interval(), 0), bracket(rating.Lead, 0)}
-		if rating.Mixed != nil {
-			row = append(row, bracket(rating.Mixed, 3))
-		}
-		ratings, cross[0], row = append(ratings, row), append(cross[0], rank), []string{rank, name}
-		for _, cell := range r.Cross[a] {
-			row = append(row, plusMinus(cell))
-		}
-		cross = append(cross, row)
-	}
-	sections := []Section{
-		{fmt.Sprintf("%d games of %v on %d sets of deals, with 95%% intervals", r.Games, r.Table, r.Sets), ratings},
-		{"Each row's score among copies of each column", cross},
-	}
-
+	shown := func(name string) string { return escape(oneLine(name)) }
+	sections := []Section{r.ratingsTable(shown), r.crossTable(shown)}
 	say := func(format string, separator string, names ...string) {
 		escaped := make([]string, len(names))
 		for i, name := range names {
-			escaped[i] = escape(oneLine(name))
+			escaped[i] = shown(name)
 		}
 		sections = append(sections, Section{Caption: fmt.Sprintf(format, strings.Join(escaped, separator))})
 	}
@@ -64,6 +44,44 @@ func (r *Result) Sections(escape func(name string) string) []Section {
 	return sections
 }
 
+func (r *Result) ratingsTable(shown func(name string) string) Section {
+	rows := [][]string{{"#", "agent", "rating", "lead over the next"}}
+	if r.Ratings[0].Mixed != nil {
+		rows[0] = append(rows[0], "score at mixed tables")
+	}
+	for a, rating := range r.Ratings {
+		row := []string{strconv.Itoa(a + 1), shown(rating.Agent), bracket(rating.interval(), 0), bracket(rating.Lead, 0), bracket(rating.Mixed, 3)}
+		rows = append(rows, row[:len(rows[0])])
+	}
+	return Section{fmt.Sprintf("%d games of %v on %d sets of deals, with 95%% intervals", r.Games, r.Table, r.Sets), rows}
+}
+
+// crossTable gives the longer side of each interval or, to stay narrow with many agents, the longest of all.
+func (r *Result) crossTable(shown func(name string) string) Section {
+	const roomy = 5
+	rows, widest := [][]string{{"#", "agent"}}, 0.0
+	for a, rating := range r.Ratings {
+		row := []string{strconv.Itoa(a + 1), shown(rating.Agent)}
+		for _, cell := range r.Cross[a] {
+			switch {
+			case cell == nil:
+				row = append(row, "-")
+			case len(r.Ratings) <= roomy:
+				row = append(row, fmt.Sprintf("%+.3f ±%.3f", cell.Mean, cell.Margin()))
+			default:
+				row, widest = append(row, fmt.Sprintf("%+.2f", cell.Mean)), max(widest, cell.Margin())
+			}
+		}
+		rows[0] = append(rows[0], row[0])
+		rows = append(rows, row)
+	}
+	caption := "Each row's score among copies of each column"
+	if widest > 0 {
+		caption += fmt.Sprintf(", to within ±%.3f", widest)
+	}
+	return Section{caption, rows}
+}
+
 func (r Rating) interval() *eval.Interval {
 	return &eval.Interval{Mean: r.Rating, Low: r.Low, High: r.High}
 }
@@ -73,14 +91,6 @@ func bracket(i *eval.Interval, digits int) string {
 		return "-"
 	}
 	return fmt.Sprintf("%+.*f [%+.*f, %+.*f]", digits, i.Mean, digits, i.Low, digits, i.High)
-}
-
-// plusMinus gives the longer side of an interval, to keep a wide table narrow.
-func plusMinus(i *eval.Interval) string {
-	if i == nil {
-		return "-"
-	}
-	return fmt.Sprintf("%+.3f ±%.3f", i.Mean, i.Margin())
 }
 
 func oneLine(name string) string {

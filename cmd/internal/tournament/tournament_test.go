@@ -1,0 +1,316 @@
+package tournament
+
+import (
+	"bytes"
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/train/eval"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// slipping is greedy, but for a share of its moves that are random.
+func slipping(share float64) agents.Func {
+	return func(view env.View, rng *env.Rand) env.Action {
+		if legal := view.Legal(); rng.Float64() < share {
+			return legal[rng.IntN(len(legal))]
+		}
+		return view.Greedy()
+	}
+}
+
+// slips returns agents that are named for how often they slip.
+func slips(shares ...float64) (names []string, players Players) {
+	for _, share := range shares {
+		names, players.Agents = append(names, fmt.Sprint(share)), append(players.Agents, slipping(share))
+	}
+	return names, players
+}
+
+func create(t *testing.T, game env.Game, names []string, games int) *Folder {
+	return must(Create(t.TempDir(), must(NewPlan(game, names, games, 1))))
+}
+
+// inMemory plays a tournament without its files.
+func inMemory(t *testing.T, game env.Game, names []string, games int, players Players) *Result {
+	plan := must(NewPlan(game, names, games, 1))
+	d := newDesign(len(names), game.Spec().Players, plan.Seed)
+	return must(merge(t.Context(), plan, d, func(number int) (*shard, error) {
+		return playShard(t.Context(), game, plan, d, number, players, func() {})
+	}))
+}
+
+func finish(t *testing.T, f *Folder, players Players) *Result {
+	t.Helper()
+	if err := f.Play(t.Context(), f.Pending(), players); err != nil {
+		t.Fatal(err)
+	}
+	return must(f.Merge(t.Context()))
+}
+
+func order(r *Result) (names []string) {
+	for _, rating := range r.Ratings {
+		names = append(names, rating.Agent)
+	}
+	return names
+}
+
+func TestRatingsRecoverAKnownOrder(t *testing.T) {
+	for game, games := range map[env.Game]int{
+		must(env.Make("ruler", nil)): 200,
+		must(env.Make("ladder", env.Options{"players": 3, "variants": []string{"speed", "adjustable"}})): 900,
+	} {
+		names, players := slips(0.5, 1, 0)
+		r := inMemory(t, game, names, games, players)
+		if got := order(r); !slices.Equal(got, []string{"0", "0.5", "1"}) || len(r.Indistinct)+len(r.Cycles) > 0 {
+			t.Errorf("%v:\n%s", r.Table, r.Markdown())
+		}
+		if a, b, c := r.Ratings[0], r.Ratings[1], r.Ratings[2]; math.Abs(a.Rating+b.Rating+c.Rating) > 0.02 || a.Index != 2 || a.Mixed.Low <= c.Mixed.High {
+			t.Errorf("%v: %+v", r.Table, r.Ratings)
+		}
+	}
+}
+
+func TestTwinsCannotBeToldApart(t *testing.T) {
+	for _, name := range []string{"ruler", "ladder"} {
+		r := inMemory(t, must(env.Make(name, nil)), []string{"greedy", "greedy"}, 100, Players{Agents: []agents.Agent{agents.Greedy(), agents.Greedy()}})
+		if a := r.Ratings[0]; a.Rating != 0 || a.High <= 0 || r.Cross[0][1].Mean != 0 || !slices.Equal(r.Indistinct, [][2]string{{"greedy", "greedy (2)"}}) {
+			t.Errorf("got\n%s", r.Markdown())
+		}
+	}
+}
+
+func TestTheCrossTableIsWhatEvalGives(t *testing.T) {
+	weakest := agents.Func(func(view env.View, _ *env.Rand) env.Action { return view.Legal()[0] })
+	strongest := agents.Func(func(view env.View, _ *env.Rand) env.Action { return view.Legal()[len(view.Legal())-1] })
+	players := []agents.Agent{weakest, agents.Greedy(), strongest}
+	for _, seats := range []int{2, 5} {
+		game := must(env.Make("ruler", env.Options{"players": seats, "ranks": 5}))
+		r := inMemory(t, game, []string{"a", "b", "c"}, 150*seats, Players{Agents: players}) // so some shards hold two sets
+		for i, a := range r.Ratings {
+			for j, b := range r.Ratings {
+				if i == j {
+					continue
+				}
+				want := must(eval.Run(t.Context(), game, players[a.Index], players[b.Index], eval.Options{Games: 150 * seats, Seed: 1})).Score
+				if *r.Cross[i][j] != want {
+					t.Errorf("%d players, %s among %s: got %v, want %v", seats, a.Agent, b.Agent, r.Cross[i][j], want)
+				}
+			}
+		}
+	}
+}
+
+func TestEveryAgentHasEverySeatAsOften(t *testing.T) {
+	for _, players := range []int{2, 3, 4, 7, 20} {
+		for _, n := range []int{2, 3, 5, 11} {
+			d, seats, counts := newDesign(n, players, 1), make([]int, players), make([]int, n*players)
+			for game := range d.gamesPerSet() {
+				if set := d.seat(seats, 7*d.gamesPerSet()+game); set != 7 {
+					t.Fatalf("a game of set 7 has the deals of %d", set)
+				}
+				for player, agent := range seats {
+					counts[agent*players+player]++
+				}
+			}
+			if slices.Min(counts) != slices.Max(counts) {
+				t.Errorf("%d agents, %d players: %v", n, players, counts)
+			}
+		}
+	}
+}
+
+func TestCycles(t *testing.T) {
+	for wins, want := range map[string]string{
+		"ab bc ac cd":       "[]",
+		"ab bc ca ad":       "[[a b c]]",
+		"ab bc cd da":       "[[a b c d]]",
+		"ab bc cd da ca":    "[[a b c] [d a b c]]",
+		"ab bc CA ad bd cd": "[]", // capitals: a win that is within the noise of so many pairs
+	} {
+		r := &Result{}
+		for _, a := range "abcd" {
+			var row []*eval.Interval
+			for _, b := range "abcd" {
+				mean := 0.0
+				if pair := string(a) + string(b); strings.Contains(wins, pair) {
+					mean = 0.5
+				} else if strings.Contains(wins, strings.ToUpper(pair)) {
+					mean = 0.22
+				}
+				row = append(row, &eval.Interval{Mean: mean, Low: mean - 0.1, High: mean + 0.1})
+			}
+			r.Ratings, r.Cross = append(r.Ratings, Rating{Agent: string(a)}), append(r.Cross, row)
+		}
+		if r.Cycles = r.findCycles(); fmt.Sprint(r.Cycles) != want {
+			t.Errorf("%s: got %v, want %s", wins, r.Cycles, want)
+		}
+		if want == "[[a b c]]" && !bytes.Contains(r.Markdown(), []byte("a beats b beats c beats a")) {
+			t.Errorf("got\n%s", r.Markdown())
+		}
+	}
+}
+
+func TestShardsMayBeStoppedAndPlayedAnyhow(t *testing.T) {
+	game := must(env.Make("ruler", nil))
+	names, players := slips(0, 0.3, 1)
+	players.Workers = 1
+	want := finish(t, create(t, game, names, 40), players)
+
+	f := create(t, game, names, 40)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	players.Workers, players.Progress = 3, func(done, total int) {
+		if done == total*35/100 {
+			cancel()
+		}
+	}
+	if err := f.Play(ctx, []int{9, 2, 5, 0, 1, 3}, players); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v", err)
+	}
+	if _, err := f.Merge(t.Context()); err == nil || !strings.Contains(err.Error(), "still to be played") {
+		t.Errorf("merging half a tournament gave %v", err)
+	}
+	if _, err := Load(f.Dir); err == nil || !strings.Contains(err.Error(), "--resume") {
+		t.Errorf("loading half a tournament gave %v", err)
+	}
+
+	pending, played, last := f.Pending(), 0, 0
+	players.Progress = func(done, _ int) { played, last = played+1, done }
+	got := finish(t, must(Open(f.Dir)), players)
+	if slices.Contains(pending, 9) || played != len(pending)*want.Games/10 || last != want.Games {
+		t.Errorf("the shards %v took %d games, and ended at %d of %d", pending, played, last, want.Games)
+	}
+	if !reflect.DeepEqual(got, want) || !reflect.DeepEqual(must(Load(f.Dir)), want) {
+		t.Errorf("got\n%s\nwant\n%s", got.Markdown(), want.Markdown())
+	}
+}
+
+func TestAShardStopsGrowing(t *testing.T) {
+	game := must(env.Make("ruler", env.Options{"ranks": 3, "rounds": 1}))
+	names, players := slips(1, 1, 1, 1)
+	fields := func(sets int) int {
+		plan := Plan{Agents: names, Sets: sets * maxShards}
+		return len(must(playShard(t.Context(), game, plan, newDesign(4, 4, 0), 0, players, func() {})).Fields)
+	}
+	if few, many := fields(20), fields(200); few != many {
+		t.Errorf("%d fields for 20 sets, and %d for 200", few, many)
+	}
+}
+
+func copyOfFormat1(t *testing.T) string {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/format1")); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+// If the games of a plan change, a half-played folder no longer resumes soundly, and the format must rise.
+func TestFormat1StillResumes(t *testing.T) {
+	dir := copyOfFormat1(t)
+	want := must(Load(dir))
+	if err := os.Remove(filepath.Join(dir, shardFile(1))); err != nil {
+		t.Fatal(err)
+	}
+	got := finish(t, must(Open(dir)), Players{Agents: []agents.Agent{agents.Random(), agents.Greedy()}})
+	if !bytes.Equal(got.Markdown(), want.Markdown()) {
+		t.Errorf("got\n%s\nwant\n%s", got.Markdown(), want.Markdown())
+	}
+}
+
+func TestFaultyFoldersAreRefused(t *testing.T) {
+	for _, c := range []struct{ file, old, new, want string }{
+		{planFile, `"format": 1`, `"format": 2`, "upgrade rlcard"},
+		{planFile, `"format": 1,`, ``, "no format"},
+		{planFile, `"sets": 3`, `"sets": 0`, "sets of deals, not 0"},
+		{planFile, `"seed": 1`, `"seed": 2`, "not shard 0 of this tournament"},
+		{planFile, `"ruler"`, `"snap"`, "unknown game"},
+		{shardFile(1), `"format":1`, `"format":2`, "upgrade rlcard"},
+		{shardFile(1), `"shard":1`, `"shard":2`, "delete it"},
+		{shardFile(1), `"fields":[[0`, `"fields":[[9`, "delete it"},
+		{shardFile(1), `}`, ``, "damaged"},
+		{resultFile, `"format": 1`, `"format": 2`, "upgrade rlcard"},
+		{resultFile, `null,`, ``, "damaged"},
+	} {
+		dir := copyOfFormat1(t)
+		path := filepath.Join(dir, c.file)
+		if err := os.WriteFile(path, bytes.Replace(must(os.ReadFile(path)), []byte(c.old), []byte(c.new), 1), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		_, loadErr := Load(dir)
+		f, err := Open(dir)
+		if err == nil {
+			_, err = f.Merge(t.Context())
+		}
+		if err = errors.Join(err, loadErr); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s with %q: got %v, want %q", c.file, c.new, err, c.want)
+		}
+	}
+}
+
+func TestCreateOverwritesNothing(t *testing.T) {
+	dir := copyOfFormat1(t)
+	plan := must(Open(dir)).Plan
+	if f := must(Create(dir, plan)); f.Pending() != nil {
+		t.Errorf("the same plan has the shards %v to play again", f.Pending())
+	}
+	plan.Sets++
+	if _, err := Create(dir, plan); err == nil {
+		t.Error("another plan took over the folder")
+	}
+	if err := os.Remove(filepath.Join(dir, planFile)); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Create(dir, plan); err == nil {
+		t.Error("a folder with results in it was taken over")
+	}
+}
+
+func TestNamesStayText(t *testing.T) {
+	for name, want := range map[string]struct{ csv, markdown string }{
+		"runs/a.b":            {"runs/a.b", "runs/a.b"},
+		"=1+1":                {"'=1+1", "=1+1"},
+		"\t+1":                {"' +1", " +1"},
+		"-x":                  {"'-x", "-x"},
+		"@SUM(A1)":            {"'@SUM(A1)", `\@SUM(A1)`},
+		"a,\"b\"\nc":          {`a,"b" c`, `a,"b" c`},
+		`a\|*b*`:              {`a\|*b*`, `a\\\|\*b\*`},
+		"<b>[x](y)&`z`":       {"<b>[x](y)&`z`", "&lt;b&gt;\\[x\\](y)&amp;\\`z\\`"},
+		"exec:f --at=ab://cd": {"exec:f --at=ab://cd", `exec:f --at=ab\://cd`},
+	} {
+		r := must(Load("testdata/format1"))
+		r.Ratings[0].Agent, r.Indistinct = name, [][2]string{{name, "other"}}
+		if rows := must(csv.NewReader(bytes.NewReader(r.CSV())).ReadAll()); len(rows) != 3 || rows[1][1] != want.csv {
+			t.Errorf("%q in CSV: %q", name, rows)
+		}
+		if got := string(r.Markdown()); strings.Count(got, " "+want.markdown+" ") != 3 {
+			t.Errorf("%q in Markdown:\n%s", name, got)
+		}
+	}
+}
+
+func TestALargeCrossTableStaysNarrow(t *testing.T) {
+	names, players := slips(0, 0.2, 0.4, 0.6, 0.8, 1)
+	cross := inMemory(t, must(env.Make("ruler", nil)), names, 8, players).crossTable(oneLine)
+	if !strings.Contains(cross.Caption, "to within ±") || len(cross.Rows) != 7 || len(cross.Rows[1][3]) != len("+0.00") {
+		t.Errorf("got %q", cross)
+	}
+}
