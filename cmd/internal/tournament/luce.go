@@ -117,11 +117,19 @@ func (l likelihood) at(strengths, gradient []float64, hessian *mat.SymDense) (va
 	return value
 }
 
+// maxStrength keeps a wild step from where e to its power would overflow, or round to 0.
+const maxStrength = 300
+
 // fit returns the most likely strengths, by Newton's method from a guess.
 func (l likelihood) fit(guess []float64) ([]float64, error) {
 	choices := 1 + floats.Sum(l.Times)
 	result, err := optimize.Minimize(optimize.Problem{
-		Func: func(x []float64) float64 { return l.at(x, nil, nil) },
+		Func: func(x []float64) float64 {
+			if floats.Norm(x, math.Inf(1)) > maxStrength {
+				return math.Inf(1) // so that the line search takes a shorter step
+			}
+			return l.at(x, nil, nil)
+		},
 		Grad: func(gradient, x []float64) { l.at(x, gradient, nil) },
 		Hess: func(hessian *mat.SymDense, x []float64) { l.at(x, nil, hessian) },
 	}, guess, &optimize.Settings{GradientThreshold: 1e-9 * choices, MajorIterations: 200}, &optimize.Newton{Linesearcher: &optimize.Backtracking{}})

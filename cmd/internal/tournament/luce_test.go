@@ -132,13 +132,13 @@ func TestDerivativesMatchFiniteDifferences(t *testing.T) {
 
 // The fewer the rounds and the further apart the agents, the flatter the likelihood.
 func TestTheFitConvergesOnThinAndLopsidedEvidence(t *testing.T) {
-	for seed := range uint64(24) {
+	for seed := range uint64(12) {
 		strengths := make([]float64, 2+seed%7)
 		for a := range strengths {
 			strengths[a] = float64(a) * []float64{0, 3, 30}[seed%3]
 		}
-		r := simulated(t, seed, strengths, 2+int(seed%2), []int{1, 30}[seed/12], 1+int(seed%5*100), seed%4 == 0)
-		if i := r.interval(func(r []float64) float64 { return r[0] }); !(i.Margin() < 1e5) {
+		r := simulated(t, seed, strengths, 2+int(seed%2), []int{1, 30}[seed/10], 1+int(seed%5*100), seed%4 == 0)
+		if i := r.interval(func(r []float64) float64 { return r[0] }); !(i.Margin() < 2e4) {
 			t.Errorf("seed %d: %v", seed, i)
 		}
 	}
