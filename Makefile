@@ -2,7 +2,7 @@ GO ?= go
 LINT_VERSION := v2.15.0
 LINT := bin/golangci-lint-$(LINT_VERSION)
 
-.PHONY: build test lint race noasm cross fuzz clean
+.PHONY: build test lint race noasm cross fuzz pretrained clean
 
 build: ## bin/rlcard
 	CGO_ENABLED=0 $(GO) build -trimpath -o bin/rlcard ./cmd/rlcard
@@ -34,6 +34,9 @@ fuzz: ## each parser, for FUZZ_TIME
 	grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ name; do \
 		$(GO) test $$(dirname $$file) -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZ_TIME) || exit 1; \
 	done
+
+pretrained: ## retrains the built-in models, or those named in MODELS
+	$(GO) run ./cmd/internal/retrain $(MODELS)
 
 clean:
 	rm -rf bin dist

@@ -43,6 +43,7 @@ func catalog() []entry {
 		{"random", plain(Random)},
 		{"greedy", plain(Greedy)},
 		{"heuristic", newHeuristic},
+		{pretrainedName, newPretrained},
 		{"solver", newPerfect},
 		{"exec", newBot},
 	}
@@ -98,10 +99,10 @@ func New(name string, game env.Game, options Options) (Agent, error) {
 		return agent, nil
 	}
 	path, sample := cutSample(name)
-	if _, err := os.Stat(path); err != nil && !strings.ContainsAny(path, `/\.`) {
+	if _, err := os.Stat(path); err != nil && !strings.EqualFold(path, pretrainedName) && !strings.ContainsAny(path, `/\.`) {
 		return nil, unknown(name)
 	}
-	return fromFile(path, sample, game, options)
+	return fromModel(path, sample, game, options)
 }
 
 func unknown(name string) error {

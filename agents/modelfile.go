@@ -49,17 +49,29 @@ func cutSample(name string) (path string, sample bool) {
 	return name, false
 }
 
-func fromFile(path string, sample bool, game env.Game, options Options) (Policy, error) {
-	network, err := LoadModel(path)
+// Model returns the network that a name stands for at a table: "pretrained", a
+// model file or a run's folder. It refuses one that does not fit.
+func Model(name string, game env.Game) (*models.Network, error) {
+	if strings.EqualFold(name, pretrainedName) {
+		return builtInModel(game)
+	}
+	network, err := LoadModel(name)
 	if err != nil {
 		return nil, err
 	}
-	agent, err := Neural(network, game, sample)
+	if err := Fit(network, game); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return network, nil
+}
+
+func fromModel(path string, sample bool, game env.Game, options Options) (Policy, error) {
+	network, err := Model(path, game)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, err
 	}
 	if trained, here := tableOf(network).String(), game.Spec().Table.String(); trained != here {
 		options.Notice(fmt.Sprintf("%s was trained for %s, and is playing %s", path, trained, here))
 	}
-	return agent, nil
+	return Neural(network, game, sample)
 }

@@ -29,6 +29,14 @@ type Option struct {
 	Choices []string `json:"choices,omitempty"` // checked by Rules.New, which may take other spellings
 }
 
+// Flag returns the option's name on the command line. That of a list is repeated, and so is singular.
+func (o Option) Flag() string {
+	if o.Choices != nil {
+		return strings.TrimSuffix(o.Name, "s")
+	}
+	return o.Name
+}
+
 var registry struct {
 	sync.RWMutex
 	games []Rules

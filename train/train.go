@@ -132,8 +132,8 @@ func (r *run) begin() (err error) {
 	c, spec := &r.config, r.game.Spec()
 	if c.Init == "" {
 		r.network, err = models.New(c.shape(spec), env.Stream(c.Seed, "weights"))
-	} else if r.network, err = agents.LoadModel(c.Init); err == nil {
-		c.Hidden, err = r.network.Shape().Hidden, agents.Fit(r.network, r.game)
+	} else if r.network, err = agents.Model(c.Init, r.game); err == nil {
+		c.Hidden = r.network.Shape().Hidden
 	}
 	if err != nil {
 		return err

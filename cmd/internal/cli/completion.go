@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rlcard/rlcard/agents"
-	"github.com/rlcard/rlcard/cmd/internal/settings"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/models"
 	"github.com/rlcard/rlcard/train"
@@ -20,7 +19,7 @@ func addCompletions(command *cobra.Command) {
 	offer("kernel", models.Kernels(), cobra.ShellCompDirectiveNoFileComp)
 	for _, rules := range env.Games() {
 		for _, option := range rules.Options {
-			offer(settings.OptionFlag(option), option.Choices, cobra.ShellCompDirectiveNoFileComp)
+			offer(option.Flag(), option.Choices, cobra.ShellCompDirectiveNoFileComp)
 		}
 	}
 	for _, flag := range []string{"agent", "agents", "against", "versus", "judge", "opponent", "opponents"} {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rlcard/rlcard/cmd/internal/settings"
 	"github.com/rlcard/rlcard/env"
 )
 
@@ -46,7 +45,7 @@ func (a *app) games(name string) error {
 			}
 			p.line("%s (--game %s)\n\n%s", rules.Title, rules.Name, rules.Text)
 			for _, option := range rules.Options {
-				p.line("  --%s\t%s", settings.OptionFlag(option), describeOption(option))
+				p.line("  --%s\t%s", option.Flag(), describeOption(option))
 			}
 		}
 	})

@@ -61,7 +61,10 @@ func (a *app) commands() []*cobra.Command {
 		a.botCommand(),
 		a.exportCommand(),
 		a.engineCommand(),
+		a.skillCommand(),
+		a.exploitCommand(),
 		a.gamesCommand(),
+		a.modelsCommand(),
 		a.benchCommand(),
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/rlcard/rlcard/cmd/internal/settings"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/train"
+	"github.com/rlcard/rlcard/train/eval"
 )
 
 type trainOptions struct {
@@ -147,12 +148,8 @@ func showSummary(p *page, table env.Table, s train.Summary, report string) {
 	p.line("Trained %v", table)
 	p.line("on %s decisions in %.1fs (%s a second), and saved %s", formatAmount(s.Decisions), s.Seconds, formatAmount(s.DecisionsPerSecond), s.Model)
 	if len(s.Eval) > 0 {
-		p.line("\nagainst\tscore [95%% interval]\twin rate\tgames")
-		order := agents.Names()
-		for _, name := range slices.SortedFunc(maps.Keys(s.Eval), func(a, b string) int { return slices.Index(order, a) - slices.Index(order, b) }) {
-			result := s.Eval[name]
-			p.line("%s\t%s\t%s\t%d", name, formatScore(result.Score), formatShare(result.WinRate), result.Games)
-		}
+		p.line("")
+		showBaselines(p, s.Eval)
 	}
 	showReport(p, report)
 	p.line("\nTry next:")
@@ -165,4 +162,14 @@ func showSummary(p *page, table env.Table, s train.Summary, report string) {
 func longer(s train.Summary) int {
 	const million, movesPerStep = 1_000_000, 100
 	return (2*max(s.Decisions, s.Moves/movesPerStep) + million - 1) / million * million
+}
+
+// showBaselines lists results by the name of the opponent, in the order of the catalog.
+func showBaselines(p *page, results map[string]eval.Result) {
+	p.line("against\tscore [95%% interval]\twin rate\tgames")
+	order := agents.Names()
+	for _, name := range slices.SortedFunc(maps.Keys(results), func(a, b string) int { return slices.Index(order, a) - slices.Index(order, b) }) {
+		result := results[name]
+		p.line("%s\t%s\t%s\t%d", name, formatScore(result.Score), formatShare(result.WinRate), result.Games)
+	}
 }

@@ -19,14 +19,6 @@ type Table struct {
 	given env.Options
 }
 
-// OptionFlag returns the flag of an option. That of a list is repeated, and so is singular.
-func OptionFlag(option env.Option) string {
-	if option.Choices != nil {
-		return strings.TrimSuffix(option.Name, "s")
-	}
-	return option.Name
-}
-
 // BindTable adds --game, and a flag for each option of any game.
 func BindTable(flags *pflag.FlagSet) *Table {
 	t := &Table{given: env.Options{}}
@@ -37,10 +29,10 @@ func BindTable(flags *pflag.FlagSet) *Table {
 	flags.StringVar(&t.game, "game", "", fmt.Sprintf("%s (default %s, or a named model's)", strings.Join(names, " or "), names[0]))
 	for _, rules := range env.Games() {
 		for _, option := range rules.Options {
-			if flag := flags.Lookup(OptionFlag(option)); flag != nil {
+			if flag := flags.Lookup(option.Flag()); flag != nil {
 				flag.Usage = option.Help // it is not one game's after all
 			} else {
-				flags.Var(t.option(option), OptionFlag(option), rules.Name+": "+option.Help)
+				flags.Var(t.option(option), option.Flag(), rules.Name+": "+option.Help)
 			}
 		}
 	}
@@ -96,7 +88,7 @@ func (t *Table) refuseOthers(rules env.Rules) error {
 		for _, option := range other.Options {
 			_, given := t.given[option.Name]
 			if given && !slices.ContainsFunc(rules.Options, func(o env.Option) bool { return o.Name == option.Name }) {
-				return fmt.Errorf("--%s is an option of %s, not of %s: drop it, or add --game %s", OptionFlag(option), other.Name, rules.Name, other.Name)
+				return fmt.Errorf("--%s is an option of %s, not of %s: drop it, or add --game %s", option.Flag(), other.Name, rules.Name, other.Name)
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -15,15 +16,27 @@ import (
 type Training struct {
 	Table     *Table
 	flags     *pflag.FlagSet
+	defaults  train.Config
 	opponents []string
 }
 
 // BindTraining adds the flags of a training run.
-func BindTraining(flags *pflag.FlagSet) *Training {
-	t, defaults := &Training{Table: BindTable(flags), flags: flags}, train.Defaults()
+func BindTraining(flags *pflag.FlagSet) *Training { return BindTrainingOver(flags, train.Defaults()) }
+
+// BindTrainingOver is BindTraining for a command with defaults of its own.
+func BindTrainingOver(flags *pflag.FlagSet, defaults train.Config) *Training {
+	t := &Training{Table: BindTable(flags), flags: flags, defaults: defaults}
 	flags.AddFlagSet(configFlags(&defaults))
 	Names(flags, &t.opponents, "opponents", "opponent", "agents to mix into self-play; past stands for the run's own snapshots")
 	return t
+}
+
+// HideAllBut keeps the other settings out of the command's help. They still work.
+func (t *Training) HideAllBut(names ...string) {
+	t.flags.Lookup("opponents").Hidden, t.flags.Lookup("opponent").Hidden = true, true
+	configFlags(&train.Config{}).VisitAll(func(flag *pflag.Flag) {
+		t.flags.Lookup(flag.Name).Hidden = !slices.Contains(names, flag.Name)
+	})
 }
 
 // configFlags returns flags that write to a config.
@@ -34,7 +47,7 @@ func configFlags(c *train.Config) *pflag.FlagSet {
 	flags.Var(Duration(&c.Time), "time", "stop after this long, such as 90s")
 	flags.Var(word(&c.Algo), "algo", "the learner: "+strings.Join(train.Algorithms(), " or "))
 	flags.Var(widths(&c.Hidden), "hidden", "width of each hidden layer")
-	flags.Var(word(&c.Init), "init", "start from this model or run, and take its layers")
+	flags.Var(word(&c.Init), "init", "start from this model, run or pretrained, and take its layers")
 	flags.Var(Count(&c.EvalGames), "eval-games", "games against each baseline at the end; 0 turns all evaluation off")
 	flags.Var(Duration(&c.CheckpointEvery), "checkpoint-every", "the most work that a crash can cost")
 	flags.Var(Count(&c.SnapshotEvery), "snapshot-every", "decisions between kept snapshots (default a tenth of the run)")
@@ -92,7 +105,7 @@ func (t *Training) Fresh(base env.Table) (train.Config, error) {
 	if err != nil {
 		return train.Config{}, err
 	}
-	config := train.Defaults()
+	config := t.defaults
 	config.Table, config.EvalGames = game.Spec().Table, DefaultGames(game.Spec())
 	if t.flags.Changed("time") {
 		config.Steps = 0

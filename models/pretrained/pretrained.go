@@ -1,0 +1,46 @@
+// Package pretrained holds the models that are built into the binary.
+// "make pretrained" trains them again from their commands.
+package pretrained
+
+import (
+	"bytes"
+	"embed"
+	"encoding/json"
+	"fmt"
+
+	"github.com/rlcard/rlcard/models"
+)
+
+//go:embed files
+var files embed.FS
+
+// Model describes a built-in model.
+type Model struct {
+	Name    string          `json:"name"`
+	Command string          `json:"command"` // that trained it
+	Game    string          `json:"game"`
+	Options json.RawMessage `json:"options"`
+	// Decisions and Eval are as that command printed them.
+	Decisions int             `json:"decisions"`
+	Eval      json.RawMessage `json:"eval"`
+}
+
+// List returns the built-in models.
+func List() ([]Model, error) {
+	index, err := files.ReadFile("files/index.json")
+	if err != nil {
+		return nil, err
+	}
+	var all []Model
+	err = json.Unmarshal(index, &all)
+	return all, err
+}
+
+// Load returns a copy of the model's network.
+func (m Model) Load() (*models.Network, error) {
+	data, err := files.ReadFile("files/" + m.Name + ".safetensors")
+	if err != nil {
+		return nil, fmt.Errorf("there is no built-in model %q", m.Name)
+	}
+	return models.Read(bytes.NewReader(data))
+}
