@@ -1,0 +1,78 @@
+package agents_test
+
+import (
+	"errors"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/models"
+)
+
+// biasedModel saves a default-table model whose logits are the given ones, and otherwise near 0.
+func biasedModel(t *testing.T, logits map[env.Action]float32) (dir string, game env.Game) {
+	game, _ = env.Make("ruler", nil)
+	spec := game.Spec()
+	network, _ := models.New(models.Shape{Inputs: spec.Observation, Hidden: []int{4}, Actions: spec.Actions, Features: spec.Features}, 1)
+	network.Label = models.Label{Game: "ruler", Options: []byte(`{"players":4,"decks":1,"ranks":13,"rounds":3}`), Encoding: spec.Encoding}
+	for action, logit := range logits {
+		network.Layers()[1].Bias[action] = logit
+	}
+	dir = t.TempDir()
+	if data, err := network.Marshal(); err != nil || os.WriteFile(filepath.Join(dir, agents.ModelFile), data, 0o644) != nil {
+		t.Fatal(err)
+	}
+	return dir, game
+}
+
+func TestAModelChoosesAmongTheLegalActionsAlone(t *testing.T) {
+	table, _ := env.Make("ruler", nil)
+	view := table.New().View(0)
+	likely, rare := view.Legal()[2], view.Legal()[4]
+	dir, game := biasedModel(t, map[env.Action]float32{0: 1e30, likely: 20 + float32(math.Log(3)), rare: 20}) // a leader may not pass
+	for name, wantRare := range map[string]int{dir: 0, dir + "?SAMPLE": 250} {
+		agent, err := agents.New(name, game, agents.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		rng, actions := env.NewRand(1), make([]env.Action, 1000)
+		if err := agent.Act(t.Context(), actions, slices.Repeat([]agents.Turn{{View: view, Rand: &rng}}, 1000)); err != nil {
+			t.Fatal(err)
+		}
+		counts := map[env.Action]int{}
+		for _, a := range actions {
+			counts[a]++
+		}
+		if counts[likely]+counts[rare] != 1000 || counts[rare] < wantRare*4/5 || counts[rare] > wantRare*6/5 {
+			t.Errorf("%s chose %v", name, counts)
+		}
+	}
+}
+
+func TestAModelKnowsItsTable(t *testing.T) {
+	dir, _ := biasedModel(t, nil)
+	var notice string
+	options := agents.Options{Notice: func(line string) { notice = line }}
+	short, _ := env.Make("ruler", env.Options{"rounds": 1})
+	if _, err := agents.New(dir, short, options); err != nil || !strings.Contains(notice, "rounds 3), and is playing") {
+		t.Errorf("a table that fits gave %v and the notice %q", err, notice)
+	}
+	for name, table := range map[string]env.Options{"ruler": {"players": 5}, "ladder": nil} {
+		game, _ := env.Make(name, table)
+		if _, err := agents.New(dir, game, options); err == nil || !strings.Contains(err.Error(), "trained for ruler (players 4,") {
+			t.Errorf("%v gave %v", game.Spec().Table, err)
+		}
+	}
+}
+
+func TestAnUnknownAgentGetsASuggestion(t *testing.T) {
+	game, _ := env.Make("ruler", nil)
+	if _, err := agents.New("Gredy", game, agents.Options{}); !errors.Is(err, agents.ErrBadName) || !strings.Contains(err.Error(), `did you mean "greedy"?`) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,62 @@
+package train
+
+import (
+	"encoding/json"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+const someConfig = "{\n \"game\": \"ruler\",\n \"options\": {\"players\": 3},\n \"time\": \"90s\",\n \"hidden\": [8]\n}\n"
+
+func TestAConfigReadsHoweverItWasSaved(t *testing.T) {
+	want, err := parseConfig([]byte(someConfig))
+	if err != nil || want.Time.seconds() != 90 || want.Options.Int("players") != 3 || want.Clip != Defaults().Clip {
+		t.Fatalf("got %+v, %v", want, err)
+	}
+	for _, text := range []string{"\ufeff" + someConfig, strings.ReplaceAll(someConfig, "\n", "\r\n\r\n")} {
+		if got, err := parseConfig([]byte(text)); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%q gave %+v, %v", text, got, err)
+		}
+	}
+}
+
+func TestBadConfigsNameTheirFault(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                            "empty or cut off",
+		someConfig[:30]:               "empty or cut off",
+		someConfig + "{}":             "line 6: there is more",
+		"{\n\"steps\": 1,,}":          "line 2 is not JSON",
+		"{\n\n\"steps\": \"many\"}":   `line 3: "steps" cannot hold`,
+		`{"stepz": 1}`:                `unknown field "stepz"`,
+		`{"new": 1, "format": 2}`:     "upgrade rlcard",
+		`{"time": "soon"}`:            "not a length of time",
+		`{"hidden": [4096, 4096, 9]}`: "the limit is",
+		`{"lambda": 2}`:               "lambda must be from 0 to 1",
+		`{"algo": "dqn"}`:             "ppo or dmc",
+		`{"steps": 0}`:                "steps or time",
+		strings.Repeat(" ", 1<<20+1):  "at most 1 MiB",
+	} {
+		config, err := parseConfig([]byte(text))
+		if err == nil {
+			err = config.Check()
+		}
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.40q gave %v, want %q", text, err, want)
+		}
+	}
+}
+
+func FuzzConfig(f *testing.F) {
+	f.Add([]byte(someConfig))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		config, err := parseConfig(data)
+		if err != nil || config.Check() != nil {
+			return
+		}
+		written, _ := json.Marshal(config)
+		if again, err := parseConfig(written); err != nil || again.fixedDifference(config) != "" {
+			t.Errorf("%s read back as %+v, %v", written, again, err)
+		}
+	})
+}

@@ -1,0 +1,255 @@
+package train_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/train"
+	"github.com/rlcard/rlcard/train/eval"
+)
+
+// tiny is a run of 12 short updates.
+func tiny() train.Config {
+	c := train.Defaults()
+	c.Options, c.Hidden, c.Workers, c.EvalGames = env.Options{"players": 3, "ranks": 5}, []int{32}, 2, 0
+	c.Steps, c.Rollout, c.Minibatch, c.Tables, c.Refresh = 3000, 250, 128, 6, 8
+	return c
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func model(dir string) []byte { return must(os.ReadFile(filepath.Join(dir, agents.ModelFile))) }
+
+func resume(t *testing.T, dir string, change func(*train.Config), options train.Options) (train.Summary, error) {
+	config := must(train.ReadConfig(dir))
+	if change != nil {
+		change(&config)
+	}
+	return train.Resume(t.Context(), dir, config, options)
+}
+
+// stopAt runs until an update, and then cancels.
+func stopAt(t *testing.T, dir string, config train.Config, update int) {
+	t.Helper()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	_, err := train.Run(ctx, dir, config, train.Options{OnUpdate: func(m train.Metrics) {
+		if m.Update == update {
+			cancel()
+		}
+	}})
+	if !errors.Is(err, context.Canceled) {
+		t.Fatalf("a cancelled run gave %v", err)
+	}
+}
+
+func wantError(t *testing.T, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %q", err, want)
+	}
+}
+
+func TestItLearnsFromNothingAndTheSavedModelPlaysTheSame(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains for a second or two")
+	}
+	for algo, least := range map[string]float64{"ppo": 0.4, "dmc": -0.4} {
+		c, dir := train.Defaults(), t.TempDir()
+		c.Algo, c.Hidden, c.LearningRate, c.Workers, c.EvalGames = algo, []int{64, 64}, 4e-3, 2, 400
+		c.Steps, c.Rollout, c.Minibatch, c.Tables = 150_000, 4096, 512, 32
+		summary := must(train.Run(t.Context(), dir, c, train.Options{}))
+		first := must(train.ReadMetrics(dir))[0]
+		if first.Decisions != 0 || first.Score.High > -0.5 || summary.Eval["greedy"].Score.Low < least || summary.Decisions != c.Steps {
+			t.Errorf("%s went from %v to %v in %d decisions", algo, first.Score, summary.Eval["greedy"].Score, summary.Decisions)
+		}
+		game := must(env.Make("ruler", nil))
+		again := must(eval.Run(t.Context(), game, must(agents.New(dir, game, agents.Options{})), agents.Greedy(), eval.Options{Games: 400, Seed: c.Seed}))
+		if again.Score != summary.Eval["greedy"].Score {
+			t.Errorf("%s scored %v before saving and %v after", algo, summary.Eval["greedy"].Score, again.Score)
+		}
+	}
+}
+
+func TestAResumedRunIsTheUnbrokenRun(t *testing.T) {
+	for name, change := range map[string]func(*train.Config){
+		"self-play": func(c *train.Config) { c.Epochs = 2 },
+		"opponents": func(c *train.Config) { c.Opponents, c.SnapshotEvery = []string{"past", "random", "self"}, 200 },
+		"dmc":       func(c *train.Config) { c.Algo, c.Kernel = "dmc", "portable" },
+		"ladder": func(c *train.Config) {
+			c.Table, c.Workers = env.Table{Game: "ladder", Options: env.Options{"variants": []string{"speed"}}}, 3
+		},
+	} {
+		c, whole := tiny(), t.TempDir()
+		change(&c)
+		must(train.Run(t.Context(), whole, c, train.Options{}))
+		for _, update := range []int{0, 10} {
+			broken := t.TempDir()
+			stopAt(t, broken, c, update)
+			must(resume(t, broken, nil, train.Options{}))
+			same := func(a, b train.Metrics) bool {
+				return a.Update == b.Update && a.LearningRate == b.LearningRate && a.ValueLoss == b.ValueLoss
+			}
+			if !bytes.Equal(model(broken), model(whole)) || !slices.EqualFunc(must(train.ReadMetrics(broken)), must(train.ReadMetrics(whole)), same) {
+				t.Errorf("%s: stopping at update %d changed the run", name, update)
+			}
+		}
+	}
+}
+
+func TestExtendingARun(t *testing.T) {
+	for scheduleSteps, wantRestart := range map[int]bool{0: true, 4000: true, 6000: false} {
+		c, dir, notice, rates := tiny(), t.TempDir(), "", []float64{}
+		c.ScheduleSteps = scheduleSteps
+		must(train.Run(t.Context(), dir, c, train.Options{}))
+		summary := must(resume(t, dir, func(c *train.Config) { c.Steps = 5000 }, train.Options{
+			Catalog:  agents.Options{Notice: func(line string) { notice = line }},
+			OnUpdate: func(m train.Metrics) { rates = append(rates, m.LearningRate) },
+		}))
+		if summary.Decisions != 5000 || strings.Contains(notice, "restart") != wantRestart || (rates[0] == c.LearningRate) != wantRestart {
+			t.Errorf("schedule of %d: %d decisions, notice %q, rates %v", scheduleSteps, summary.Decisions, notice, rates)
+		}
+		_, err := resume(t, dir, func(c *train.Config) { c.Steps = 10 }, train.Options{})
+		wantError(t, err, "already made 5000")
+		_, err = resume(t, dir, func(c *train.Config) { c.Clip = 0.3 }, train.Options{})
+		wantError(t, err, "cannot change its clip")
+	}
+}
+
+func TestATimedRunCanBeExtendedBySteps(t *testing.T) {
+	c, dir := tiny(), t.TempDir()
+	c.Steps, c.Time = 0, train.Duration(time.Millisecond)
+	steps := must(train.Run(t.Context(), dir, c, train.Options{})).Decisions + 500
+	if got := must(resume(t, dir, func(c *train.Config) { c.Steps = steps }, train.Options{})); got.Decisions != steps {
+		t.Errorf("made %d decisions, want %d", got.Decisions, steps)
+	}
+}
+
+func TestAFolderHoldsOneRun(t *testing.T) {
+	dir := t.TempDir()
+	must(train.Run(t.Context(), dir, tiny(), train.Options{OnUpdate: func(m train.Metrics) {
+		if m.Update == 1 {
+			_, err := resume(t, dir, nil, train.Options{})
+			wantError(t, err, "in use by another process")
+		}
+	}}))
+	before := model(dir)
+	_, err := train.Run(t.Context(), dir, tiny(), train.Options{})
+	if wantError(t, err, "already holds a run"); !bytes.Equal(model(dir), before) {
+		t.Error("the model changed")
+	}
+}
+
+func TestDivergenceKeepsTheLastGoodCheckpoint(t *testing.T) {
+	c, dir := tiny(), t.TempDir()
+	c.LearningRate = 1e30
+	_, err := train.Run(t.Context(), dir, c, train.Options{})
+	wantError(t, err, "NaN")
+	if !bytes.Equal(model(dir), must(os.ReadFile(train.Snapshots(dir)[0]))) {
+		t.Error("the model is not the one of the first checkpoint")
+	}
+}
+
+func TestADamagedRunIsRefused(t *testing.T) {
+	for _, test := range []struct {
+		file, want string
+		spoil      func(string) string
+	}{
+		{"checkpoint", "cut off or corrupt", func(s string) string { return s[:len(s)/2] }},
+		{"checkpoint", "cut off or corrupt", func(s string) string { return s[:999] + "xx" + s[1001:] }},
+		{"checkpoint", "upgrade rlcard", func(s string) string { return strings.Replace(s, "checkpoint 1", "checkpoint 2", 1) }},
+		{"metrics.jsonl", "lost lines", func(string) string { return "" }},
+		{"config.json", "no longer matches", func(s string) string { return strings.Replace(s, `"tables": 6`, `"tables": 7`, 1) }},
+	} {
+		dir := t.TempDir()
+		stopAt(t, dir, tiny(), 1)
+		path := filepath.Join(dir, test.file)
+		if err := os.WriteFile(path, []byte(test.spoil(string(must(os.ReadFile(path))))), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		_, err := resume(t, dir, nil, train.Options{})
+		wantError(t, err, test.want)
+	}
+}
+
+func TestInitStartsFromAModel(t *testing.T) {
+	c, first, second := tiny(), t.TempDir(), t.TempDir()
+	must(train.Run(t.Context(), first, c, train.Options{}))
+	c.Init, c.Hidden = first, []int{99}
+	if stopAt(t, second, c, 0); !bytes.Equal(model(second), model(first)) {
+		t.Error("the run did not start from the model")
+	}
+	c.Options["players"] = 4
+	_, err := train.Run(t.Context(), t.TempDir(), c, train.Options{})
+	wantError(t, err, "trained for ruler (players 3, decks 1, ranks 5, rounds 3)")
+}
+
+func TestATableWithNoDecisionsEndsAndSaysSo(t *testing.T) {
+	c, notice := tiny(), ""
+	c.Table = env.Table{Game: "ladder", Options: env.Options{"hand": 13}} // no stock, so never a choice
+	summary := must(train.Run(t.Context(), t.TempDir(), c, train.Options{Catalog: agents.Options{Notice: func(line string) { notice = line }}}))
+	if summary.Decisions != 0 || summary.Moves > 110*c.Steps || !strings.Contains(notice, "few decisions") {
+		t.Errorf("got %+v and the notice %q", summary, notice)
+	}
+}
+
+func TestMemoryStaysFlat(t *testing.T) {
+	c, heap := tiny(), map[int]int{}
+	c.Steps, c.Opponents, c.SnapshotEvery = 30_000, []string{"past"}, 1000
+	must(train.Run(t.Context(), t.TempDir(), c, train.Options{OnUpdate: func(m train.Metrics) {
+		if m.Update == 40 || m.Update == 110 {
+			var stats runtime.MemStats
+			runtime.GC()
+			runtime.GC() // the second empties the pools
+			runtime.ReadMemStats(&stats)
+			heap[m.Update] = int(stats.HeapAlloc)
+		}
+	}}))
+	if len(heap) != 2 || heap[110]-heap[40] > 500_000 {
+		t.Errorf("the heap went %v", heap)
+	}
+}
+
+func TestARunOfFormat1StillResumes(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/format1")); err != nil {
+		t.Fatal(err)
+	}
+	var updates []int
+	summary := must(resume(t, dir, nil, train.Options{OnUpdate: func(m train.Metrics) { updates = append(updates, m.Update) }}))
+	if updates[0] != 3 || summary.Decisions != 3000 || len(must(train.ReadMetrics(dir))) != 3+len(updates) {
+		t.Errorf("it went on with updates %v to %d decisions", updates, summary.Decisions)
+	}
+}
+
+// An agent of your own can sit at the learner's tables.
+func ExampleRun() {
+	cautious := agents.Func(func(view env.View, _ *env.Rand) env.Action {
+		return view.Legal()[0] // in Ruler: pass, or else the weakest action
+	})
+	dir, _ := os.MkdirTemp("", "run")
+	defer func() { _ = os.RemoveAll(dir) }()
+
+	config := train.Defaults()
+	config.Steps, config.EvalGames = 5000, 0
+	config.Opponents = []string{"cautious"}
+	summary, err := train.Run(context.Background(), dir, config, train.Options{Agents: map[string]agents.Agent{"cautious": cautious}})
+	fmt.Println(summary.Decisions, filepath.Base(summary.Model), err)
+	// Output: 5000 model.safetensors <nil>
+}
