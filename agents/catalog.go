@@ -44,6 +44,7 @@ func catalog() []entry {
 		{"greedy", plain(Greedy)},
 		{"heuristic", newHeuristic},
 		{pretrainedName, newPretrained},
+		{"search", newSearcher},
 		{"solver", newPerfect},
 		{"exec", newBot},
 	}

@@ -30,7 +30,10 @@ func LoadModel(path string) (*models.Network, error) {
 // TableOf returns the table that a named model was trained for. It reports
 // false for any other name, and for a model that cannot be read.
 func TableOf(name string) (env.Table, bool) {
-	if _, _, ok := builtIn(name); ok {
+	if e, arguments, ok := builtIn(name); ok {
+		if settings, err := parseSearch(arguments); e.name == "search" && err == nil {
+			return TableOf(settings.model)
+		}
 		return env.Table{}, false
 	}
 	path, _ := cutSample(name)

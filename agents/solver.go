@@ -8,7 +8,6 @@ import (
 
 	"github.com/rlcard/rlcard/agents/solver"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/env/ruler"
 )
 
 // perfect plays each round of two-player Ruler without a mistake.
@@ -28,7 +27,7 @@ func (p *perfect) Act(ctx context.Context, dst []env.Action, turns []Turn) (err 
 	s := p.solvers.Get().(*solver.Solver)
 	defer p.solvers.Put(s)
 	for i, turn := range turns {
-		position, ok := solvable(turn.View)
+		position, ok := solver.PositionOf(turn.View)
 		if !ok {
 			return errors.New("the solver cannot play where cards are hidden")
 		}
@@ -37,12 +36,4 @@ func (p *perfect) Act(ctx context.Context, dst []env.Action, turns []Turn) (err 
 		}
 	}
 	return nil
-}
-
-// solvable returns a view's position, if it is one that the solver knows.
-func solvable(view env.View) (solver.Position, bool) {
-	if view, ok := view.(*ruler.View); ok {
-		return solver.PositionOf(view)
-	}
-	return solver.Position{}, false
 }

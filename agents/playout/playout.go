@@ -65,7 +65,7 @@ func Values(ctx context.Context, view env.View, agent agents.Agent, rng *env.Ran
 		return nil, err
 	}
 	belief = belief.Thin(deals, rng)
-	rewards, err := lookahead.Play(ctx, belief.Games, legal, chooser(agent), rng)
+	rewards, err := lookahead.Play(ctx, belief.Games, legal, lookahead.Acting(agent.Act), rng)
 	if err != nil {
 		return nil, err
 	}
@@ -84,20 +84,4 @@ func Values(ctx context.Context, view env.View, agent agents.Agent, rng *env.Ran
 		}
 	}
 	return values, nil
-}
-
-func chooser(agent agents.Agent) lookahead.Chooser {
-	var turns []agents.Turn
-	var moves []env.Action
-	return func(ctx context.Context, playouts []*lookahead.Playout) error {
-		turns, moves = turns[:0], moves[:0]
-		for _, p := range playouts {
-			turns, moves = append(turns, agents.Turn{View: p.Game.View(p.Game.Player()), Rand: &p.Rand}), append(moves, 0)
-		}
-		err := agent.Act(ctx, moves, turns)
-		for i, p := range playouts {
-			p.Next = moves[i]
-		}
-		return err
-	}
 }

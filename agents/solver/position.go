@@ -27,8 +27,12 @@ type Position struct {
 }
 
 // PositionOf returns the position of a player who is to move. It reports false if
-// they are not, or if several others hold cards, so that some are hidden.
-func PositionOf(view *ruler.View) (Position, bool) {
+// they are not, if the game is not Ruler, or if several others hold cards, so that some are hidden.
+func PositionOf(of env.View) (Position, bool) {
+	view, ok := of.(*ruler.View)
+	if !ok {
+		return Position{}, false
+	}
 	me, other := view.Player(), env.Nobody
 	for player := range view.Players() {
 		if player != me && view.CardsLeft(player) > 0 {

@@ -3,6 +3,7 @@
 package lookahead
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -23,7 +24,7 @@ const (
 	// slip is the chance given to any move, so that one odd move rules out no deal.
 	slip = 0.01
 	// hopeless is how far a guess's log likelihood may fall behind the best before it is dropped.
-	hopeless = 9
+	hopeless = 6
 )
 
 // guess is a sampled deal on its way through the moves since it was dealt.
@@ -139,4 +140,17 @@ func (b Belief) Thin(n int, rng *env.Rand) (thin Belief) {
 		thin.Games, thin.Weights = append(thin.Games, b.Games[i]), append(thin.Weights, w)
 	}
 	return thin
+}
+
+// HeaviestFirst returns the same guesses in order of weight.
+func (b Belief) HeaviestFirst() (sorted Belief) {
+	order := make([]int, len(b.Games))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(b.Weights[j], b.Weights[i]) })
+	for _, i := range order {
+		sorted.Games, sorted.Weights = append(sorted.Games, b.Games[i]), append(sorted.Weights, b.Weights[i])
+	}
+	return sorted
 }

@@ -12,12 +12,36 @@ type Playout struct {
 	Game   env.Env
 	Rand   env.Rand   // for whoever chooses its moves
 	Next   env.Action // the move to make
-	Reward float64    // the total so far of the player whose playout it is
-	Over   bool
+	reward float64    // so far, of the player who made the first move
+	over   bool
 }
 
-// Chooser sets the Next move of each playout, or ends it with an estimate added to its Reward.
+// Chooser sets the Next move of each playout.
 type Chooser func(ctx context.Context, playouts []*Playout) error
+
+// turn is agents.Turn, which this package cannot import.
+type turn = struct {
+	View env.View
+	Rand *env.Rand
+}
+
+// Acting returns the Chooser that asks an agent's Act method.
+func Acting[Turn ~turn](act func(context.Context, []env.Action, []Turn) error) Chooser {
+	return func(ctx context.Context, playouts []*Playout) error {
+		if len(playouts) == 0 {
+			return nil
+		}
+		turns, moves := make([]Turn, len(playouts)), make([]env.Action, len(playouts))
+		for i, p := range playouts {
+			turns[i] = Turn(turn{p.Game.View(p.Game.Player()), &p.Rand})
+		}
+		err := act(ctx, moves, turns)
+		for i, p := range playouts {
+			p.Next = moves[i]
+		}
+		return err
+	}
+}
 
 // batch is how many playouts run together: enough to fill a network's batches, and few enough to stay in the cache.
 const batch = 192
@@ -42,7 +66,7 @@ func Play(ctx context.Context, games []env.Env, actions []env.Action, choose Cho
 			return nil, err
 		}
 		for i, p := range playouts {
-			rewards[(first+i)%len(actions)][(first+i)/len(actions)] = p.Reward
+			rewards[(first+i)%len(actions)][(first+i)/len(actions)] = p.reward
 		}
 	}
 	return rewards, nil
@@ -57,7 +81,7 @@ func finish(ctx context.Context, playouts []Playout, player int, choose Chooser)
 			if err := p.advance(player); err != nil {
 				return err
 			}
-			if !p.Over {
+			if !p.over {
 				waiting = append(waiting, p)
 			}
 		}
@@ -72,13 +96,13 @@ func finish(ctx context.Context, playouts []Playout, player int, choose Chooser)
 
 // advance makes the next move, and any forced ones after it.
 func (p *Playout) advance(player int) error {
-	for !p.Over {
+	for !p.over {
 		result, err := p.Game.Step(p.Next)
 		if err != nil {
 			return err
 		}
-		p.Reward += result.Rewards[player]
-		if p.Over = result.Done || result.Places != nil; !p.Over {
+		p.reward += result.Rewards[player]
+		if p.over = result.Done || result.Places != nil; !p.over {
 			legal := p.Game.Legal()
 			if len(legal) > 1 {
 				break

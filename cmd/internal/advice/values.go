@@ -40,11 +40,7 @@ func (a *Adviser) playOut(ctx context.Context, actions []Action, view env.View, 
 
 // solve fills in exact values, and reports whether the position has them.
 func solve(ctx context.Context, actions []Action, view env.View) bool {
-	rulerView, ok := view.(*ruler.View)
-	if !ok {
-		return false
-	}
-	position, ok := solver.PositionOf(rulerView)
+	position, ok := solver.PositionOf(view)
 	if !ok {
 		return false
 	}
@@ -52,7 +48,8 @@ func solve(ctx context.Context, actions []Action, view env.View) bool {
 	if err != nil {
 		return false
 	}
-	won, lost := rulerView.Points(rulerView.Players()-2), rulerView.Points(rulerView.Players()-1)
+	table := view.(*ruler.View)
+	won, lost := table.Points(table.Players()-2), table.Points(table.Players()-1)
 	for i := range actions {
 		a := &actions[i]
 		if a.Value = won; !slices.Contains(winning, a.Move) {

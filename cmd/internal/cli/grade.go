@@ -5,7 +5,6 @@ import (
 
 	"github.com/rlcard/rlcard/agents/solver"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/env/ruler"
 	"github.com/rlcard/rlcard/train/eval"
 )
 
@@ -74,7 +73,7 @@ func (m *marks) add(ctx context.Context, s *solver.Solver, game env.Game, outcom
 	e.Reset(outcome.Seed)
 	for _, move := range outcome.Moves {
 		if outcome.Seats[e.Player()] == 0 && len(e.Legal()) > 1 {
-			if err := m.mark(ctx, s, e.View(e.Player()).(*ruler.View), move); err != nil {
+			if err := m.mark(ctx, s, e.View(e.Player()), move); err != nil {
 				return err
 			}
 		}
@@ -92,7 +91,7 @@ func (m *marks) add(ctx context.Context, s *solver.Solver, game env.Game, outcom
 	return nil
 }
 
-func (m *marks) mark(ctx context.Context, s *solver.Solver, view *ruler.View, move env.Action) error {
+func (m *marks) mark(ctx context.Context, s *solver.Solver, view env.View, move env.Action) error {
 	position, _ := solver.PositionOf(view) // two players hide nothing
 	if won, err := s.Wins(ctx, position); !won {
 		return err
