@@ -30,6 +30,8 @@ type Options struct {
 	Notice func(string)
 	// MoveTimeout is the time that an exec: bot has for each move, or 0 for DefaultMoveTimeout.
 	MoveTimeout time.Duration
+	// NoExec refuses exec: agents, for names that come from someone else.
+	NoExec bool
 }
 
 // entry is a built-in agent. Its constructor gets what follows the colon in its name.

@@ -35,6 +35,9 @@ type bot struct {
 }
 
 func newBot(command string, game env.Game, options Options) (Agent, error) {
+	if options.NoExec {
+		return nil, errors.New("programs may not be run here; a worker runs them only with --allow-exec")
+	}
 	words, err := shellquote.Split(command)
 	if err != nil {
 		return nil, badName("cannot split the command into words: %v", err)

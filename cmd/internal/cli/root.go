@@ -49,6 +49,7 @@ func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.trainCommand(),
 		a.sweepCommand(),
+		a.workerCommand(),
 		a.evalCommand(),
 		a.tournamentCommand(),
 		a.diffCommand(),

@@ -16,6 +16,7 @@ import (
 
 type sweepOptions struct {
 	out, against string
+	temporal     *temporalOptions
 }
 
 func (a *app) sweepCommand() *cobra.Command {
@@ -41,17 +42,22 @@ The same command again resumes the sweep. Any flag of train is a setting:
   factor = 2
   rungs = 3`,
 		Example: `  rlcard sweep widths.toml
-  rlcard sweep widths.toml --out runs/widths --against runs/champion`,
+  rlcard sweep widths.toml --out runs/widths --against runs/champion
+  rlcard sweep widths.toml --out /shared/widths --temporal 127.0.0.1:7233`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error { return a.sweep(command.Context(), args[0], &o) },
 	}
 	flags := command.Flags()
 	flags.StringVar(&o.out, "out", "", "the sweep's folder (default one under runs/, named for the file and its settings)")
 	flags.StringVar(&o.against, "against", "", "the agent that trials are scored against (default the file's, or greedy)")
+	o.temporal = bindSubmission(flags)
 	return command
 }
 
 func (a *app) sweep(ctx context.Context, path string, o *sweepOptions) error {
+	if err := o.temporal.check(); err != nil {
+		return err
+	}
 	plan, err := sweep.Read(path, sweep.Options{Seed: a.seed, Against: o.against, Catalog: a.catalog})
 	if errors.Is(err, sweep.ErrBadFile) {
 		return usageError{err}
@@ -69,14 +75,17 @@ func (a *app) sweep(ctx context.Context, path string, o *sweepOptions) error {
 		return err
 	}
 	a.say("Sweeping %d trials in %s", plan.Trials(), dir)
-	watch, clear := a.watchJob()
-	err = job.Run(ctx, s, a.workers, watch)
-	if clear(); err != nil && ctx.Err() != nil {
+	if o.temporal.Address != "" {
+		err = a.submit(ctx, o.temporal, sweepJob, dir)
+	} else {
+		err = a.sweepHere(ctx, s)
+	}
+	if errors.Is(err, context.Canceled) {
 		return stopped("Stopped, and saved. The same command continues the sweep.")
 	} else if err != nil {
 		return err
 	}
-	result, err := s.Result()
+	result, err := s.Finish(ctx)
 	if err != nil {
 		return err
 	}
@@ -84,6 +93,17 @@ func (a *app) sweep(ctx context.Context, path string, o *sweepOptions) error {
 		return err
 	}
 	return a.reportFailures(result)
+}
+
+func (a *app) sweepHere(ctx context.Context, s *sweep.Sweep) error {
+	unlock, err := s.Lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	watch, clear := a.watchJob()
+	defer clear()
+	return job.Run(ctx, s, a.workers, watch)
 }
 
 // watchJob shows the progress of each stage of a job in turn.
@@ -103,18 +123,14 @@ func (a *app) watchJob() (watch func(job.Progress), clear func()) {
 
 func (a *app) reportFailures(r *sweep.Result) error {
 	const mostShown = 10
-	failed := 0
-	for _, trial := range r.Trials {
-		if trial.Status == sweep.Failed {
-			if failed++; failed <= mostShown {
-				a.say("%s failed: %s", trial.Run, trial.Error)
-			}
-		}
+	failed := r.Failures()
+	for _, trial := range failed[:min(len(failed), mostShown)] {
+		a.say("%s failed: %s", trial.Run, trial.Error)
 	}
-	summary := fmt.Sprintf("%d of %d trials failed: the same command tries them again", failed, len(r.Trials))
+	summary := fmt.Sprintf("%d of %d trials failed: the same command tries them again", len(failed), len(r.Trials))
 	if r.Best == nil {
 		return errors.New("the sweep has no winner, since " + summary)
-	} else if failed > 0 {
+	} else if len(failed) > 0 {
 		a.say("%s", summary)
 	}
 	return nil
@@ -130,17 +146,23 @@ func showSweep(p *page, r *sweep.Result) {
 	}
 	for _, table := range r.Tables {
 		p.line("%v, against %s: mean [95%% interval across seeds]\n", table.Table, r.Against)
-		p.line("settings\tscore\ton fresh deals\tdecisions\tseconds\tstatus")
+		p.line("settings\ttrials\tscore\ton fresh deals\tdecisions\tseconds\tstatus")
 		for _, s := range table.Ranking[:min(len(table.Ranking), mostShown)] {
 			decisions, seconds := s.Effort(r.Trials)
-			p.line("%s\t%s\t%s\t%s\t%.1f\t%s", s.Name, score(s.Score), score(s.Fresh), formatAmount(decisions), seconds, s.Status)
+			p.line("%s\t%s-*\t%s\t%s\t%s\t%.1f\t%s", s.Name, s.ID, score(s.Score), score(s.Fresh), formatAmount(decisions), seconds, s.Status)
 		}
 		if more := len(table.Ranking) - mostShown; more > 0 {
-			p.line("and %d more, in the report", more)
+			p.line("and %d more, in result.json", more)
+		}
+		if table.Tournament != nil {
+			p.line("\nThe final: the best trial of each finalist, on fresh deals")
+			showTournament(p, table.Tournament)
 		}
 		if best := table.Best; best != nil {
 			p.line("\nBest: %s, with seed %d, in %s", best.Name, best.Seed, best.Run)
-			p.line("It scores %s on fresh deals.\n", formatScore(best.Score))
+			p.line("It scores %s on fresh deals, which played no part in picking it.", formatScore(best.Score))
 		}
+		p.line("")
 	}
+	p.line("Report: %s", r.Report)
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,6 +29,7 @@ type tournamentOptions struct {
 	games               int
 	snapshots           bool
 	out, resume, format string
+	temporal            *temporalOptions
 }
 
 func (a *app) tournamentCommand() *cobra.Command {
@@ -51,6 +53,7 @@ that cannot be told apart, and any cycles. Ctrl-C saves the games so far for --r
 	o.flags.StringVar(&o.format, "format", "table", strings.Join(tournamentFormats, ", "))
 	o.flags.StringVar(&o.out, "out", "", "the tournament's folder; the same command continues it (default a new one under runs/)")
 	o.flags.StringVar(&o.resume, "resume", "", "continue the tournament in this folder, or print it again")
+	o.temporal = bindSubmission(o.flags)
 	o.table = settings.BindTable(o.flags)
 	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(tournamentFormats, cobra.ShellCompDirectiveNoFileComp))
 	return command
@@ -68,6 +71,10 @@ func (a *app) tournament(ctx context.Context, o *tournamentOptions, names []stri
 	}
 	a.json = a.json || o.format == "json"
 
+	if err := o.temporal.check(); err != nil {
+		return err
+	}
+
 	open := a.startTournament
 	if o.resume != "" {
 		open = a.resumeTournament
@@ -77,9 +84,9 @@ func (a *app) tournament(ctx context.Context, o *tournamentOptions, names []stri
 		return err
 	}
 	defer players.close()
-	result, err := a.finishTournament(ctx, folder, players)
+	result, err := a.finishTournament(ctx, folder, players, o.temporal)
 	if errors.Is(err, context.Canceled) {
-		return stopped("Stopped, and saved. Continue with:\n  " + commandLine("tournament", "--resume", folder.Dir))
+		return stopped("Stopped, and saved. Continue with:\n  " + commandLine(append([]string{"tournament", "--resume", folder.Dir}, o.temporal.words()...)...))
 	} else if err != nil {
 		return err
 	}
@@ -149,8 +156,15 @@ func (a *app) resumeTournament(o *tournamentOptions, names []string) (*tournamen
 }
 
 // finishTournament plays what is left of a tournament, and merges it.
-func (a *app) finishTournament(ctx context.Context, folder *tournament.Folder, players lineup) (*tournament.Result, error) {
-	if players != nil {
+func (a *app) finishTournament(ctx context.Context, folder *tournament.Folder, players lineup, temporal *temporalOptions) (*tournament.Result, error) {
+	if players != nil && temporal.Address != "" {
+		if err := a.submit(ctx, temporal, tournamentJob, folder.Dir); err != nil {
+			return nil, err
+		}
+		if !maps.Equal(folder.Plan.Models, modelDigests(folder.Plan.Agents)) {
+			return nil, errors.New("a model changed while the workers were playing it: start a new tournament")
+		}
+	} else if players != nil {
 		progress := a.newProgress()
 		defer progress.clear()
 		if err := folder.Play(ctx, folder.Pending(), tournament.Players{Agents: players, Workers: a.workers, Progress: progress.games}); err != nil {
@@ -170,20 +184,24 @@ func (a *app) printTournament(result *tournament.Result, dir, format string) err
 		Folder string `json:"folder"`
 		*tournament.Result
 	}{dir, result}, func(p *page) {
-		for _, section := range result.Sections(func(name string) string { return name }) {
-			p.line("%s", section.Caption)
-			for i, row := range section.Rows {
-				if i == 0 {
-					p.line("")
-				}
-				p.line("%s", strings.Join(row, "\t"))
-			}
-			if section.Rows != nil {
-				p.line("")
-			}
-		}
+		showTournament(p, result)
 		p.line("Saved in %s", dir)
 	})
+}
+
+func showTournament(p *page, result *tournament.Result) {
+	for _, section := range result.Sections(func(name string) string { return name }) {
+		p.line("%s", section.Caption)
+		for i, row := range section.Rows {
+			if i == 0 {
+				p.line("")
+			}
+			p.line("%s", strings.Join(row, "\t"))
+		}
+		if section.Rows != nil {
+			p.line("")
+		}
+	}
 }
 
 // defaultPairGames gives up to four agents eval's games for each pairing. More

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/cmd/internal/job"
 	"github.com/rlcard/rlcard/cmd/internal/settings"
 )
 
@@ -181,7 +182,14 @@ func (f *file) expand(catalog agents.Options) error {
 			f.Candidates = append(f.Candidates, Candidate{Name: label(point), Settings: values(all), Config: config})
 		}
 	}
-	f.Against = anchored(f.Against)
+	if _, isModel := agents.TableOf(f.Against); isModel {
+		path, _, _ := strings.Cut(f.Against, "?")
+		if network, err := agents.LoadModel(path); err == nil {
+			data, _ := network.Marshal() // it has just been read
+			f.Model = digest(data)
+		}
+	}
+	f.Against = job.Anchor(".", f.Against)
 	return nil
 }
 

@@ -8,12 +8,19 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/gofrs/flock"
 	"github.com/moby/sys/atomicwriter"
 
 	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/cmd/internal/report"
 )
 
-const planFile = "sweep.json"
+// The files at the top of a sweep's folder.
+const (
+	planFile   = "sweep.json"
+	resultFile = "result.json"
+	reportFile = report.File
+)
 
 // Sweep is a plan and the folder that holds its state.
 type Sweep struct {
@@ -26,12 +33,14 @@ type Sweep struct {
 func Create(dir string, plan *Plan, catalog agents.Options) (*Sweep, error) {
 	s, err := Open(dir, catalog)
 	if err == nil && s.plan.Digest() != plan.Digest() {
-		return nil, fmt.Errorf("%s holds a sweep with other settings: choose another folder, or undo the change to resume it", dir)
+		return nil, fmt.Errorf("%s holds a sweep with other settings, or another opponent: choose another folder, or undo the change to resume it", dir)
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return s, err
 	}
-	if _, err := os.Lstat(filepath.Join(dir, "trials")); err == nil {
-		return nil, fmt.Errorf("%s holds trials but no %s: choose another folder", dir, planFile)
+	for _, name := range []string{"trials", "stages", "finals", resultFile, reportFile} {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+			return nil, fmt.Errorf("%s already holds %s, which a sweep would overwrite: choose another folder", dir, name)
+		}
 	}
 	return &Sweep{plan, dir, catalog}, writeJSON(filepath.Join(dir, planFile), plan)
 }
@@ -51,11 +60,25 @@ func Open(dir string, catalog agents.Options) (*Sweep, error) {
 	return &Sweep{plan, dir, catalog}, nil
 }
 
-// runDir is the folder of a trial: an ordinary run.
-func (s *Sweep) runDir(trial int) string {
-	candidate, seed := trial/len(s.plan.Seeds), s.plan.Seeds[trial%len(s.plan.Seeds)]
-	return filepath.Join(s.dir, "trials", fmt.Sprintf("%03d-seed%d", candidate+1, seed))
+// Lock keeps other processes from running the sweep on their own cores. The system frees it if this one dies.
+func (s *Sweep) Lock() (unlock func(), err error) {
+	lock := flock.New(filepath.Join(s.dir, "lock"), flock.SetPermissions(0o666))
+	if locked, err := lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("locking the sweep: %w", err)
+	} else if !locked {
+		return nil, fmt.Errorf("the sweep in %s is running in another process: wait for it, or choose another folder", s.dir)
+	}
+	return func() { _ = lock.Unlock() }, nil
 }
+
+// runDir is the folder of a trial: an ordinary run.
+func (s *Sweep) runDir(trial int) string { return filepath.Join(s.dir, s.plan.runName(trial)) }
+
+func (p *Plan) runName(trial int) string {
+	return fmt.Sprintf("trials/%s-seed%d", candidateID(trial/len(p.Seeds)), p.Seeds[trial%len(p.Seeds)])
+}
+
+func candidateID(candidate int) string { return fmt.Sprintf("%03d", candidate+1) }
 
 func (s *Sweep) outcomePath(trial, stage int) string {
 	if stage == s.plan.Rungs {

@@ -2,7 +2,7 @@
 //
 // A file is read into a [Plan]. The plan is stored in a folder, where a [Sweep]
 // carries it out as a job: a stage for each rung of successive halving, then one
-// that scores the finalists on fresh deals, then their tournament.
+// in which the finalists are scored again, and play a tournament, on fresh deals.
 package sweep
 
 import (
@@ -23,8 +23,9 @@ type Plan struct {
 	Seed       uint64      `json:"seed"`
 	Seeds      []uint64    `json:"seeds"`
 	Against    string      `json:"against"`
-	Games      int         `json:"games"`       // for each score that picks; 0 for the table's default
-	FinalGames int         `json:"final_games"` // for each score on fresh deals; 0 for Games
+	Model      string      `json:"model,omitempty"` // a digest of Against, if it is a model, so that a resume cannot mix two
+	Games      int         `json:"games"`           // for each score that picks; 0 for the table's default
+	FinalGames int         `json:"final_games"`     // for each score on fresh deals; 0 for Games
 	Finalists  int         `json:"finalists"`
 	Rungs      int         `json:"rungs"`
 	Factor     int         `json:"factor"`
@@ -73,7 +74,7 @@ func (p *Plan) share(rung int) float64 {
 func (p *Plan) groups() (groups [][]int) {
 	index := map[string]int{}
 	for candidate := range p.Candidates {
-		table := p.Candidates[candidate].Config.Table.String()
+		table := fmt.Sprint(p.Candidates[candidate].Config.Table)
 		if _, known := index[table]; !known {
 			index[table], groups = len(groups), append(groups, nil)
 		}

@@ -2,18 +2,24 @@ package sweep
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"math"
+	"path/filepath"
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/rlcard/rlcard/cmd/internal/tournament"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/train/eval"
 )
 
 // Result is what a finished sweep found.
 type Result struct {
-	Dir     string  `json:"dir"`
+	Format  int     `json:"format"`
+	Dir     string  `json:"folder"`
+	Report  string  `json:"report"`
 	Against string  `json:"against"`
 	Trials  []Trial `json:"trials"`
 	Tables  []Table `json:"tables"`
@@ -45,10 +51,13 @@ type Table struct {
 	env.Table
 	Ranking []Standing `json:"ranking"` // the best first
 	Best    *Best      `json:"best"`
+	// Tournament is among the best trial of each finalist, and the agent that they were scored against.
+	Tournament *tournament.Result `json:"tournament"`
 }
 
 // Standing is how a candidate fared. Its intervals are across seeds.
 type Standing struct {
+	ID       string          `json:"id"` // with which its runs' names begin
 	Name     string          `json:"name"`
 	Settings map[string]any  `json:"settings"`
 	Status   string          `json:"status"`
@@ -67,51 +76,66 @@ type Best struct {
 	Score    eval.Interval  `json:"score"`
 }
 
-// Result gathers the outcomes of a sweep whose job has ended.
-func (s *Sweep) Result() (*Result, error) {
-	r := &Result{Dir: s.dir, Against: s.plan.Against, Trials: make([]Trial, s.plan.Trials())}
+// Finish gathers the outcomes of a sweep whose job has ended, and saves them with a report.
+func (s *Sweep) Finish(ctx context.Context) (*Result, error) {
+	r := &Result{Format: format, Dir: s.dir, Report: filepath.Join(s.dir, reportFile), Against: s.plan.Against, Trials: make([]Trial, s.plan.Trials())}
 	for _, group := range s.plan.groups() {
-		table := Table{Table: s.plan.Candidates[group[0]].Config.Table}
-		stages := map[int]int{} // how many each candidate entered
-		for stage := range s.plan.Rungs + 1 {
-			entered, err := s.survivors(group, stage)
-			if err != nil {
-				return nil, err
-			}
-			for _, candidate := range entered {
-				stages[candidate]++
-			}
-		}
-		for _, candidate := range group {
-			standing, err := s.standing(r.Trials, candidate, stages[candidate])
-			if err != nil {
-				return nil, err
-			}
-			table.Ranking = append(table.Ranking, standing)
-		}
-		slices.SortStableFunc(table.Ranking, func(a, b Standing) int {
-			if len(a.Rungs) != len(b.Rungs) || a.Score == nil {
-				return len(b.Rungs) - len(a.Rungs)
-			}
-			return cmp.Compare(b.Score.Mean, a.Score.Mean)
-		})
-		if first := table.Ranking[0]; first.Fresh != nil {
-			trial := r.Trials[first.bestTrial(r.Trials)]
-			table.Best = &Best{first.Name, trial.Settings, trial.Seed, trial.Run, *trial.Fresh}
+		table, err := s.table(ctx, r.Trials, group)
+		if err != nil {
+			return nil, err
 		}
 		r.Tables, r.Best = append(r.Tables, table), cmp.Or(r.Best, table.Best)
 	}
-	return r, nil
+	return r, errors.Join(writeJSON(filepath.Join(s.dir, resultFile), r), s.writeReport(r))
 }
 
-func (s Standing) bestTrial(trials []Trial) int {
-	return slices.MaxFunc(s.Trials, func(a, b int) int { return cmp.Compare(trials[a].Score.Mean, trials[b].Score.Mean) })
+// table ranks a group of candidates, and writes their trials to dst.
+func (s *Sweep) table(ctx context.Context, dst []Trial, group []int) (table Table, err error) {
+	table.Table = s.plan.Candidates[group[0]].Config.Table
+	var entered []int
+	stages := map[int]int{} // how many each candidate entered
+	for stage := range s.plan.Rungs + 1 {
+		if entered, err = s.survivors(group, stage); err != nil {
+			return table, err
+		}
+		for _, candidate := range entered {
+			stages[candidate]++
+		}
+	}
+	for _, candidate := range group {
+		standing, err := s.standing(dst, candidate, stages[candidate])
+		if err != nil {
+			return table, err
+		}
+		table.Ranking = append(table.Ranking, standing)
+	}
+	slices.SortStableFunc(table.Ranking, func(a, b Standing) int {
+		if len(a.Rungs) != len(b.Rungs) || a.Score == nil {
+			return len(b.Rungs) - len(a.Rungs)
+		}
+		return cmp.Compare(b.Score.Mean, a.Score.Mean)
+	})
+	if len(entered) == 0 {
+		return table, nil
+	}
+	best, err := s.bestTrial(entered[0])
+	if err != nil {
+		return table, err
+	}
+	if t := dst[best]; t.Fresh != nil {
+		table.Best = &Best{s.plan.Candidates[entered[0]].Name, t.Settings, t.Seed, t.Run, *t.Fresh}
+	}
+	final, err := s.final(entered)
+	if err == nil {
+		table.Tournament, err = final.Merge(ctx)
+	}
+	return table, err
 }
 
 // standing sums up a candidate that entered some stages, and writes its trials to dst.
 func (s *Sweep) standing(dst []Trial, candidate, stages int) (Standing, error) {
 	c := s.plan.Candidates[candidate]
-	standing := Standing{Name: c.Name, Settings: c.Settings, Status: Finished, Rungs: []eval.Interval{}, Trials: s.plan.trialsOf(candidate)}
+	standing := Standing{ID: candidateID(candidate), Name: c.Name, Settings: c.Settings, Status: Finished, Rungs: []eval.Interval{}, Trials: s.plan.trialsOf(candidate)}
 	if stages < s.plan.Rungs {
 		standing.Status = Dropped
 	}
@@ -172,4 +196,9 @@ func (s Standing) Effort(trials []Trial) (decisions, seconds float64) {
 		decisions, seconds = decisions+float64(trials[trial].Decisions), seconds+trials[trial].Seconds
 	}
 	return decisions / float64(len(s.Trials)), seconds / float64(len(s.Trials))
+}
+
+// Failures lists the trials that failed.
+func (r *Result) Failures() []Trial {
+	return slices.DeleteFunc(slices.Clone(r.Trials), func(t Trial) bool { return t.Status != Failed })
 }

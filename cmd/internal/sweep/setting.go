@@ -3,8 +3,6 @@ package sweep
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/cmd/internal/job"
 	"github.com/rlcard/rlcard/cmd/internal/settings"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/train"
@@ -136,7 +135,7 @@ func (b *builder) build(entries []entry) (train.Config, error) {
 		if err := b.try(model, config.Table); err != nil {
 			return config, err
 		}
-		config.Init = anchored(model)
+		config.Init = job.Anchor(".", model)
 	}
 	for i, name := range config.Opponents {
 		if strings.EqualFold(name, "self") || strings.EqualFold(name, "past") {
@@ -145,7 +144,7 @@ func (b *builder) build(entries []entry) (train.Config, error) {
 		if err := b.try(name, config.Table); err != nil {
 			return config, err
 		}
-		config.Opponents[i] = anchored(name)
+		config.Opponents[i] = job.Anchor(".", name)
 	}
 	if !flags.Changed("eval-games") {
 		config.EvalGames = 0 // the sweep does its own scoring
@@ -174,16 +173,4 @@ func open(name string, table env.Table, catalog agents.Options) (env.Game, agent
 	}
 	agent, err := agents.New(name, game, catalog)
 	return game, agent, err
-}
-
-// anchored makes the path of a model absolute, so that it means the same to every worker.
-func anchored(name string) string {
-	path, _, _ := strings.Cut(name, "?")
-	if _, err := os.Stat(path); err != nil || slices.Contains(agents.Names(), strings.ToLower(name)) {
-		return name
-	}
-	if absolute, err := filepath.Abs(name); err == nil {
-		return absolute
-	}
-	return name
 }

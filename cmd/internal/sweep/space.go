@@ -93,7 +93,7 @@ func (s *space) takeRandom(e entry) error {
 		return e.errorf("%s is not a number, so it has no range: list its values", e.key)
 	}
 	for _, part := range e.children {
-		ok := true
+		var ok bool
 		switch part.key {
 		case "min":
 			d.least, ok = d.bound(part)

@@ -10,14 +10,16 @@ import (
 	"github.com/rlcard/rlcard/train"
 )
 
-// task is a trial to take through a stage.
+// task is a trial to take through a stage, or some shards of a final.
 type task struct {
-	Trial int `json:"trial"`
+	Trial  int    `json:"trial"`
+	Final  string `json:"final,omitempty"`
+	Shards []int  `json:"shards,omitempty"`
 }
 
 // Begin picks who goes on to a stage, and lists those that have yet to get through it.
 func (s *Sweep) Begin(stage int) (job.Stage, error) {
-	tasks := []task{}
+	tasks, shards := []task{}, []task{}
 	for _, group := range s.plan.groups() {
 		candidates, err := s.survivors(group, stage)
 		if err != nil {
@@ -28,16 +30,24 @@ func (s *Sweep) Begin(stage int) (job.Stage, error) {
 				if o, err := s.outcome(trial, stage); err != nil {
 					return job.Stage{}, err
 				} else if o.Score == nil {
-					tasks = append(tasks, task{trial})
+					tasks = append(tasks, task{Trial: trial})
 				}
 			}
+		}
+		if stage == s.plan.Rungs && len(candidates) > 0 {
+			final, err := s.finalTasks(candidates)
+			if err != nil {
+				return job.Stage{}, err
+			}
+			shards = append(shards, final...)
 		}
 	}
 	// The longest go first, so that no core waits long for the others at the end.
 	slices.SortStableFunc(tasks, func(a, b task) int { return cmp.Compare(cost(s.plan.config(b.Trial)), cost(s.plan.config(a.Trial))) })
+	tasks = append(tasks, shards...)
 	name := "training"
 	if stage == s.plan.Rungs {
-		name = "scoring the finalists"
+		name = "the final"
 	} else if s.plan.Rungs > 1 {
 		name = fmt.Sprintf("rung %d of %d", stage+1, s.plan.Rungs)
 	}
@@ -64,11 +74,14 @@ func (s *Sweep) task(stage, number int) (task, error) {
 	return tasks[number], nil
 }
 
-// Do trains and scores one trial.
+// Do trains and scores a trial, or plays a part of a final.
 func (s *Sweep) Do(ctx context.Context, stage, number int, progress func(float64)) error {
 	t, err := s.task(stage, number)
 	if err != nil {
 		return err
+	}
+	if t.Final != "" {
+		return s.playFinal(ctx, t)
 	}
 	return s.advance(ctx, t.Trial, stage, progress)
 }
@@ -78,6 +91,9 @@ func (s *Sweep) GiveUp(stage, number int, cause error) error {
 	t, err := s.task(stage, number)
 	if err != nil {
 		return err
+	}
+	if t.Final != "" {
+		return fmt.Errorf("the final tournament failed: %w", cause)
 	}
 	if o, _ := s.outcome(t.Trial, stage); o.Score != nil {
 		return nil // it had finished, and only the news of that was lost

@@ -35,6 +35,12 @@ func (s *Sweep) advance(ctx context.Context, trial, stage int, progress func(flo
 	if o, err := s.outcome(trial, stage); err != nil || o.Score != nil {
 		return err
 	}
+	// The opponent starts first, so that no training is wasted if it cannot.
+	game, against, err := open(s.plan.Against, s.plan.config(trial).Table, s.catalog)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = agents.Close(against) }() // its moves are all made
 	games, deals := cmp.Or(s.plan.FinalGames, s.plan.Games), "sweep final"
 	if stage < s.plan.Rungs {
 		games, deals = s.plan.Games, "sweep choice"
@@ -42,7 +48,7 @@ func (s *Sweep) advance(ctx context.Context, trial, stage int, progress func(flo
 			return err
 		}
 	}
-	result, err := s.score(ctx, trial, games, deals)
+	result, err := s.score(ctx, trial, game, against, games, deals)
 	if err != nil {
 		return err
 	}
@@ -111,12 +117,7 @@ func lastUpdate(dir string) (train.Metrics, error) {
 }
 
 // score measures a trial's model on a named stream of deals, which is the same for every trial.
-func (s *Sweep) score(ctx context.Context, trial, games int, deals string) (eval.Result, error) {
-	game, against, err := open(s.plan.Against, s.plan.config(trial).Table, s.catalog)
-	if err != nil {
-		return eval.Result{}, err
-	}
-	defer func() { _ = agents.Close(against) }() // its moves are all made
+func (s *Sweep) score(ctx context.Context, trial int, game env.Game, against agents.Agent, games int, deals string) (eval.Result, error) {
 	network, err := agents.LoadModel(s.runDir(trial))
 	if err != nil {
 		return eval.Result{}, err

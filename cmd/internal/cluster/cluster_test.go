@@ -1,0 +1,194 @@
+package cluster
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
+	"flag"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"go.temporal.io/sdk/log"
+	"go.temporal.io/sdk/testsuite"
+
+	"github.com/rlcard/rlcard/cmd/internal/job"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// tally is a job that counts the attempts at each task.
+type tally struct {
+	stages []int
+	fail   func(task, attempt int) error
+
+	mutex    sync.Mutex
+	attempts map[[2]int]int
+	givenUp  []string
+}
+
+func (j *tally) Begin(stage int) (job.Stage, error) {
+	return job.Stage{Tasks: j.stages[stage], Last: stage == len(j.stages)-1}, nil
+}
+
+func (j *tally) Do(_ context.Context, stage, task int, _ func(float64)) error {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	if j.attempts[[2]int{stage, task}]++; j.fail == nil {
+		return nil
+	}
+	return j.fail(task, j.attempts[[2]int{stage, task}])
+}
+
+func (j *tally) GiveUp(stage, task int, cause error) error {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	j.givenUp = append(j.givenUp, fmt.Sprint(stage, task, " ", cause))
+	return nil
+}
+
+func (j *tally) worker(root string) *Worker {
+	j.attempts = map[[2]int]int{}
+	return &Worker{Root: root, Slots: 8, Say: func(string, ...any) {}, Open: func(Request) (job.Job, error) { return j, nil }}
+}
+
+// simulate runs a job on the SDK's stand-in for a server.
+func simulate(j *tally, root, dir string) error {
+	var suite testsuite.WorkflowTestSuite
+	suite.SetLogger(log.NewStructuredLogger(slog.New(slog.DiscardHandler)))
+	server := suite.NewTestWorkflowEnvironment().SetTestTimeout(time.Minute)
+	j.worker(root).register(server)
+	server.ExecuteWorkflow(jobWorkflow, Request{Dir: dir, HeartbeatTimeout: time.Minute})
+	return server.GetWorkflowError()
+}
+
+func TestAFailingTaskIsRetriedThenGivenUp(t *testing.T) {
+	j, dir := &tally{stages: []int{3, 0, 1}, fail: func(task, attempt int) error {
+		if task == 2 || task == 1 && attempt == 1 {
+			return errors.New("no luck")
+		}
+		return nil
+	}}, t.TempDir()
+	must(t, simulate(j, dir, dir))
+	if got := fmt.Sprint(j.attempts, j.givenUp); got != "map[[0 0]:1 [0 1]:2 [0 2]:3 [2 0]:1] [0 2 no luck]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAWorkerStaysUnderItsRoot(t *testing.T) {
+	top := t.TempDir()
+	root, beside := filepath.Join(top, "root"), filepath.Join(top, "root-beside")
+	must(t, errors.Join(os.MkdirAll(filepath.Join(root, "job"), 0o777), os.Mkdir(beside, 0o777)))
+	if err := errors.Join(os.Symlink(beside, filepath.Join(root, "link")), os.Symlink(beside, filepath.Join(root, "job", "trials"))); err != nil {
+		t.Skipf("no links here: %v", err)
+	}
+	for dir, want := range map[string]string{
+		beside: "outside the worker's root", root + "/../root-beside": "outside the worker's root", ".": "outside the worker's root",
+		root + "/link": "outside the worker's root", root + "/job": "is a link", root + "/absent": "cannot see",
+	} {
+		j := &tally{stages: []int{1}}
+		if err := simulate(j, root, dir); err == nil || !strings.Contains(rootCause(err), want) || len(j.attempts) > 0 {
+			t.Errorf("%s: got %v, after %v", dir, err, j.attempts)
+		}
+	}
+}
+
+func TestTLSAndTheAPIKeyReachTheServer(t *testing.T) {
+	seen := make(chan *http.Request, 1)
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case seen <- r:
+		default:
+		}
+		w.WriteHeader(http.StatusUnauthorized)
+	}))
+	server.EnableHTTP2, server.TLS = true, &tls.Config{ClientAuth: tls.RequireAnyClientCert}
+	server.StartTLS()
+	defer server.Close()
+	key, err := x509.MarshalPKCS8PrivateKey(server.TLS.Certificates[0].PrivateKey)
+	must(t, err)
+	certificate := string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}))
+	t.Setenv("TEMPORAL_CONFIG_FILE", filepath.Join(t.TempDir(), "none.toml"))
+	t.Setenv("TEMPORAL_TLS_SERVER_CA_CERT_DATA", certificate)
+	t.Setenv("TEMPORAL_TLS_CLIENT_CERT_DATA", certificate)
+	t.Setenv("TEMPORAL_TLS_CLIENT_KEY_DATA", string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})))
+	t.Setenv("TEMPORAL_API_KEY", "sesame")
+
+	_, err = Dial(t.Context(), Options{Address: server.Listener.Addr().String()}, slog.DiscardHandler)
+	if err == nil || strings.Contains(err.Error(), "sesame") || len(seen) == 0 {
+		t.Fatalf("got %v, after %d requests", err, len(seen))
+	}
+	if r := <-seen; r.Header.Get("Authorization") != "Bearer sesame" || len(r.TLS.PeerCertificates) != 1 {
+		t.Errorf("the server saw %v, and %d certificates", r.Header, len(r.TLS.PeerCertificates))
+	}
+}
+
+func TestLibraryUsersNeverImportTemporal(t *testing.T) {
+	importsTemporal := func(patterns ...string) bool {
+		list := exec.Command("go", append([]string{"list", "-deps"}, patterns...)...)
+		list.Dir = "../../.."
+		out, err := list.Output()
+		must(t, err)
+		return strings.Contains(string(out), "go.temporal.io/")
+	}
+	if importsTemporal("./env/...", "./agents/...", "./train/...", "./models/...") || !importsTemporal("./cmd/rlcard") {
+		t.Error("only the command may import Temporal")
+	}
+}
+
+var manyTasks = flag.Int("tasks", batchSize+1, "the tasks of the job in TestHistoriesStayUnderTemporalsLimits")
+
+func TestHistoriesStayUnderTemporalsLimits(t *testing.T) {
+	address := os.Getenv("RLCARD_TEST_TEMPORAL")
+	if address == "" || testing.Short() {
+		t.Skip("needs a Temporal server at RLCARD_TEST_TEMPORAL, and no -short: see docs/sweeps.md")
+	}
+	j, dir := &tally{stages: []int{*manyTasks}}, t.TempDir()
+	ctx, cancel := context.WithCancel(t.Context())
+	c, err := Dial(ctx, Options{Address: address, Queue: dir}, slog.DiscardHandler)
+	must(t, err)
+	defer c.Close()
+	served := make(chan error)
+	go func() { served <- c.Serve(ctx, j.worker(dir)) }()
+	defer func() {
+		if cancel(); !errors.Is(<-served, context.Canceled) {
+			t.Error("the worker failed")
+		}
+	}()
+	start := time.Now()
+	run, err := c.Start(ctx, Request{Kind: "test", Dir: dir, Base: dir, HeartbeatTimeout: time.Minute})
+	must(t, err)
+	must(t, run.Wait(ctx, func(job.Progress) {}))
+	t.Logf("%d empty tasks took %v", *manyTasks, time.Since(start))
+	if len(j.attempts) != *manyTasks {
+		t.Errorf("%d of the tasks were done", len(j.attempts))
+	}
+
+	// A larger job has more batches, but none larger, and its own history grows with their number.
+	const warnEvents, warnBytes, tasks = 10_240, 10 << 20, 10_000
+	batches := (*manyTasks + batchSize - 1) / batchSize
+	for id, scale := range map[string]float64{run.ID + "/0/0": 1, run.ID: tasks / batchSize / float64(batches)} {
+		described, err := c.client.DescribeWorkflow(ctx, id, "")
+		must(t, err)
+		info := described.RawResponse.WorkflowExecutionInfo
+		events, size := info.HistoryLength, info.HistorySizeBytes
+		if t.Logf("%s: %d events, %d bytes", id, events, size); size == 0 || float64(events)*scale > warnEvents || float64(size)*scale > warnBytes {
+			t.Errorf("%s would pass Temporal's limits", id)
+		}
+	}
+}

@@ -1,0 +1,170 @@
+package sweep
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spf13/pflag"
+)
+
+func mustParse(t *testing.T, text string) *Plan {
+	t.Helper()
+	plan, err := parse([]byte(text), Options{Seed: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return plan
+}
+
+func names(plan *Plan) (all []string) {
+	for _, c := range plan.Candidates {
+		all = append(all, c.Name)
+	}
+	return all
+}
+
+const simple = "game = \"ruler\"\nsteps = \"300k\"\nseeds = [1, 2]\n[grid]\nhidden = [\"64,64\", \"128,128\"]\n"
+
+func TestAGridHasATrialForEachSeed(t *testing.T) {
+	plan := mustParse(t, simple)
+	var got []string
+	for trial := range plan.Trials() {
+		c := plan.config(trial)
+		got = append(got, fmt.Sprint(c.Hidden, c.Seed, c.Steps, c.Workers))
+	}
+	if want := []string{"[64 64] 1 300000 1", "[64 64] 2 300000 1", "[128 128] 1 300000 1", "[128 128] 2 300000 1"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAListCrossesTheGridAndReplacesFixedSettings(t *testing.T) {
+	plan := mustParse(t, "epochs = 3\n[grid]\nplayers = [3, 5, 3]\n[[list]]\n[[list]]\nepochs = 2\nclip = 0.5\n")
+	if want := []string{"players=3", "players=5", "epochs=2 clip=0.5 players=3", "epochs=2 clip=0.5 players=5"}; !slices.Equal(names(plan), want) {
+		t.Fatalf("got %q", names(plan))
+	}
+	if first, last := plan.Candidates[0].Config, plan.Candidates[3].Config; first.Epochs != 3 || last.Epochs != 2 || last.Options.Int("players") != 5 {
+		t.Errorf("got %+v and %+v", first, last)
+	}
+	if got := plan.groups(); !reflect.DeepEqual(got, [][]int{{0, 2}, {1, 3}}) {
+		t.Errorf("the tables group as %v", got)
+	}
+}
+
+func TestListsOfNames(t *testing.T) {
+	c := mustParse(t, `game = "ladder"
+variants = ["speed", "multi"]
+opponents = ["past", "exec:go a,b"]`).Candidates[0].Config
+	if len(c.Options.List("variants")) != 2 || !slices.Equal(c.Opponents, []string{"past", "exec:go a,b"}) {
+		t.Errorf("got %v and %q", c.Table, c.Opponents)
+	}
+}
+
+func TestNoFlagOfTrainIsHiddenByAKeyOfTheSweep(t *testing.T) {
+	flags, _ := trainFlags()
+	flags.VisitAll(func(flag *pflag.Flag) {
+		if slices.Contains(ownKeys, flag.Name) {
+			t.Errorf("a file cannot set --%s", flag.Name)
+		}
+	})
+}
+
+func TestRandomSearch(t *testing.T) {
+	const space = "\n[random]\nlearning-rate = {min = 1e-5, max = 1e-1, log = true}\nepochs = {min = 1, max = 3}\nclip = {min = 0, max = 1}\nhidden = [8, [8, 8]]\n"
+	plan := mustParse(t, "samples = 600"+space)
+	var exponent, clip, epochs, layers float64
+	for _, c := range plan.Candidates {
+		if rate := c.Config.LearningRate; rate < 1e-5 || rate > 1e-1 || c.Config.Epochs > 3 {
+			t.Fatalf("%s is out of range", c.Name)
+		}
+		exponent, clip = exponent+math.Log10(c.Config.LearningRate)/600, clip+c.Config.Clip/600
+		epochs, layers = epochs+float64(c.Config.Epochs)/600, layers+float64(len(c.Config.Hidden))/600
+	}
+	if math.Abs(exponent+3) > 0.2 || math.Abs(clip-0.5) > 0.05 || math.Abs(epochs-2) > 0.15 || math.Abs(layers-1.5) > 0.08 {
+		t.Errorf("the means are %v, %v, %v and %v", exponent, clip, epochs, layers)
+	}
+	fewer := mustParse(t, "samples = 5"+space)
+	if !slices.Equal(names(fewer), names(plan)[:5]) {
+		t.Error("more samples changed the first draws")
+	}
+	if other, err := parse([]byte("samples = 5"+space), Options{Seed: 2}); err != nil || slices.Equal(names(other), names(fewer)) {
+		t.Errorf("another seed gave the same draws, or %v", err)
+	}
+}
+
+func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
+	want := mustParse(t, simple).Digest()
+	for _, text := range []string{
+		"\ufeff" + simple, strings.ReplaceAll(simple, "\n", "\r\n"), strings.ReplaceAll(simple, "\n", "\r"),
+		strings.ReplaceAll(simple, "\n", " \t\n\n"), strings.TrimSpace(simple), "format = 1 # a comment\n" + simple,
+		strings.NewReplacer("steps", "Steps", "[grid]", "[GRID]").Replace(simple),
+		strings.Replace(simple, "[grid]\n", "grid.", 1),
+	} {
+		if mustParse(t, text).Digest() != want {
+			t.Errorf("%q reads differently", text)
+		}
+	}
+}
+
+var badFiles = map[string]string{
+	"steps = 1\nlearnig_rate = 1":                     `line 2: unknown key "learnig-rate": did you mean "learning-rate"?`,
+	"\n[gird]\nhidden = [8]":                          `line 2: unknown key "gird": did you mean "grid"?`,
+	"[grid]\nhiden = [8]":                             `line 2: unknown key "hiden"`,
+	"[[list]]\nclip = 1\n[[list]]\n\nclip = 'x'":      `line 5: clip cannot be "x": want a number`,
+	"list = [\n{clip = 1},\n{clip = 11}]":             "line 3: clip must be from 0 to 10",
+	"[grid]\nepochs = [\n1,\n1000,\n]":                "line 4: epochs must be from 1 to 100",
+	"steps = 1\nclip = 99\ngamma = 7":                 "line 3: gamma must be",
+	"game = 'ruler'\nhand = 5":                        "line 2: --hand is an option of ladder",
+	"\ngame = 'chess'\nsteps = 1":                     "line 2: unknown game",
+	"\nsteps = 300k":                                  "line 2 is not TOML",
+	"steps = 1\nSteps = 2":                            "line 2: steps is already set on line 1",
+	"\nclip = [0.1, 0.2]":                             "line 2: clip takes one value here",
+	"[grid]\nclip = 0.1":                              "line 2: clip must be a list",
+	"[grid]\nclip = []":                               "line 2: clip must be a list",
+	"[grid]\nclip = [1]\nseeds = [1]":                 "line 3: seeds belongs at the top",
+	"seed = 1":                                        "line 1: list the seeds",
+	"seeds = [1,\n1]":                                 "line 2: seed 1 is listed twice",
+	"seeds = 3":                                       "line 1: seeds must be a list",
+	"\nagainst = 'gredy'":                             "line 2: against: unknown agent",
+	"[grid]\nopponents = ['past',\n'nobody']":         "line 3: unknown agent",
+	"\ninit = 'no/such/run'":                          "line 2: there is no model",
+	"[halving]\nfactor = 1":                           "line 2: factor must be a whole number from 2",
+	"[random]\nclip = [1]":                            "line 2: [random] needs a number of draws",
+	"samples = 2":                                     "line 1: samples needs a [random] table",
+	"samples = 1\n[random]\nclip = {min=0, max=10.1}": "line 3: clip must be from 0 to 10",
+	"[random]\nclip = {min=0, max=1, log=true}":       "line 2: clip needs a range",
+	"[random]\nhidden = {min=1, max=9}":               "line 2: hidden is not a number",
+	"[grid]\nclip = [1]\n[[list]]\nclip = 2":          "line 2: clip is also varied on line 4",
+	"samples = 50000\n[random]\nclip = [1]":           "at most 100000 trials",
+	"novelty = 1\nformat = 2":                         "line 2: the file has format 2",
+	"# nothing":                                       "it is empty",
+	"\xff\xfes\x00":                                   "UTF-16",
+}
+
+func TestAFaultIsRefusedWithItsLine(t *testing.T) {
+	for text, want := range badFiles {
+		if _, err := parse([]byte(text), Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+	if _, err := parse(make([]byte, maxFileBytes+1), Options{}); err == nil || !strings.Contains(err.Error(), "over 1 MiB") {
+		t.Errorf("a large file: got %v", err)
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(simple)
+	for text := range badFiles {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		options := Options{}
+		options.Catalog.NoExec = true
+		if plan, err := parse([]byte(text), options); err == nil && (plan.Trials() < 1 || plan.Trials() > maxTrials) {
+			t.Errorf("a plan of %d trials", plan.Trials())
+		}
+	})
+}
