@@ -2,7 +2,7 @@ GO ?= go
 LINT_VERSION := v2.15.0
 LINT := bin/golangci-lint-$(LINT_VERSION)
 
-.PHONY: build test lint race noasm cross fuzz pretrained clean
+.PHONY: build test lint race noasm cross dist fuzz pretrained clean
 
 build: ## bin/rlcard
 	CGO_ENABLED=0 $(GO) build -trimpath -o bin/rlcard ./cmd/rlcard
@@ -28,6 +28,10 @@ cross:
 	for target in linux/arm64 darwin/arm64 windows/amd64; do \
 		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} $(GO) build ./... || exit 1; \
 	done
+
+TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+dist: ## an archive and a Python wheel for each of TARGETS
+	.ci/dist $(TARGETS)
 
 FUZZ_TIME ?= 10s
 fuzz: ## each parser, for FUZZ_TIME

@@ -16,7 +16,7 @@ const (
 	// and enough to make a batch for a network.
 	groupSize = 128
 	// selfPlayShare is the fewest tables without opponents that repay the waking of a thread.
-	selfPlayShare = 2048
+	selfPlayShare = 512
 )
 
 // room is the tables at which the client plays: every seat or, against an agent, one.

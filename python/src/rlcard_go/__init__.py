@@ -1,0 +1,34 @@
+"""Environments for Peasant to Ruler and Alan's Ladder, played by the Go engine.
+
+The PettingZoo environment is in `rlcard_go.aec`, which needs PettingZoo.
+"""
+
+import gymnasium
+
+from ._engine import EngineError, IllegalActionError
+from ._gym import GymEnv
+from ._policy import Interval, Policy, Result, evaluate, run_bot
+from ._tables import Positions, Table
+from ._vector import VectorEnv
+
+__all__ = [
+    "EngineError",
+    "GymEnv",
+    "IllegalActionError",
+    "Interval",
+    "Policy",
+    "Positions",
+    "Result",
+    "Table",
+    "VectorEnv",
+    "evaluate",
+    "run_bot",
+]
+
+for _game in ("ruler", "ladder"):
+    gymnasium.register(
+        f"rlcard_go/{_game.title()}-v1",
+        entry_point="rlcard_go:GymEnv",
+        vector_entry_point="rlcard_go:VectorEnv",
+        kwargs={"game": _game, "against": "greedy"},
+    )

@@ -1,0 +1,14 @@
+from pathlib import Path
+
+import pytest
+
+from helpers import rlcard
+
+
+@pytest.fixture(scope="session")
+def run(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """A short training run, at a table that is not the default."""
+    folder = tmp_path_factory.mktemp("run")
+    table = ["--players", 3, "--rounds", 2]
+    rlcard("train", *table, "--steps", "40k", "--hidden", "32,16", "--eval-games", 30, "--tensorboard", "--out", folder)
+    return folder
