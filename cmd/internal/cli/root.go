@@ -57,6 +57,7 @@ func (a *app) commands() []*cobra.Command {
 		a.solveCommand(),
 		a.reportCommand(),
 		a.playCommand(),
+		a.serveCommand(),
 		a.simulateCommand(),
 		a.replayCommand(),
 		a.botCommand(),

@@ -1,0 +1,121 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"net/http"
+
+	"github.com/rlcard/rlcard/cmd/internal/match"
+	"github.com/rlcard/rlcard/env"
+)
+
+const (
+	maxFrames = 200 // in one answer
+	maxLog    = 200
+)
+
+// state is a game as its person sees it.
+type state struct {
+	ID      string    `json:"id"`
+	Version int       `json:"version"`
+	Table   env.Table `json:"table"`
+	Player  int       `json:"player"`
+	Opened  bool      `json:"opened"`
+
+	Scene   match.Scene   `json:"scene"`
+	Ask     *match.Ask    `json:"ask"`
+	CanUndo bool          `json:"can_undo"`
+	Events  int           `json:"events"`
+	Log     []string      `json:"log"`    // the latest events
+	Frames  []match.Frame `json:"frames"` // those that the request brought about
+}
+
+// state includes the frames that start with number from.
+func (g *game) state(from int) state {
+	m := g.match
+	events := m.Events()
+	s := state{
+		ID: g.id, Version: g.version, Table: m.Setup().Game.Spec().Table, Player: m.Setup().Person, Opened: g.opened,
+		Scene: m.Scene(), Ask: m.Ask(), CanUndo: m.CanUndo(), Events: len(events), Frames: []match.Frame{},
+	}
+	for _, event := range events[max(len(events)-maxLog, 0):] {
+		s.Log = append(s.Log, event.Text)
+	}
+	if from < len(events) {
+		s.Frames = m.Frames(max(from, len(events)-maxFrames), maxFrames)
+	}
+	return s
+}
+
+// reading is a route that leaves its game as it is.
+func (s *Server) reading(read func(*http.Request, *game) (any, error)) route {
+	return func(r *http.Request) (any, error) {
+		g, err := s.lobby.find(r.PathValue("id"))
+		if err != nil {
+			return nil, err
+		}
+		g.RLock()
+		defer g.RUnlock()
+		return read(r, g)
+	}
+}
+
+func showGame(_ *http.Request, g *game) (any, error)   { return g.state(len(g.match.Events())), nil }
+func showHint(r *http.Request, g *game) (any, error)   { return g.match.Hint(r.Context()) }
+func showReview(r *http.Request, g *game) (any, error) { return g.match.Review(r.Context()) }
+
+func showFrames(r *http.Request, g *game) (any, error) {
+	from, err := number(r, "from", 0)
+	if err != nil {
+		return nil, err
+	}
+	return g.match.Frames(from, maxFrames), nil
+}
+
+func saveRecord(_ *http.Request, g *game) (any, error) {
+	played, err := g.match.Record()
+	if err != nil {
+		return nil, err
+	}
+	var line bytes.Buffer
+	err = played.Write(&line)
+	return file{"application/jsonl", g.match.Setup().Game.Spec().Table.Game + "-game.jsonl", line.Bytes()}, err
+}
+
+// change is a request made from one version of a game.
+type change struct {
+	Version *int   `json:"version"`
+	Action  string `json:"action"`
+	Card    string `json:"card"`
+}
+
+// changing is a route that changes its game, unless the page that asks is out of date.
+func (s *Server) changing(apply func(context.Context, *match.Match, change) error) route {
+	return func(r *http.Request) (any, error) {
+		var c change
+		if err := decode(r, &c); err != nil {
+			return nil, err
+		}
+		g, err := s.lobby.find(r.PathValue("id"))
+		if err != nil {
+			return nil, err
+		}
+		g.Lock()
+		defer g.Unlock()
+		if c.Version == nil || *c.Version != g.version {
+			return nil, refusef(http.StatusConflict, "the game has moved on since this page showed it")
+		}
+		before := len(g.match.Events())
+		if err := apply(r.Context(), g.match, c); err != nil {
+			return nil, err
+		}
+		g.version++
+		return g.state(before), nil
+	}
+}
+
+func playMove(ctx context.Context, m *match.Match, c change) error {
+	return m.Play(ctx, c.Action, c.Card)
+}
+func undoMove(_ context.Context, m *match.Match, _ change) error     { return m.Undo() }
+func finishGame(ctx context.Context, m *match.Match, _ change) error { return m.Finish(ctx) }

@@ -1,0 +1,262 @@
+package web
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/moby/sys/atomicwriter"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/record"
+)
+
+// testServer seats greedy in place of every agent, and keeps the names that it was asked for.
+type testServer struct {
+	*Server
+	t     *testing.T
+	asked []string
+}
+
+func newTestServer(t *testing.T, options Options) *testServer {
+	s := &testServer{t: t}
+	options.Host, options.Seed, options.Table = cmp.Or(options.Host, "127.0.0.1"), 1, env.Table{Game: "ruler"}
+	options.Runs = cmp.Or(options.Runs, t.TempDir())
+	options.Lineup = func(_ env.Game, names ...string) ([]agents.Agent, error) {
+		s.asked = append(s.asked, names...)
+		return slices.Repeat([]agents.Agent{agents.Greedy()}, len(names)), nil
+	}
+	s.Server = New(options)
+	t.Cleanup(s.Close)
+	return s
+}
+
+// call makes a request, a POST if it has a body, with no network. Headers are names and values in turn.
+func (s *testServer) call(path, body string, headers ...string) (status int, answer string) {
+	r := httptest.NewRequest(http.MethodGet, "http://localhost:8052"+path, strings.NewReader(body))
+	if body != "" {
+		r.Method = http.MethodPost
+	}
+	for pair := range slices.Chunk(headers, 2) {
+		r.Header.Set(pair[0], pair[1])
+	}
+	r.Host = cmp.Or(r.Header.Get("Host"), r.Host)
+	w := httptest.NewRecorder()
+	s.ServeHTTP(w, r)
+	return w.Code, w.Body.String()
+}
+
+func (s *testServer) must(dst any, path, body string) string {
+	s.t.Helper()
+	status, answer := s.call(path, body)
+	if status != http.StatusOK || dst != nil && json.Unmarshal([]byte(answer), dst) != nil {
+		s.t.Fatalf("%s %s: %d %s", path, body, status, answer)
+	}
+	return answer
+}
+
+func (s *testServer) start(order string) (game state) {
+	s.t.Helper()
+	s.must(&game, "/api/games", order)
+	return game
+}
+
+// playLast makes the last of the legal moves.
+func (s *testServer) playLast(game state) (next state, answer string) {
+	s.t.Helper()
+	move := fmt.Sprintf(`{"version":%d,"action":%q}`, game.Version, game.Ask.Moves[len(game.Ask.Moves)-1].Action)
+	answer = s.must(&next, "/api/games/"+game.ID+"/move", move)
+	return next, answer
+}
+
+func TestOnlyThisServersOwnPagesAreAnswered(t *testing.T) {
+	local, shared := newTestServer(t, Options{}), newTestServer(t, Options{Host: "0.0.0.0"})
+	for _, c := range []struct {
+		server        *testServer
+		header, value string
+		want          int
+	}{
+		{local, "Host", "127.0.0.1:8052", 200},
+		{local, "Host", "[::1]:8052", 200},
+		{local, "Host", "localhost.example.test:8052", 403},
+		{local, "Host", "192.0.2.1:8052", 403},
+		{shared, "Host", "192.0.2.1:8052", 200},
+		{shared, "Host", "example.test", 403},
+		{local, "Origin", "http://localhost:8052", 200},
+		{local, "Origin", "http://localhost:8053", 403},
+		{local, "Origin", "null", 403},
+		{local, "Sec-Fetch-Site", "cross-site", 403},
+	} {
+		for path, body := range map[string]string{"/api/menu": "", "/api/games": `{"game":"ladder"}`} {
+			if status, answer := c.server.call(path, body, c.header, c.value); status != c.want {
+				t.Errorf("%s with %s %s: %d %.100s", path, c.header, c.value, status, answer)
+			}
+		}
+	}
+}
+
+func TestAgentsComeFromTheMenuAlone(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeRun(t, "exec:true")
+	s := newTestServer(t, Options{Runs: ".", Against: []string{"exec:./mybot"}})
+	for _, name := range []string{"exec:./mybot", "exec:true", "./exec:true", "runs/mine", "greedy"} {
+		for _, field := range []string{`"adviser":%q`, `"opponents":[%q]`} {
+			if status, answer := s.call("/api/games", `{"game":"ruler",`+fmt.Sprintf(field, name)+"}"); status != 400 || s.asked != nil {
+				t.Fatalf("%s: %d %s, and asked for %q", name, status, answer, s.asked)
+			}
+		}
+	}
+	var menu struct{ Agents []offer }
+	s.must(&menu, "/api/menu", "")
+	run := menu.Agents[len(menu.Agents)-1]
+	s.start(fmt.Sprintf(`{"game":"ruler","options":{"players":2},"adviser":%q,"opponents":[%q]}`, menu.Agents[0].ID, run.ID))
+	if want := []string{"exec:./mybot", filepath.FromSlash("./exec:true")}; !slices.Equal(s.asked, want) {
+		t.Errorf("asked for %q, want %q", s.asked, want)
+	}
+	if status, _ := s.call("/api/runs/exec:true/curve.svg", ""); status != 404 {
+		t.Errorf("a run by its path: %d", status)
+	}
+}
+
+// writeRun makes the folder of a run that has begun.
+func writeRun(t *testing.T, dir string) {
+	t.Helper()
+	if err := errors.Join(os.MkdirAll(dir, 0o777), os.WriteFile(filepath.Join(dir, "config.json"), []byte(`{"format":1,"game":"ruler"}`), 0o666)); err != nil {
+		t.Skipf("this system refuses the name: %v", err)
+	}
+	writeMetrics(t, dir, 1)
+}
+
+func writeMetrics(t *testing.T, dir string, updates int) {
+	t.Helper()
+	var lines []byte
+	for u := range updates + 1 {
+		lines = fmt.Appendf(lines, `{"update":%d,"decisions":%d000,"progress":0.%[1]d,"score":{"mean":0.%[1]d,"low":0,"high":1}}`+"\n", u, u+1)
+	}
+	if err := atomicwriter.WriteFile(filepath.Join(dir, "metrics.jsonl"), lines, 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestARefusedRequestChangesNothing(t *testing.T) {
+	s := newTestServer(t, Options{})
+	game, _ := s.playLast(s.start(`{"game":"ruler"}`))
+	path, legal := "/api/games/"+game.ID, game.Ask.Moves[0].Action
+	before := s.must(nil, path, "")
+	for _, c := range []struct {
+		path, body string
+		status     int
+		want       string
+	}{
+		{path + "/move", `{"version":0,"action":"` + legal + `"}`, 409, "moved on"},
+		{path + "/move", `{"action":"` + legal + `"}`, 409, "moved on"},
+		{path + "/undo", `{"version":0}`, 409, "moved on"},
+		{path + "/move", `{"version":1,"action":"give:7"}`, 400, "illegal"},
+		{path + "/move", `{"version":1,"action":"` + strings.Repeat("7", maxRequest) + `"}`, 413, "16 KiB"},
+		{path + "/record", "", 409, "finish the game first"},
+		{path + "/review", "", 409, "after the game"},
+		{path + "/frames?from=-1", "", 400, "from must be"},
+		{"/api/games/other", "", 404, "no longer open"},
+		{"/api/games", `{"game":"ruler","options":{"rounds":101}}`, 400, "at most 100 rounds"},
+		{"/api/games", `{"game":"ruler","player":4}`, 400, "from 0 to 3"},
+		{"/api/records", strings.Repeat(" ", maxRecord+1), 413, "4096 KiB"},
+		{"/api/records", "\n", 400, "no games"},
+		{"/api/records", `{"format":1,"game":"ruler"}`, 400, "deal 1 is missing"},
+	} {
+		status, answer := s.call(c.path, c.body)
+		if status != c.status || !strings.Contains(answer, c.want) || s.must(nil, path, "") != before {
+			t.Errorf("%s %.40s: %d %s", c.path, c.body, status, answer)
+		}
+	}
+}
+
+func TestAFullLobbyDropsNoGameInProgress(t *testing.T) {
+	s := newTestServer(t, Options{})
+	var games []state
+	for range maxGames {
+		game, _ := s.playLast(s.start(`{"game":"ruler"}`))
+		games = append(games, game)
+	}
+	if status, answer := s.call("/api/games", `{"game":"ruler"}`); status != 429 {
+		t.Fatalf("one game too many: %d %s", status, answer)
+	}
+	s.must(nil, "/api/games/"+games[5].ID+"/finish", `{"version":1}`)
+	s.start(`{"game":"ruler"}`)
+	for i, game := range games {
+		if status, _ := s.call("/api/games/"+game.ID, ""); (status == 404) != (i == 5) {
+			t.Errorf("game %d: %d", i, status)
+		}
+	}
+}
+
+var (
+	cardInJSON = regexp.MustCompile(`"rank":"(\w+)","suit":"(\w)"|(\w+)([♠♥♦♣])`)
+	suitLetter = strings.NewReplacer("♠", "S", "♥", "H", "♦", "D", "♣", "C")
+)
+
+// The record says where each card was. Besides the person's own, the answers
+// must name just those that the others have played by then.
+func TestNoAnswerNamesACardThatTheSeatCannotSee(t *testing.T) {
+	s := newTestServer(t, Options{})
+	for order, dealt := range map[string]int{
+		`{"game":"ruler","options":{"rounds":1},"player":1}`:                    52,
+		`{"game":"ladder","options":{"variants":["speed","crazy"]},"player":1}`: 28,
+	} {
+		var game state
+		answers := []string{s.must(&game, "/api/games", order)}
+		for {
+			answers[len(answers)-1] += s.must(nil, "/api/games/"+game.ID+"/frames", "")
+			if game.Ask == nil {
+				break
+			}
+			next, answer := s.playLast(game)
+			game, answers = next, append(answers, answer)
+		}
+		var played record.Record
+		s.must(&played, "/api/games/"+game.ID+"/record", "")
+
+		deck, own, shown := played.Deals[0], map[string]bool{}, map[string]int{}
+		for i := 1; i < dealt; i += 4 {
+			own[deck[i]] = true
+		}
+		check := func() {
+			others := map[string]string{}
+			for _, m := range cardInJSON.FindAllStringSubmatch(answers[0], -1) {
+				if card := suitLetter.Replace(strings.Join(m[1:], "")); !own[card] {
+					others[card] = m[1] + m[3]
+				}
+			}
+			counts := map[string]int{}
+			for _, rank := range others {
+				counts[rank]++
+			}
+			if answers = answers[1:]; !maps.Equal(counts, shown) {
+				t.Fatalf("%s: an answer names %v, and the others have played %v", order, others, shown)
+			}
+		}
+		for _, move := range played.Moves {
+			if move.Player == 1 {
+				check()
+			}
+			rank, count, _ := strings.Cut(strings.TrimPrefix(move.Action, "play:"), "x")
+			if move.Action == "draw" {
+				own[deck[dealt]], dealt = move.Player == 1, dealt+1
+			} else if n, _ := strconv.Atoi(cmp.Or(count, "1")); move.Player != 1 && move.Action != "pass" {
+				shown[rank] += n
+			}
+		}
+		check()
+	}
+}

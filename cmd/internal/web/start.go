@@ -1,0 +1,120 @@
+package web
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/cmd/internal/match"
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/record"
+)
+
+const maxRounds = 100
+
+// order is a request for a game. Its agents are ids from the menu, or "" for the default.
+type order struct {
+	env.Table
+	Opponents []string `json:"opponents"`
+	Adviser   string   `json:"adviser"`
+	Player    int      `json:"player"`
+	Deal      int      `json:"deal"`
+}
+
+func (s *Server) newGame(r *http.Request) (any, error) {
+	var o order
+	if err := decode(r, &o); err != nil {
+		return nil, err
+	}
+	setup, err := s.seat(o)
+	if err != nil {
+		return nil, badRequest(err)
+	}
+	m, err := match.New(r.Context(), setup)
+	if err != nil {
+		return nil, errors.Join(err, agents.Close(setup.Agents...))
+	}
+	return s.open(&game{match: m}, 0)
+}
+
+func (s *Server) open(g *game, from int) (any, error) {
+	if err := s.lobby.add(g); err != nil {
+		return nil, err
+	}
+	return g.state(from), nil // nobody else has its id yet
+}
+
+// seat sets up the table and its agents, which are the caller's to close.
+func (s *Server) seat(o order) (match.Setup, error) {
+	game, err := env.Make(o.Game, o.Options)
+	if err != nil {
+		return match.Setup{}, err
+	}
+	if err := checkRounds(game.Spec().Rounds); err != nil {
+		return match.Setup{}, err
+	}
+	offers, names := s.offers(), slices.Concat([]string{o.Adviser}, o.Opponents)
+	for i, id := range names {
+		at := slices.IndexFunc(offers, func(o offer) bool { return o.ID == id })
+		if at >= 0 {
+			names[i] = offers[at].agent
+		} else if id != "" {
+			return match.Setup{}, refusef(http.StatusBadRequest, "%.40q is not on the menu of agents: reload the page", id)
+		}
+	}
+	if names, err = match.Seating(game, o.Player, names[0], names[1:]); err != nil {
+		return match.Setup{}, err
+	}
+	players, err := s.options.Lineup(game, names...)
+	return match.Setup{Game: game, Person: o.Player, Agents: players, Names: names, Seed: s.options.Seed, Deal: o.Deal, Clock: true}, err
+}
+
+func checkRounds(rounds int) error {
+	if rounds > maxRounds {
+		return refusef(http.StatusBadRequest, "a game in the browser has at most %d rounds, not %d", maxRounds, rounds)
+	}
+	return nil
+}
+
+// openRecord takes the first record of the body, to be seen as the query's player saw it.
+func (s *Server) openRecord(r *http.Request) (any, error) {
+	body, err := io.ReadAll(http.MaxBytesReader(nil, r.Body, maxRecord))
+	if err != nil {
+		return nil, badRequest(err)
+	}
+	for line, err := range record.Read(bytes.NewReader(body)) {
+		if err == nil {
+			err = checkRounds(line.Options.Int("rounds"))
+		}
+		if err != nil {
+			return nil, badRequest(err)
+		}
+		player, err := number(r, "player", match.PersonIn(line.Record))
+		if err != nil {
+			return nil, err
+		}
+		m, err := match.Open(line.Record, player)
+		if err != nil {
+			return nil, badRequest(err)
+		}
+		return s.open(&game{match: m, opened: true}, len(m.Events()))
+	}
+	return nil, refusef(http.StatusBadRequest, "the file holds no games")
+}
+
+// number reads a parameter of the query.
+func number(r *http.Request, name string, otherwise int) (int, error) {
+	text := r.URL.Query().Get(name)
+	if text == "" {
+		return otherwise, nil
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 0 {
+		return 0, refusef(http.StatusBadRequest, "%s must be a number from 0, not %.20q", name, text)
+	}
+	return n, nil
+}

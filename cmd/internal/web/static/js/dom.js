@@ -1,0 +1,64 @@
+// Building the page. Text only ever becomes text nodes, never markup.
+
+/** @typedef {Node | string | false | undefined} Child */
+
+/** @param {Child[]} children */
+const present = (children) => children.filter((child) => child !== false && child !== undefined);
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag @param {Partial<HTMLElementTagNameMap[Tag]>} properties @param {Child[]} children
+ */
+export function html(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...present(children));
+  return /** @type {HTMLElementTagNameMap[Tag]} */ (element);
+}
+
+/** @param {string} tag @param {Record<string, string | number>} attributes @param {Child[]} children */
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...present(children));
+  return element;
+}
+
+/** @template {HTMLElement} T @param {string} id @param {new () => T} type */
+export function typed(id, type) {
+  const element = document.getElementById(id);
+  if (!(element instanceof type)) throw new Error(`the page has no ${type.name} #${id}`);
+  return element;
+}
+
+/** @param {string} id */
+export const byId = (id) => typed(id, HTMLElement);
+
+/** @param {string} selector */
+export const all = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
+
+/** @param {string} id @param {Child[]} children */
+export const fill = (id, ...children) => byId(id).replaceChildren(...present(children));
+
+/** @param {(string | false | undefined)[]} names */
+export const classes = (...names) => names.filter(Boolean).join(" ");
+
+/** Colours the red cards of a sentence. @param {string} text */
+export const sentence = (text) => text.split(/(\w+[♥♦])/).map((part, i) => (i % 2 ? html("span", { className: "red" }, part) : part));
+
+/** @param {number} value */
+export const signed = (value) => (value < 0 ? "−" : "+") + Math.abs(value).toFixed(2);
+
+/** Shows an error or, given none, clears the last. @param {unknown} [error] @param {string} [id] */
+export function complain(error, id = "problem") {
+  byId(id).hidden = !error;
+  fill(id, error instanceof Error && error.message.replace(/^./, (first) => first.toUpperCase()));
+}
+
+/** Returns a menu that keeps its value from one visit to the next. @param {string} id */
+export function remembered(id) {
+  const select = typed(id, HTMLSelectElement);
+  const saved = localStorage.getItem(id);
+  if ([...select.options].some((option) => option.value === saved)) select.value = String(saved);
+  select.addEventListener("change", () => localStorage.setItem(id, select.value));
+  return select;
+}

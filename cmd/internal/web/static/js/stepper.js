@@ -1,0 +1,44 @@
+// Steps through a finished game.
+
+/** @import { Frame, State } from "./types.js" */
+import * as api from "./api.js";
+import { byId, complain, typed } from "./dom.js";
+import { showFrame } from "./motion.js";
+import { drawScene, tell } from "./table.js";
+
+const slider = typed("position", HTMLInputElement);
+const logLength = 50;
+
+/** The game, and those of its frames that have been fetched. @type {{state: State, frames: Frame[]} | undefined} */
+let shown;
+
+/** Offers the steps of a game, from its end; or of none. @param {State} [state] */
+export function offerSteps(state) {
+  shown = state && { state, frames: [] };
+  byId("stepper").hidden = !state;
+  slider.max = String(state ? state.events - 1 : 0);
+  slider.value = slider.max;
+}
+
+/** @param {number} position @param {boolean} [moving] lets the cards fly */
+export async function goTo(position, moving = false) {
+  const game = shown;
+  if (!game || position < 0 || position >= game.state.events) return;
+  slider.valueAsNumber = position;
+  const from = Math.max(position - logLength, 0);
+  try {
+    if (!game.frames[from] || !game.frames[position]) {
+      for (const [i, frame] of (await api.frames(game.state, from)).entries()) game.frames[from + i] = frame;
+    }
+  } catch (error) {
+    return complain(error);
+  }
+  if (game !== shown || slider.valueAsNumber !== position) return;
+  if (moving) void showFrame(game.frames[position]);
+  else drawScene(game.frames[position].scene);
+  tell(game.frames.slice(from, position + 1).map((frame) => frame.event.text));
+}
+
+slider.oninput = () => goTo(slider.valueAsNumber);
+byId("step-back").onclick = () => goTo(slider.valueAsNumber - 1);
+byId("step-on").onclick = () => goTo(slider.valueAsNumber + 1, true);

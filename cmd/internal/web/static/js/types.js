@@ -1,0 +1,35 @@
+// What the server sends. The Go types of the same names explain each field.
+
+/**
+ * @typedef {{rank: string, suit: string, name: string}} Card
+ * @typedef {{player: number, name: string, agent?: string, cards: number, title?: string,
+ *   status?: string, score?: string, turn?: boolean, winner?: boolean}} Seat
+ * @typedef {{name: string, cards: Card[]}} Pile
+ * @typedef {{rungs: string[], open: Card[][], needed: string[], stock: number, heaven?: boolean}} Ladders
+ * @typedef {{heading: string, seats: Seat[], hand: Card[], trick?: Pile[], ladders?: Ladders,
+ *   note?: string, verdict?: string}} Scene
+ * @typedef {{kind: "deal" | "give" | "play" | "draw" | "pass" | "clear" | "result", text: string,
+ *   player: number, to: number, cards?: Card[]}} GameEvent
+ * @typedef {{event: GameEvent, scene: Scene}} Frame
+ * @typedef {{action: string, label: string, rank?: string, count?: number}} Move
+ * @typedef {{prompt: string, moves: Move[], race?: boolean}} Ask
+ * @typedef {{game: string, options: Record<string, number | string[]> | null}} Table
+ * @typedef {{id: string, version: number, table: Table, player: number, opened: boolean, scene: Scene,
+ *   ask: Ask | null, can_undo: boolean, events: number, log: string[], frames: Frame[]}} State
+ *
+ * @typedef {{action: string, label: string, best: boolean, probability: number, value: number,
+ *   low: number, high: number, loss: number, loss_margin: number}} Option
+ * @typedef {{adviser: string, exact: boolean, options: Option[]}} Hint
+ * @typedef {{frame: number, round: number, prompt: string, played: Option, better: Option, rank: number}} Choice
+ * @typedef {{adviser: string, choices: Choice[], skipped: number}} Review
+ *
+ * @typedef {{name: string, help: string, min?: number, max?: number, default?: number, choices?: string[]}} TableOption
+ * @typedef {{name: string, title: string, rules: string, options: TableOption[]}} Rules
+ * @typedef {{id: string, label: string, run?: Table}} Offer
+ * @typedef {{games: Rules[], agents: Offer[], table: Table, opponent: string}} Menu
+ * @typedef {Table & {opponents: string[], adviser: string, player: number, deal: number}} Order
+ * @typedef {{update: number, decisions: number, progress: number, decisions_per_second: number,
+ *   entropy: number, score?: {mean: number, low: number, high: number}}} Metrics
+ */
+
+export {};
