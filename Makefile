@@ -2,7 +2,7 @@ GO ?= go
 LINT_VERSION := v2.15.0
 LINT := bin/golangci-lint-$(LINT_VERSION)
 
-.PHONY: build test lint race noasm cross dist fuzz pretrained clean
+.PHONY: build test lint lint-web race noasm cross dist fuzz pretrained clean
 
 build: ## bin/rlcard
 	CGO_ENABLED=0 $(GO) build -trimpath -o bin/rlcard ./cmd/rlcard
@@ -17,6 +17,10 @@ lint: $(LINT)
 $(LINT):
 	GOBIN=$(CURDIR)/bin $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 	mv bin/golangci-lint $@
+
+lint-web: ## the card table's JavaScript; needs npx
+	npx --yes @biomejs/biome@2.6.11 lint --error-on-warnings cmd/internal/web/static/js
+	npx --yes --package typescript@7.1.2 tsc --checkJs --project cmd/internal/web/jsconfig.json
 
 race: ## the packages that start goroutines
 	$(GO) test -race -short ./agents ./train/... ./cmd/internal/...

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -32,15 +33,15 @@ type tab struct {
 }
 
 func TestInChromium(t *testing.T) {
-	browser := startChromium(t)
+	chromium := startChromium(t)
 	for name, test := range map[string]func(tab){
 		"Ruler":    playRuler,
 		"Ladder":   playLadderByKeyboard,
 		"Speed":    playSpeedLadder,
-		"record":   stepThroughARecord,
+		"record":   saveAndOpenARecord,
 		"live run": followARun,
 	} {
-		t.Run(name, func(t *testing.T) { test(openTab(t, browser)) })
+		t.Run(name, func(t *testing.T) { test(openTab(t, chromium)) })
 	}
 }
 
@@ -59,20 +60,20 @@ func startChromium(t *testing.T) context.Context {
 	}
 	allocator, free := chromedp.NewExecAllocator(context.Background(), options...)
 	t.Cleanup(free)
-	browser, quit := chromedp.NewContext(allocator)
+	chromium, quit := chromedp.NewContext(allocator)
 	t.Cleanup(quit)
-	if err := chromedp.Do(browser); err != nil {
+	if err := chromedp.Do(chromium); err != nil {
 		t.Fatal(err)
 	}
-	return browser
+	return chromium
 }
 
 // openTab shows a new server's first page. An error on its console fails the test.
-func openTab(t *testing.T, browser context.Context) tab {
+func openTab(t *testing.T, chromium context.Context) tab {
 	server := newTestServer(t, Options{})
 	listening := httptest.NewServer(server)
 	t.Cleanup(listening.Close)
-	ctx, closeTab := chromedp.NewContext(browser)
+	ctx, closeTab := chromedp.NewContext(chromium)
 	t.Cleanup(closeTab)
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	p, messages, done := tab{t, ctx, server}, chromedp.Console(ctx), make(chan struct{})
@@ -252,8 +253,7 @@ func playSpeedLadder(p tab) {
 	p.wait(choice)
 	p.set("#race-time", "0")
 	p.waitForText("#log", "You let the race go by.") // too late
-	p.do(chromedp.Reload())
-	p.wait(choice)
+	p.wait("#clock[hidden] + " + button)
 
 	raced := map[bool]int{}
 	for _, move := range p.finish(p.move).Moves {
@@ -266,11 +266,23 @@ func playSpeedLadder(p tab) {
 	}
 }
 
-func stepThroughARecord(p tab) {
-	game := p.server.start(`{"game":"ruler","options":{"ranks":4,"rounds":1}}`)
-	p.server.must(nil, "/api/games/"+game.ID+"/finish", `{"version":0}`)
+func saveAndOpenARecord(p tab) {
+	downloads := p.t.TempDir()
+	allow := browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: downloads}
+	if _, err := chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior, allow); err != nil {
+		p.t.Fatal(err)
+	}
+	p.set("[name=ranks]", "4")
+	p.set("[name=rounds]", "1")
+	p.deal("1")
+	p.click("#save")
+	p.click("#finish")
 	var played record.Record
-	p.server.must(&played, "/api/games/"+game.ID+"/record", "")
+	p.until(func() bool {
+		saved, _ := os.ReadFile(filepath.Join(downloads, "ruler-game.jsonl"))
+		return p.has("#stepper:not([hidden])") && json.Unmarshal(saved, &played) == nil
+	})
+
 	played.Agents[2] = markup
 	line, _ := json.Marshal(played)
 	path := filepath.Join(p.t.TempDir(), "games.jsonl")
@@ -278,7 +290,6 @@ func stepThroughARecord(p tab) {
 		p.t.Fatal(err)
 	}
 
-	p.click("#setup [data-close]")
 	p.do(chromedp.SetUploadFiles("#record-file", []string{path}))
 	p.waitForText("#story", "Round 1 is dealt.")
 	if name := p.text("#seat-2 .agent"); name != markup || p.has(".injected") || p.text("#source-name") != "games.jsonl: 2 games" {
