@@ -67,7 +67,7 @@ function drawLadders({ rungs, open, needed, stock, heaven }) {
       { className: "ladder" },
       ...rungs.map((name, rung) => {
         const label = html("span", { className: classes("label", rung === built.length && "next", name.length > 2 && "long") }, name);
-        return html("div", { className: "rung" }, rung < built.length ? face(built[rung]) : label);
+        return html("div", { className: classes("rung", rung === built.length - 1 && "top") }, rung < built.length ? face(built[rung]) : label);
       }),
     );
   const shown = open.length > 0 ? open : [[]];
