@@ -10,12 +10,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rlcard/rlcard/cmd/internal/report"
+	"github.com/rlcard/rlcard/cmd/internal/settings"
 	"github.com/rlcard/rlcard/cmd/internal/tournament"
 	"github.com/rlcard/rlcard/train"
 )
 
 func (a *app) reportCommand() *cobra.Command {
 	var out string
+	var games int
 	command := &cobra.Command{
 		Use:   "report DIR...",
 		Short: "Rebuild the report of a run or a tournament, or compare runs",
@@ -26,13 +28,16 @@ A tournament's page has its ratings and its cross table.`,
   rlcard report runs/ppo runs/dmc --out algorithms.html
   rlcard report runs/six --out curve.svg`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(command *cobra.Command, dirs []string) error { return a.report(command.Context(), dirs, out) },
+		RunE: func(command *cobra.Command, dirs []string) error {
+			return a.report(command.Context(), dirs, out, games)
+		},
 	}
 	command.Flags().StringVar(&out, "out", "", "the page, or a .svg or .png for the learning curve alone (default DIR/report.html, or comparison.html)")
+	command.Flags().Var(settings.Count(&games), "games", "games to watch each model for (default as many as fit in a fraction of a second)")
 	return command
 }
 
-func (a *app) report(ctx context.Context, dirs []string, out string) (err error) {
+func (a *app) report(ctx context.Context, dirs []string, out string, games int) (err error) {
 	if len(dirs) > 1 {
 		out = cmp.Or(out, "comparison.html")
 	}
@@ -43,7 +48,7 @@ func (a *app) report(ctx context.Context, dirs []string, out string) (err error)
 	case report.IsImage(out):
 		err = report.WriteCurve(out, dirs...)
 	case extension == ".html" || extension == ".htm":
-		err = writeReport(ctx, out, dirs...)
+		err = writeReport(ctx, out, games, dirs...)
 	default:
 		err = usagef("--out must name a .html, .svg or .png file, not %s", out)
 	}
@@ -53,7 +58,7 @@ func (a *app) report(ctx context.Context, dirs []string, out string) (err error)
 	return a.print(map[string]string{"report": out}, func(p *page) { p.line("Wrote %s", out) })
 }
 
-func writeReport(ctx context.Context, out string, dirs ...string) error {
+func writeReport(ctx context.Context, out string, games int, dirs ...string) error {
 	if tournament.Exists(dirs[0]) {
 		result, err := tournament.Load(dirs[0])
 		if err != nil {
@@ -61,7 +66,7 @@ func writeReport(ctx context.Context, out string, dirs ...string) error {
 		}
 		return report.Tournament(dirs[0], result).Write(out)
 	}
-	page, err := report.Runs(ctx, dirs...)
+	page, err := report.Runs(ctx, games, dirs...)
 	if err != nil {
 		return err
 	}
@@ -72,7 +77,7 @@ func writeReport(ctx context.Context, out string, dirs ...string) error {
 // returns its path. A failure is only a notice, with no path, so that the result is still printed.
 func (a *app) leaveReport(ctx context.Context, dir string) string {
 	out := filepath.Join(dir, report.File)
-	if err := writeReport(context.WithoutCancel(ctx), out, dir); err != nil {
+	if err := writeReport(context.WithoutCancel(ctx), out, 0, dir); err != nil {
 		a.say("note: there is no new report: %v", err)
 		return ""
 	}

@@ -3,7 +3,6 @@ package report
 import (
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -36,83 +35,10 @@ func newObserver(game env.Game, n *notebook) observer {
 	return newActionObserver(game, n)
 }
 
-// portrait is what came of watching a model play.
-type portrait struct {
-	games, decisions int
-	habits           []Fact
-	figures          []Figure
-}
-
-// watch has a run's model play itself, for a fixed amount of work, so that the pictures repeat.
-func watch(ctx context.Context, r run) (portrait, error) {
-	network, err := agents.LoadModel(r.dir)
-	if err != nil {
-		return portrait{}, err
-	}
-	game, err := env.Make(r.config.Game, shortGames(r.config.Options))
-	if err != nil {
-		return portrait{}, err
-	}
-	agent, err := agents.Neural(network, game, false)
-	if err != nil {
-		return portrait{}, err
-	}
-	// Work is counted in weights multiplied. The budget is about 0.15 s of it.
-	const budget, perMove, perDecision, firstGames, mostGames = 4e9, 4e3, 4e4, 4, 4000
-	var (
-		p        portrait
-		n        notebook
-		spent    float64
-		observer = newObserver(game, &n)
-		table    = game.New()
-	)
-	replay := func(o *eval.Outcome) error {
-		table.Reset(o.Seed)
-		for _, move := range o.Moves {
-			if len(table.Legal()) > 1 {
-				observer.see(table.View(table.Player()), move)
-			}
-			if _, err := table.Step(move); err != nil {
-				return err
-			}
-		}
-		n.endGame()
-		p.games, p.decisions = p.games+1, p.decisions+o.Decisions
-		spent += perMove*float64(len(o.Moves)) + float64(o.Decisions)*float64(perDecision+network.Size())
-		return nil
-	}
-	schedule := eval.Schedule{
-		Agents: []agents.Agent{agent}, Games: firstGames, Seed: env.Stream(r.config.Seed, "report"), Workers: 1,
-		Seat: func(_ []int, game int) int { return game },
-	}
-	for schedule.Games > 0 { // at most quadrupling, in case the first games were short ones
-		if err := eval.Play(ctx, game, schedule, replay); err != nil {
-			return portrait{}, err
-		}
-		schedule.First, schedule.Games = p.games, min(int(budget/spent*float64(p.games)), 4*p.games, mostGames)-p.games
-	}
-	for _, h := range observer.habits() {
-		if known(h.share) {
-			p.habits = append(p.habits, Fact{h.name, Share(h.share)})
-		}
-	}
-	p.figures = observer.figures()
-	return p, nil
-}
-
-// shortGames cuts a long match down, which changes no shape: each game is one sample.
-func shortGames(options env.Options) env.Options {
-	const mostRounds = 3
-	if options = maps.Clone(options); options.Int("rounds") > mostRounds {
-		options["rounds"] = mostRounds
-	}
-	return options
-}
-
 // policySection shows a run's pictures. A model that cannot be watched costs the report only this.
-func policySection(ctx context.Context, r run) Section {
+func policySection(ctx context.Context, r run, games int) Section {
 	s := Section{Title: "What it learned"}
-	p, err := watch(ctx, r)
+	p, err := watch(ctx, r, games)
 	switch {
 	case err != nil:
 		s.Text = unwatched(r, err)
@@ -134,12 +60,12 @@ func unwatched(r run, err error) string {
 }
 
 // habitsSection sets the habits of several runs side by side.
-func habitsSection(ctx context.Context, runs []run) Section {
+func habitsSection(ctx context.Context, runs []run, games int) Section {
 	s := Section{Title: "What they learned", Text: "Each model plays itself. A run's own report has the pictures."}
 	table := Table{Head: []string{"habit"}}
 	for i, r := range runs {
 		table.Head = append(table.Head, r.name)
-		p, err := watch(ctx, r)
+		p, err := watch(ctx, r, games)
 		if err != nil {
 			s.List = append(s.List, unwatched(r, err))
 		}

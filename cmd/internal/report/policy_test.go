@@ -1,9 +1,11 @@
 package report
 
 import (
+	"errors"
 	"math"
 	"testing"
 
+	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/cmd/internal/report/chart"
 	"github.com/rlcard/rlcard/env"
 )
@@ -69,5 +71,20 @@ func TestGreedyAlwaysLeadsAndGivesItsTwos(t *testing.T) {
 		if heat.Rows[0] != "single" || len(heat.X.Names) != 9 || heat.X.Names[8] != "10" || twos.Mean != 1 || twos.Low == 1 || tens.Mean != 0 {
 			t.Errorf("%s: a two %v and a ten %v, in %v by %v", figure.Title, twos, tens, heat.Rows, heat.X.Names)
 		}
+	}
+}
+
+func TestAHugeNetworkIsGivenUpMidGameUnlessAskedFor(t *testing.T) {
+	game, err := env.Make("ruler", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := selfPlay{game: game, agent: agents.Greedy(), weights: 1e8, limited: true}
+	if _, err := s.play(t.Context(), []uint64{1, 2}); !errors.Is(err, errTooMuchWork) || s.work > 1.2*workLimit {
+		t.Errorf("got %v after %g of work", err, s.work)
+	}
+	s.limited = false
+	if moves, err := s.play(t.Context(), []uint64{1, 2}); err != nil || len(moves[1]) < 100 {
+		t.Errorf("got %v and %v", moves, err)
 	}
 }

@@ -17,7 +17,8 @@ import (
 )
 
 // Runs returns the report of a run, or a comparison of several. They may be going on.
-func Runs(ctx context.Context, dirs ...string) (Page, error) {
+// Each model is watched for about that many games or, given 0, for a fraction of a second.
+func Runs(ctx context.Context, games int, dirs ...string) (Page, error) {
 	runs, err := readRuns(dirs)
 	if err != nil {
 		return Page{}, err
@@ -31,9 +32,9 @@ func Runs(ctx context.Context, dirs ...string) (Page, error) {
 	var p Page
 	var policy Section
 	if len(runs) == 1 {
-		p, policy = runHeading(runs[0], results[0]), policySection(ctx, runs[0])
+		p, policy = runHeading(runs[0], results[0]), policySection(ctx, runs[0], games)
 	} else {
-		p, policy = comparisonHeading(runs, results), habitsSection(ctx, runs)
+		p, policy = comparisonHeading(runs, results), habitsSection(ctx, runs, games)
 	}
 	for _, r := range runs {
 		if r.last.Progress < 1 {

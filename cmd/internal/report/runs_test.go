@@ -12,7 +12,7 @@ import (
 
 func mustReport(t *testing.T, dirs ...string) (Page, string) {
 	t.Helper()
-	page, err := Runs(t.Context(), dirs...)
+	page, err := Runs(t.Context(), 0, dirs...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -65,7 +65,7 @@ func TestTheStoredEvaluation(t *testing.T) {
 		t.Errorf("a run that has trained since shows %v", page.Sections[0])
 	}
 	for text, cause := range map[string]string{`{"format":2,"eval":7}`: "upgrade rlcard", stored[:40]: "damaged"} {
-		if _, err := Runs(t.Context(), folder(t, evaluationFile, text)); err == nil || !strings.Contains(err.Error(), cause) {
+		if _, err := Runs(t.Context(), 0, folder(t, evaluationFile, text)); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want %q", err, cause)
 		}
 	}
