@@ -17,11 +17,18 @@ import (
 // maxMoves is far beyond any game's length: past it, a game is taken never to end.
 const maxMoves = 5_000_000
 
+// Each check plays at least this much.
+const leastGames, leastMoves = 3, 100
+
 // Run holds a registered game at one table to the contract of package env,
-// over a few seeded games of random play.
+// over a few seeded games of random play, or more if they are short.
 func Run(t *testing.T, game env.Game) {
 	t.Helper()
 	s := suite{game, game.Spec()}
+	var games uint64
+	for moves := 0; games < leastGames || moves < leastMoves; games++ {
+		moves += max(len(s.play(t, games, nil)), 1)
+	}
 	for _, check := range []struct {
 		name string
 		run  func(*testing.T, uint64)
@@ -38,7 +45,7 @@ func Run(t *testing.T, game env.Game) {
 		{"a step allocates nothing", s.allocatesNothing},
 	} {
 		t.Run(check.name, func(t *testing.T) {
-			for seed := range uint64(3) {
+			for seed := range games {
 				check.run(t, seed)
 			}
 		})
