@@ -41,7 +41,7 @@ func parseSearch(arguments string) (s searchSettings, err error) {
 			err = errors.New("is not one of model=PATH, playouts=N and horizon=N")
 		}
 		if err != nil {
-			return s, fmt.Errorf("%w: %.40q %w", ErrBadName, setting, err)
+			return s, badName("%.40q %w", setting, err)
 		}
 	}
 	return s, nil
@@ -68,7 +68,7 @@ func newSearcher(arguments string, game env.Game, options Options) (Agent, error
 	base, ok := agent.(Policy)
 	if !ok {
 		_ = Close(agent) // it has made no move
-		return nil, fmt.Errorf("%w: its model must be pretrained, a model file or a run's folder", ErrBadName)
+		return nil, badName("its model must be pretrained, a model file or a run's folder")
 	}
 	return &searcher{base, search.New(base.Probabilities, lookahead.Acting(base.Act), settings.Limits)}, nil
 }

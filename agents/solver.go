@@ -15,7 +15,7 @@ type perfect struct{ solvers sync.Pool }
 
 func newPerfect(arguments string, game env.Game, _ Options) (Agent, error) {
 	if arguments != "" {
-		return nil, fmt.Errorf("%w: it takes no parameters", ErrBadName)
+		return nil, badName("it takes no parameters")
 	}
 	if _, err := solver.OpeningOf(game); err != nil {
 		return nil, fmt.Errorf("%w: use --game ruler --players 2, or the agent search", err)
