@@ -45,7 +45,7 @@ func (a *app) adviseCommand() *cobra.Command {
 the mean score of the round over playouts of guessed deals. Type a position of Ruler
 as far as you know it, or give a request of the bot protocol, for any game.`,
 		Example: `  rlcard advise --cards "3 3 9 K" --top 7x1
-  rlcard advise --cards "3♠ 3♥ 9♦ K♣" --top "7 7" --cards-left 2,5,1 --title peasant
+  rlcard advise --cards "3♠ 9♥ 9♦ K♣" --top "7 7" --cards-left 2,5,1 --title peasant
   rlcard advise --agent search --request position.json`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return a.advise(command.Context(), &o) },
