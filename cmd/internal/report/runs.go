@@ -69,8 +69,8 @@ func runHeading(r run, results map[string]eval.Result) Page {
 }
 
 func comparisonHeading(runs []run, results []map[string]eval.Result) Page {
-	p := Page{Title: fmt.Sprintf("%d runs compared", len(runs)), Subtitle: runs[0].config.Table.String()}
-	if slices.ContainsFunc(runs, func(r run) bool { return r.config.Table.String() != p.Subtitle }) {
+	p := Page{Title: fmt.Sprintf("%d runs compared", len(runs)), Subtitle: fmt.Sprint(runs[0].config.Table)}
+	if slices.ContainsFunc(runs, func(r run) bool { return fmt.Sprint(r.config.Table) != p.Subtitle }) {
 		p.Subtitle, p.Notes = "", []string{"These runs play at different tables, so their scores do not measure the same thing."}
 	}
 	against := opponents(results...)

@@ -50,7 +50,7 @@ var (
 func render(chart Chart, canvas vg.CanvasSizer) {
 	c := draw.New(canvas)
 	c.SetColor(color.White)
-	c.Fill(c.Rectangle.Path())
+	c.Fill(c.Path())
 	chart.draw(draw.Crop(c, margin, -margin, margin, -margin))
 }
 
