@@ -65,7 +65,7 @@ func (a *app) play(ctx context.Context, o *playOptions) error {
 	}
 	if o.record != "" {
 		// Opened first, so that nobody plays a game that cannot be saved.
-		file, err := os.OpenFile(o.record, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+		file, err := openToAppend(o.record)
 		if err != nil {
 			return fmt.Errorf("--record: %w", err)
 		}
@@ -83,6 +83,24 @@ func (a *app) play(ctx context.Context, o *playOptions) error {
 		return stopped("The game was stopped.")
 	}
 	return err
+}
+
+// openToAppend opens a file of lines, and ends its last one if an editor left that open.
+func openToAppend(path string) (*os.File, error) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	last := []byte{'\n'}
+	if info, err := file.Stat(); err == nil && info.Size() > 0 {
+		_, _ = file.ReadAt(last, info.Size()-1) // a file that cannot be read back is left as it is
+	}
+	if last[0] != '\n' {
+		if _, err := file.WriteString("\n"); err != nil {
+			return nil, errors.Join(err, file.Close())
+		}
+	}
+	return file, nil
 }
 
 // seatPerson sets up the table and its agents, which are the caller's to close.

@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -9,6 +10,10 @@ import (
 
 func TestPlayRunsWholeGamesThroughPipesAndRecordsThem(t *testing.T) {
 	records := filepath.Join(t.TempDir(), "games.jsonl")
+	unended := strings.TrimSpace(mustRun(t, "simulate", "--games", "1", "--record", "-"))
+	if err := os.WriteFile(records, []byte(unended), 0o666); err != nil {
+		t.Fatal(err)
+	}
 	for want, table := range map[string][]string{
 		"Vice Peasant": {"--ranks", "4", "--rounds", "2"},
 		"heaven":       {"--game", "ladder", "--hand", "3", "--variant", "jacob,speed", "--player", "2"},
@@ -22,13 +27,13 @@ func TestPlayRunsWholeGamesThroughPipesAndRecordsThem(t *testing.T) {
 			}
 		}
 	}
-	if out := mustRun(t, "replay", "--check", records); !strings.Contains(out, "2 games") {
+	if out := mustRun(t, "replay", "--check", records); !strings.Contains(out, "3 games") {
 		t.Error(out)
 	}
 }
 
 func TestPlayRefusesABadMoveAndUndoesAGoodOne(t *testing.T) {
-	r := piped(t, "pass\nundo\nbest\nundo\n", "play", "--against", "greedy", "--adviser", "greedy")
+	r := piped(t, "pass\nundo\rbest\nundo", "play", "--against", "greedy", "--adviser", "greedy")
 	_, first, _ := strings.Cut(r.out, "──")
 	first, _, _ = strings.Cut(first, "illegal action \"pass\": choose from")
 	if r.code != 0 || !strings.Contains(r.out, "no choice") || !strings.HasSuffix(r.out, first+"The game was left unfinished.\n") {

@@ -21,7 +21,7 @@ type input struct {
 	reader *bufio.Reader
 }
 
-func newInput(s *screen) *input { return &input{s, bufio.NewReaderSize(s.In, maxLine)} }
+func newInput(s *screen) *input { return &input{s, bufio.NewReader(s.In)} }
 
 // read returns the next command, trimmed and in lower case. On a terminal, the
 // arrow keys go through the choices.
@@ -52,21 +52,26 @@ func (in *input) read(ctx context.Context, prompt string, choices []string) (str
 	}
 }
 
-// line returns the next line that is not blank.
+// line returns the next line that is not blank, whatever ends it.
 func (in *input) line() (string, error) {
-	for {
-		line, err := in.reader.ReadSlice('\n')
-		switch text := strings.TrimSpace(strings.TrimPrefix(string(line), "\ufeff")); {
-		case errors.Is(err, bufio.ErrBufferFull):
-			return "", fmt.Errorf("a line of input is longer than the limit of %d bytes: give one move a line", maxLine)
-		case strings.ContainsRune(text, 0):
-			return "", errors.New("the input is not UTF-8 text: give one move a line")
-		case text != "":
-			return text, nil
+	var line []rune
+	for len(line) <= maxLine {
+		r, _, err := in.reader.ReadRune()
+		ended := err != nil || r == '\n' || r == '\r'
+		switch {
+		case ended && strings.TrimSpace(string(line)) != "":
+			return string(line), nil
 		case err != nil:
 			return "", err
+		case ended:
+			line = nil
+		case r == 0:
+			return "", errors.New("the input is not UTF-8 text: give one move a line")
+		case r != '\ufeff':
+			line = append(line, r)
 		}
 	}
+	return "", fmt.Errorf("a line of input is longer than the limit of %d characters: give one move a line", maxLine)
 }
 
 // The keys that edit a line.
