@@ -15,6 +15,7 @@ export function drawScene(scene) {
   fill("own-seat", drawSeat(own));
   fill("middle", ...(scene.ladders ? drawLadders(scene.ladders) : [drawTrick(scene.trick ?? [])]));
   fill("hand", ...scene.hand.map((card) => drawFace(card, html("button", { type: "button", disabled: true }))));
+  byId("hand").style.setProperty("--count", String(Math.max(scene.hand.length, 1)));
   fill("heading", html("b", {}, scene.heading), " ", ...sentence(scene.note ? `· ${scene.note}` : ""));
   fill("prompt", scene.verdict);
   byId("prompt").classList.toggle("verdict", Boolean(scene.verdict));
