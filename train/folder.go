@@ -13,7 +13,6 @@ import (
 	"github.com/moby/sys/atomicwriter"
 
 	"github.com/rlcard/rlcard/agents"
-	"github.com/rlcard/rlcard/models"
 )
 
 // The files of a run, besides agents.ModelFile.
@@ -83,15 +82,11 @@ func snapshotName(decisions int) string {
 	return filepath.Join(snapshotDir, fmt.Sprintf("%012d.safetensors", decisions))
 }
 
-func (f *folder) writeSnapshot(decisions int, network *models.Network) error {
-	data, err := network.Marshal()
-	if err != nil {
-		return err
-	}
+func (f *folder) writeSnapshot(decisions int, model []byte) error {
 	if err := os.MkdirAll(f.path(snapshotDir), 0o777); err != nil {
 		return err
 	}
-	return f.write(snapshotName(decisions), data)
+	return f.write(snapshotName(decisions), model)
 }
 
 // tidy removes what a killed process wrote after its last checkpoint: halves of

@@ -13,7 +13,6 @@ import (
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/models"
-	"github.com/rlcard/rlcard/train/eval"
 )
 
 // run is a training run in memory.
@@ -115,11 +114,7 @@ func (r *run) conclude(ctx context.Context, m Metrics, before effort) error {
 	m.DecisionsPerSecond = perSecond(r.Done.Decisions-before.Decisions, r.Done.Seconds-before.Seconds)
 
 	if every := r.config.snapshotEvery(); r.Updates == 0 || r.Done.Decisions/every > before.Decisions/every {
-		if err := r.folder.writeSnapshot(r.Done.Decisions, r.network); err != nil {
-			return err
-		}
-		r.Snapshots = append(r.Snapshots, r.Done.Decisions)
-		if err := r.recall(len(r.Snapshots) - 1); err != nil {
+		if err := r.snapshot(); err != nil {
 			return err
 		}
 	}
@@ -142,26 +137,25 @@ func (r *run) conclude(ctx context.Context, m Metrics, before effort) error {
 
 func perSecond(count int, seconds float64) float64 { return float64(count) / max(seconds, 1e-9) }
 
-// scoreGames returns how many games the curve's next point gets, or 0 if none is
-// due. A run has up to 20 points, sized to cost a few percent of the work between them.
-func (r *run) scoreGames(progress float64) int {
-	const points, leastWork, workPerRound = 20, 50_000, 250
-	work := max(r.Done.Decisions-r.LastScored.Decisions, (r.Done.Moves-r.LastScored.Moves)/movesPerStep)
-	due := work >= leastWork && progress-r.Budget.fraction(effort{}, r.LastScored) >= 1.0/points
-	if !due && r.Updates > 0 && progress < 1 {
-		return 0
+// model returns the network as a file, which it cannot be if its weights have blown up.
+func (r *run) model() ([]byte, error) {
+	model, err := r.network.Marshal()
+	if err != nil {
+		return nil, diverged(r.Updates, err)
 	}
-	spec := r.game.Spec()
-	rounds := min(max(work/workPerRound, 600), 6000)
-	return min(max(rounds/spec.Rounds, 2*spec.Players), r.config.EvalGames)
+	return model, nil
 }
 
-func (r *run) evaluate(ctx context.Context, against agents.Agent, games int, seed uint64) (eval.Result, error) {
-	agent, err := agents.Neural(r.network, r.game, false)
+func (r *run) snapshot() error {
+	model, err := r.model()
 	if err != nil {
-		return eval.Result{}, err
+		return err
 	}
-	return eval.Run(ctx, r.game, agent, against, eval.Options{Games: games, Seed: seed, Workers: r.config.Workers})
+	if err := r.folder.writeSnapshot(r.Done.Decisions, model); err != nil {
+		return err
+	}
+	r.Snapshots = append(r.Snapshots, r.Done.Decisions)
+	return r.recall(len(r.Snapshots) - 1)
 }
 
 // recall seats the latest snapshots, from the nth on, if the run plays its past selves.
@@ -183,9 +177,9 @@ func (r *run) recall(n int) error {
 
 // save writes the checkpoint, and then the model, which a resume can write again from it.
 func (r *run) save() error {
-	model, err := r.network.Marshal()
+	model, err := r.model()
 	if err != nil {
-		return diverged(r.Updates, err)
+		return err
 	}
 	if err := r.log.file.Sync(); err != nil {
 		return err
