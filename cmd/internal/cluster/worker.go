@@ -40,7 +40,7 @@ func (c *Cluster) Serve(ctx context.Context, w *Worker) error {
 		MaxConcurrentActivityExecutionSize: cmp.Or(w.Slots, runtime.GOMAXPROCS(0)),
 		BackgroundActivityContext:          ctx,
 		WorkerStopTimeout:                  30 * time.Second,
-		MaxHeartbeatThrottleInterval:       2 * time.Second, // a cancellation arrives with a heartbeat
+		MaxHeartbeatThrottleInterval:       5 * time.Second, // each is a write on the server, but a cancellation waits for one
 		StickyScheduleToStartTimeout:       2 * time.Second,
 		DeadlockDetectionTimeout:           time.Minute, // training keeps every core busy
 		OnFatalError:                       func(err error) { fatal <- err },
