@@ -8,6 +8,7 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/cmd/internal/export"
+	"github.com/rlcard/rlcard/cmd/internal/settings"
 )
 
 type exportResult struct {
@@ -20,28 +21,35 @@ type exportResult struct {
 
 func (a *app) exportCommand() *cobra.Command {
 	var onnx string
+	var table *settings.Table
 	command := &cobra.Command{
 		Use:   "export MODEL --onnx FILE",
 		Short: "Write a model as ONNX, for other tools",
-		Long: `Write a model file, or the model of a run's folder, as an ONNX graph. It takes a
-batch of observations, action features and masks, as the Python environments and
-simulate --npz provide them, and gives probabilities and values.`,
-		Example: `  rlcard export runs/mine --onnx mine.onnx`,
-		Args:    cobra.ExactArgs(1),
-		RunE:    func(_ *cobra.Command, args []string) error { return a.export(args[0], onnx) },
+		Long: `Write a model file, the model of a run's folder, or pretrained as an ONNX graph.
+It takes a batch of observations, action features and masks, as the Python
+environments and simulate --npz provide them, and gives probabilities and values.`,
+		Example: `  rlcard export runs/mine --onnx mine.onnx
+  rlcard export pretrained --game ruler --onnx ruler.onnx`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error { return a.export(args[0], onnx, table) },
 	}
 	command.Flags().StringVar(&onnx, "onnx", "", "the file to write")
+	table = settings.BindTable(command.Flags())
 	return command
 }
 
-func (a *app) export(model, onnx string) error {
+func (a *app) export(model, onnx string, table *settings.Table) error {
 	if onnx == "" {
 		return usagef("name the file to write, as in: %s", commandLine("export", model, "--onnx", "model.onnx"))
 	}
 	if sameFile(onnx, model) || sameFile(onnx, filepath.Join(model, agents.ModelFile)) {
 		return usagef("--onnx %s is the model itself: name another file", onnx)
 	}
-	network, err := agents.LoadModel(model)
+	game, err := gameFor(table, model)
+	if err != nil {
+		return err
+	}
+	network, err := agents.Model(model, game)
 	if err != nil {
 		return err
 	}
