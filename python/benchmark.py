@@ -5,6 +5,7 @@ import statistics
 import subprocess
 import sys
 import time
+from typing import Any
 
 import rlcard_go
 
@@ -16,9 +17,9 @@ def bench() -> float:
     return float(json.loads(subprocess.check_output(command))["observed_moves_per_second"])
 
 
-def vector(copy: bool = True, features: bool = False, against: str | None = None) -> float:
-    """Count steps a second on one engine thread, with the drawing of random legal actions in Python included."""
-    with rlcard_go.VectorEnv("ruler", TABLES, against=against, copy=copy, workers=1) as env:
+def vector(features: bool = False, **options: Any) -> float:
+    """Count the random legal steps that Python makes in a second."""
+    with rlcard_go.VectorEnv("ruler", TABLES, **options) as env:
         env.reset(seed=1)
         start, steps = time.perf_counter(), 0
         while (elapsed := time.perf_counter() - start) < SECONDS:
@@ -33,6 +34,7 @@ def main() -> None:
     measures = {
         "rlcard bench, observed moves": bench,
         "self-play": vector,
+        "self-play, workers=1": lambda: vector(workers=1),
         "self-play, copy=False": lambda: vector(copy=False),
         "self-play, with positions()": lambda: vector(features=True),
         "against greedy, own moves": lambda: vector(against="greedy"),

@@ -36,6 +36,7 @@ type room struct {
 	state   roomState
 
 	actions, players     []int64
+	randomActions        []int64 // drawn here, where it costs a tenth of what it would in NumPy
 	observations, finals []float32
 	masks, done          []bool
 	rewards              []float32 // for each seat that the client plays
@@ -76,6 +77,7 @@ func newRoom(game env.Game, against agents.Agent, options *request) (*room, erro
 		r.workers = append(r.workers, &worker{room: r, share: share})
 	}
 	declare(&r.memory, &r.actions, "actions", n)
+	declare(&r.memory, &r.randomActions, "random_actions", n)
 	declare(&r.memory, &r.players, "players", n)
 	declare(&r.memory, &r.observations, "observations", n, spec.Observation)
 	declare(&r.memory, &r.finals, "final_observations", n, spec.Observation)

@@ -13,6 +13,7 @@ type table struct {
 	games  int // dealt since the reset
 	player int // whose view the client has
 
+	rng       env.Rand   // for the client's random actions
 	rands     []env.Rand // by player, for the opponents
 	owed      []float64  // by player: rewards that the client has not had yet
 	returns   []float64
@@ -27,11 +28,11 @@ func (t *table) deal(seed uint64, seat *int) {
 	t.forfeited = false
 	clear(t.owed)
 	clear(t.returns)
-	rng := env.NewRand(env.Stream(seed, "seats"))
+	t.rng = env.NewRand(env.Stream(seed, "seats"))
 	for player := range t.rands {
-		t.rands[player] = env.NewRand(rng.Uint64())
+		t.rands[player] = env.NewRand(t.rng.Uint64())
 	}
-	if t.player = rng.IntN(len(t.rands)); seat != nil {
+	if t.player = t.rng.IntN(len(t.rands)); seat != nil {
 		t.player = *seat
 	}
 }

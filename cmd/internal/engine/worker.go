@@ -128,5 +128,6 @@ func (w *worker) show(group []*table) {
 			legal = []env.Action{0}
 		}
 		env.Mask(w.mask(t.index), legal)
+		w.randomActions[t.index] = int64(legal[t.rng.IntN(len(legal))])
 	}
 }

@@ -68,7 +68,6 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]
         self.single_action_space = gymnasium.spaces.Discrete(len(self.table.action_names))
         self.observation_space = floats(self.num_envs, self.table.observation_size)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self._row_starts = np.arange(self.num_envs + 1) * len(self.table.action_names)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -102,11 +101,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]
         return self._tables.positions()
 
     def random_actions(self) -> NDArray[np.int64]:
-        """Draw a legal action for each table, all equally likely."""
-        legal = np.flatnonzero(self._tables["masks"])
-        bounds = np.searchsorted(legal, self._row_starts)
-        picks = (self.np_random.random(self.num_envs) * (bounds[1:] - bounds[:-1])).astype(np.int64)
-        return np.asarray(legal[bounds[:-1] + picks] - self._row_starts[:-1], np.int64)
+        """Return a legal action for each table, all equally likely. The engine draws them once a step."""
+        return self._tables["random_actions"].copy()
 
     def render(self) -> Any:
         if self.render_mode is None:
