@@ -74,7 +74,7 @@ func (a *app) sweep(ctx context.Context, path string, o *sweepOptions) error {
 	if err != nil {
 		return err
 	}
-	a.say("Sweeping %d trials in %s", plan.Trials(), dir)
+	a.say("Sweeping in %s (trials: %d)", dir, plan.Trials())
 	if o.temporal.Address != "" {
 		err = a.submit(ctx, o.temporal, sweepJob, dir)
 	} else {

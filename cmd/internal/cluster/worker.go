@@ -109,7 +109,7 @@ func (w *Worker) attempt(ctx context.Context, s step, call func(job.Job, func(fl
 	case temporal.IsCanceledError(context.Cause(ctx)):
 		return temporal.NewCanceledError()
 	case ctx.Err() != nil:
-		return temporal.NewApplicationError("the worker was stopped", "")
+		return temporal.NewApplicationErrorWithOptions("the worker was stopped", "", temporal.ApplicationErrorOptions{Category: temporal.ApplicationErrorCategoryBenign})
 	}
 	w.Say("%s: %v", s.Dir, err)
 	last.Errors++
