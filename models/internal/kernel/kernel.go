@@ -11,7 +11,8 @@ import "math"
 type Set struct {
 	Name string
 
-	rows, cols int // of the tile that one call of its assembly multiplies; 0 if it has none
+	rows, cols int  // of the tile that one call of its assembly multiplies; 0 if it has none
+	narrower   *Set // takes the products that are too narrow for that tile
 }
 
 const lanes = 8
@@ -47,6 +48,9 @@ func (s *Set) Multiply(p Product) {
 		return
 	}
 	_, _, _ = p.A[(p.M-1)*p.ARow+(p.K-1)*p.ACol], p.B[p.K*p.N-1], p.C[p.M*p.N-1] // the assembly checks no bounds
+	if p.N < s.cols && s.narrower != nil {
+		s = s.narrower
+	}
 	if s.cols == 0 || p.N < s.cols {
 		multiply(p)
 		return

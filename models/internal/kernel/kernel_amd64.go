@@ -5,7 +5,7 @@ package kernel
 import "golang.org/x/sys/cpu"
 
 var (
-	avx512 = &Set{Name: "avx512", rows: 8, cols: 32}
+	avx512 = &Set{Name: "avx512", rows: 8, cols: 32, narrower: avx2}
 	avx2   = &Set{Name: "avx2", rows: 6, cols: 16}
 )
 
