@@ -75,7 +75,7 @@ func Defaults() Config {
 	return Config{
 		Format: runFormat, Table: env.Table{Game: "ruler"}, Algo: "ppo", Seed: 1,
 		Steps: 12_000_000, Hidden: []int{96, 96}, Opponents: []string{}, OpponentShare: 0.5,
-		Tables: 128, Rollout: 16384, Minibatch: 1024, Epochs: 1,
+		Tables: 128, Rollout: 16384, Minibatch: 2048, Epochs: 1,
 		LearningRate: 4e-3, MaxGradNorm: 0.5, Beta1: 0.9, Beta2: 0.99, Epsilon: 1e-5, Refresh: 64, Gamma: 1,
 		Lambda: 0.92, Clip: 0.2, Entropy: 0.05, FinalEntropy: 0.01, ValueWeight: 2, Explore: 0.05,
 		EvalGames: 10_000, CheckpointEvery: Duration(10 * time.Second),
@@ -149,6 +149,8 @@ func (c *Config) checkAt(spec env.Spec) error {
 	switch {
 	case c.Steps == 0 && c.Time == 0:
 		return errors.New("a run needs steps or time above 0")
+	case !slices.Contains([]string{"", "avx512", "avx2", "portable"}, strings.ToLower(c.Kernel)): // another CPU's may be among them
+		return fmt.Errorf("kernel must be avx512, avx2 or portable, not %.40q", c.Kernel)
 	case !slices.Contains(Algorithms(), strings.ToLower(c.Algo)):
 		return fmt.Errorf("algo must be %s, not %.40q", strings.Join(Algorithms(), " or "), c.Algo)
 	}

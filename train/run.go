@@ -13,6 +13,7 @@ import (
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/models"
+	"github.com/rlcard/rlcard/train/eval"
 )
 
 // run is a training run in memory.
@@ -120,7 +121,7 @@ func (r *run) conclude(ctx context.Context, m Metrics, before effort) error {
 	}
 	if games := r.scoreGames(m.Progress); games > 0 {
 		// The update has happened, so it must reach the log even after Ctrl-C.
-		result, err := r.evaluate(context.WithoutCancel(ctx), agents.Greedy(), games, env.Stream(r.config.Seed, "progress"))
+		result, err := r.evaluate(context.WithoutCancel(ctx), agents.Greedy(), eval.Options{Games: games, Seed: env.Stream(r.config.Seed, "progress")})
 		if err != nil {
 			return err
 		}

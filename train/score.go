@@ -21,10 +21,11 @@ func (r *run) scoreGames(progress float64) int {
 	return min(max(rounds/spec.Rounds, 2*spec.Players), r.config.EvalGames)
 }
 
-func (r *run) evaluate(ctx context.Context, against agents.Agent, games int, seed uint64) (eval.Result, error) {
+func (r *run) evaluate(ctx context.Context, against agents.Agent, options eval.Options) (eval.Result, error) {
 	agent, err := agents.Neural(r.network, r.game, false)
 	if err != nil {
 		return eval.Result{}, err
 	}
-	return eval.Run(ctx, r.game, agent, against, eval.Options{Games: games, Seed: seed, Workers: r.config.Workers})
+	options.Workers = r.config.Workers
+	return eval.Run(ctx, r.game, agent, against, options)
 }

@@ -30,6 +30,8 @@ type Options struct {
 	Catalog agents.Options
 	// OnUpdate is told of each line of the log.
 	OnUpdate func(Metrics)
+	// OnEval is told of each game of the final evaluation.
+	OnEval func(against string, games, total int)
 }
 
 func (o Options) notice(format string, args ...any) {
@@ -75,14 +77,14 @@ func Resume(ctx context.Context, dir string, config Config, options Options) (Su
 	if err != nil {
 		return Summary{}, err
 	}
-	if name := stored.fixedDifference(config); name != "" {
-		return Summary{}, fmt.Errorf("%w: a resumed run cannot change its %s: start a new one from its model, with --init", ErrBadConfig, name)
-	}
 	r, err := newRun(config, options)
 	if err != nil {
 		return Summary{}, err
 	}
 	defer r.opponents.close()
+	if name := stored.fixedDifference(r.config); name != "" {
+		return Summary{}, fmt.Errorf("%w: a resumed run cannot change its %s: start a new one from its model, with --init", ErrBadConfig, name)
+	}
 	if r.folder, err = lockFolder(dir); err != nil {
 		return Summary{}, err
 	}
@@ -113,7 +115,7 @@ func newRun(config Config, options Options) (*run, error) {
 		return nil, err
 	}
 	config.Format, config.Table, config.Algo = runFormat, game.Spec().Table, strings.ToLower(config.Algo)
-	config.Workers = cmp.Or(config.Workers, runtime.GOMAXPROCS(0))
+	config.Workers, config.Kernel = cmp.Or(config.Workers, runtime.GOMAXPROCS(0)), strings.ToLower(config.Kernel)
 	if kernels := models.Kernels(); !slices.Contains(kernels, config.Kernel) {
 		if config.Kernel != "" {
 			options.notice("this CPU has no %q kernel, so the run uses %s and will not repeat bit for bit", config.Kernel, kernels[0])
@@ -156,7 +158,7 @@ func (r *run) finish(ctx context.Context) (Summary, error) {
 	if done := r.Done; r.config.Steps > done.Decisions && done.Moves >= r.config.Steps*movesPerStep {
 		r.options.notice("this table offers few decisions: the run stopped at its cap of %d moves a step, after %d decisions in %d moves",
 			movesPerStep, done.Decisions, done.Moves)
-	} else if done.Moves > done.Decisions*movesPerStep {
+	} else if done.Moves > max(done.Decisions, r.config.Tables)*movesPerStep {
 		r.options.notice("this table offers few decisions: the run met %d in %d moves", done.Decisions, done.Moves)
 	}
 	summary := Summary{
@@ -172,7 +174,11 @@ func (r *run) finish(ctx context.Context) (Summary, error) {
 		if err != nil {
 			return Summary{}, err
 		}
-		if summary.Eval[name], err = r.evaluate(ctx, baseline, r.config.EvalGames, r.config.Seed); err != nil {
+		options := eval.Options{Games: r.config.EvalGames, Seed: r.config.Seed}
+		if r.options.OnEval != nil {
+			options.Progress = func(games, total int) { r.options.OnEval(name, games, total) }
+		}
+		if summary.Eval[name], err = r.evaluate(ctx, baseline, options); err != nil {
 			return Summary{}, err
 		}
 	}

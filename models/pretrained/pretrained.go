@@ -17,10 +17,10 @@ var files embed.FS
 // Model describes a built-in model.
 type Model struct {
 	Name    string          `json:"name"`
-	Command string          `json:"command"` // that trained it
+	Command string          `json:"command"` // that trained it: one or more, joined by &&
 	Game    string          `json:"game"`
 	Options json.RawMessage `json:"options"`
-	// Decisions and Eval are as that command printed them.
+	// Decisions counts all its training, and Eval is as the last command printed it.
 	Decisions int             `json:"decisions"`
 	Eval      json.RawMessage `json:"eval"`
 }

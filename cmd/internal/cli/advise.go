@@ -47,7 +47,7 @@ as far as you know it, or give a request of the bot protocol, for any game.`,
 		Example: `  rlcard advise --cards "3 3 9 K" --top 7x1
   rlcard advise --cards "3♠ 9♥ 9♦ K♣" --top "7 7" --cards-left 2,5,1 --title peasant
   rlcard advise --agent search --request position.json`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return a.advise(command.Context(), &o) },
 	}
 	o.typed.SortFlags = false

@@ -32,7 +32,7 @@ trades included: alone, with the mover's observation, and with the features of
 the mover's actions. Then time training with the default settings.`,
 		Example: `  rlcard bench
   rlcard bench --players 8 --time 5s --json`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 	}
 	command.Flags().Var(settings.Duration(&each), "time", "how long to measure each figure")
 	table := settings.BindTable(command.Flags())

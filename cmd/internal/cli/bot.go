@@ -31,7 +31,7 @@ each with the agent's move. Every request names its table. With a table's flags,
 requests for any other are refused.`,
 		Example: `  rlcard bot --agent runs/mine < requests.jsonl
   rlcard eval --agent "exec:rlcard bot --agent greedy" --against random`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return a.bot(command.Context(), &o) },
 	}
 	command.Flags().StringVar(&o.agent, "agent", "", "the agent that answers: a name, a model file or a run's folder")

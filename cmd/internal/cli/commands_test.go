@@ -21,6 +21,8 @@ func TestErrorsAreShortAndHaveTheirExitCode(t *testing.T) {
 		{"train --players 21", "from 2 to 20", 2},
 		{"train --hand 5", "option of ladder", 2},
 		{"train --hidden 5000", "4096", 2},
+		{"train --kernel banana", "portable", 2},
+		{"train ruler", "--game ruler", 2},
 		{"train --workers 0", "--workers", 2},
 		{"train --opponents gredy", `"greedy"`, 2},
 		{"train --resume nowhere", "no run", 1},

@@ -49,7 +49,7 @@ func (d *dataset) finish(ctx context.Context, playErr error) error {
 		if d.file.Games() == 0 {
 			return playErr
 		}
-		d.app.say("Writing the %d games so far to %s", d.file.Games(), d.path)
+		d.app.say("Writing the %d games so far to %s. Ctrl-C again abandons it, and leaves .tmp-rlcard-* files there.", d.file.Games(), d.path)
 	}
 	if ctx.Err() != nil {
 		ctx = context.WithoutCancel(ctx)

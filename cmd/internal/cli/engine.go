@@ -13,7 +13,7 @@ func (a *app) engineCommand() *cobra.Command {
 		Long: `Answer the requests of the Python package rlcard_go, which starts this command
 itself. docs/python.md describes the protocol.`,
 		Example: `  echo '{"op":"open","game":"ladder","tables":1}' | rlcard engine`,
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		Hidden:  true,
 		RunE: func(command *cobra.Command, _ []string) error {
 			return engine.Serve(command.Context(), a.in, a.out, a.catalog)

@@ -39,7 +39,7 @@ to play (default 10M, or fewer long ones). With --versus they judge the differen
 		Example: `  rlcard eval --agent greedy --against random
   rlcard eval --agent runs/mine --against greedy --precision 0.005 --json
   rlcard eval --agent runs/second --versus runs/first --against greedy --sprt 0,0.02`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return a.eval(command.Context(), &o) },
 	}
 	o.flags = command.Flags()

@@ -42,9 +42,6 @@ func (a *app) export(model, onnx string, table *settings.Table) error {
 	if onnx == "" {
 		return usagef("name the file to write, as in: %s", commandLine("export", model, "--onnx", "model.onnx"))
 	}
-	if sameFile(onnx, model) || sameFile(onnx, filepath.Join(model, agents.ModelFile)) {
-		return usagef("--onnx %s is the model itself: name another file", onnx)
-	}
 	game, err := gameFor(table, model)
 	if err != nil {
 		return err

@@ -3,31 +3,50 @@ package cli
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/cmd/internal/settings"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/models/pretrained"
 	"github.com/rlcard/rlcard/train/eval"
 )
 
 func (a *app) modelsCommand() *cobra.Command {
-	return &cobra.Command{
+	command := &cobra.Command{
 		Use:   "models",
 		Short: "List the built-in models",
 		Long: `List the built-in models, with the command that trained each and the scores that it
-printed. The agent "pretrained" is the one that fits the table and was trained nearest to it.`,
+printed. Given a table, list those that fit it: the agent "pretrained" is the one
+among them that was trained nearest to it.`,
 		Example: `  rlcard models
   rlcard eval --agent pretrained --against heuristic --players 6`,
-		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return a.models() },
+		Args: noArgs,
 	}
+	table := settings.BindTable(command.Flags())
+	command.RunE = func(*cobra.Command, []string) error { return a.models(table) }
+	return command
 }
 
-func (a *app) models() error {
+func (a *app) models(table *settings.Table) error {
 	all, err := pretrained.List()
 	if err != nil {
 		return err
+	}
+	game, err := gameFor(table)
+	if err != nil {
+		return err
+	}
+	if table.Given() {
+		all = slices.DeleteFunc(all, func(m pretrained.Model) bool {
+			network, err := m.Load()
+			return err != nil || agents.Fit(network, game) != nil
+		})
+	}
+	if len(all) == 0 {
+		a.say("No built-in model fits %v.", game.Spec().Table)
 	}
 	var p page
 	for _, m := range all {

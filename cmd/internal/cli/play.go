@@ -36,7 +36,7 @@ Piped, it reads one move a line. Another --seed gives other cards.`,
 		Example: `  rlcard play
   rlcard play --game ladder --variant jacob --players 3
   rlcard play --against runs/mine --record games.jsonl`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return a.play(command.Context(), &o) },
 	}
 	flags := command.Flags()

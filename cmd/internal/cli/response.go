@@ -31,8 +31,8 @@ func bindResponse(flags *pflag.FlagSet, steps int) *responseOptions {
 }
 
 // config returns the settings of a run in which every other seat is the target's.
-func (o *responseOptions) config(a *app, base env.Table, target string) (train.Config, error) {
-	config, err := o.training.Fresh(base)
+func (o *responseOptions) config(a *app, target string) (train.Config, error) {
+	config, err := o.training.Fresh(modelTable(append([]string{target}, o.training.Agents()...)...))
 	if err != nil {
 		return config, usageError{err}
 	}

@@ -134,6 +134,9 @@ func (a *app) rootCommand() *cobra.Command {
 			if a.catalog.MoveTimeout <= 0 {
 				return fmt.Errorf("--move-timeout must be above 0, not %v", a.catalog.MoveTimeout)
 			}
+			if err := refuseOverwrites(command.Flags()); err != nil {
+				return err
+			}
 			if a.workers > 0 && a.workers < runtime.GOMAXPROCS(0) {
 				defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(a.workers))
 			}
@@ -145,6 +148,15 @@ func (a *app) rootCommand() *cobra.Command {
 		root.AddCommand(command)
 	}
 	return root
+}
+
+// noArgs refuses arguments, and shows how the command takes what they probably were.
+func noArgs(command *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	example, _, _ := strings.Cut(strings.TrimSpace(command.Example), "\n")
+	return fmt.Errorf("%.40q belongs to no flag; quote a value that has spaces. For example: %s", args[0], example)
 }
 
 // fullVersion adds the commit, where the build knows it.

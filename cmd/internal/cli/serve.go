@@ -30,7 +30,7 @@ records, and follow a run's learning curve. The table's flags set what it first 
 		Example: `  rlcard serve
   rlcard serve --against runs/mine
   rlcard serve --game ladder --host 0.0.0.0    # for a phone on the same network`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return a.serve(command.Context(), &o) },
 	}
 	flags := command.Flags()

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -32,7 +33,7 @@ and how titles pass from round to round. To compare agents, use eval.`,
   rlcard simulate --players 3 --agents greedy,random,random --record games.jsonl
   rlcard simulate --agents greedy --games 1k --npz games.npz
   rlcard simulate --games 1 --record - | rlcard replay -`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return a.simulate(command.Context(), &o) },
 	}
 	flags := command.Flags()
@@ -107,7 +108,7 @@ func showStatistics(p *page, table env.Table, s simulate.Statistics) {
 	if len(s.Titles) == 0 {
 		return
 	}
-	header := "\ntitle, then next"
+	header := "\n% next round"
 	for _, to := range s.Titles {
 		header += "\t" + to.Title
 	}
@@ -115,7 +116,8 @@ func showStatistics(p *page, table env.Table, s simulate.Statistics) {
 	for _, from := range s.Titles {
 		row := from.Title
 		for _, to := range s.Titles {
-			row += "\t" + formatShare(from.Next[to.Title])
+			share := from.Next[to.Title]
+			row += fmt.Sprintf("\t%.1f ±%.1f", 100*share.Mean, 100*share.Margin())
 		}
 		p.line("%s", row)
 	}

@@ -47,7 +47,7 @@ random play loses and what each seat is worth. Any flag of train works.`,
 		Example: `  rlcard skill --game ladder
   rlcard skill --game ladder --variant multi,adjustable --players 2
   rlcard skill --game ladder --all --json`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return a.skill(command.Context(), &o) },
 	}
 	flags := command.Flags()
@@ -58,7 +58,7 @@ random play loses and what each seat is worth. Any flag of train works.`,
 }
 
 func (a *app) skill(ctx context.Context, o *skillOptions) error {
-	config, err := o.config(a, env.Table{}, "greedy")
+	config, err := o.config(a, "greedy")
 	if err != nil {
 		return err
 	}

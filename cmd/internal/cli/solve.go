@@ -46,7 +46,7 @@ often an agent throws away a won position.`,
 		Example: `  rlcard solve --cards "2 A A" --other "3 4" --top K
   rlcard solve --players 2 --rounds 1 --ranks 4
   rlcard solve --grade greedy`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return a.solve(command.Context(), &o) },
 	}
 	o.flags = command.Flags()

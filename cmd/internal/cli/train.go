@@ -16,6 +16,7 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/cmd/internal/settings"
+	"github.com/rlcard/rlcard/cmd/internal/tournament"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/train"
 	"github.com/rlcard/rlcard/train/eval"
@@ -39,7 +40,7 @@ The default run takes about a minute on two cores. Ctrl-C saves it for --resume.
   rlcard train --players 6 --time 30s --out runs/six
   rlcard train --resume runs/six --time 2m
   rlcard train --init runs/six --opponents greedy,past --steps 5M`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return a.train(command.Context(), &o) },
 	}
 	o.flags = command.Flags()
@@ -67,7 +68,7 @@ func (a *app) train(ctx context.Context, o *trainOptions) error {
 	}
 
 	progress := a.newProgress()
-	options := train.Options{Catalog: a.catalog, OnUpdate: progress.training()}
+	options := train.Options{Catalog: a.catalog, OnUpdate: progress.training(), OnEval: progress.evaluating()}
 	options.Catalog.Notice = func(line string) {
 		progress.clear()
 		a.catalog.Notice(line)
@@ -93,13 +94,19 @@ func (a *app) trainConfig(o *trainOptions) (config train.Config, err error) {
 	if o.resume != "" && (o.out != "" || o.config != "") {
 		return config, usagef("--resume continues a run in its own folder, with its own settings: drop --out and --config")
 	}
+	if isFile(o.resume) {
+		return config, usagef("--resume takes the run's folder, not a file in it: try --resume %s", filepath.Dir(o.resume))
+	}
+	if o.out != "" && !isFile(filepath.Join(o.out, "config.json")) && (tournament.Exists(o.out) || isFile(filepath.Join(o.out, "report.html"))) {
+		return config, fmt.Errorf("%s already holds a tournament or a report: choose another folder", o.out)
+	}
 	if source := o.resume + o.config; source != "" {
 		if config, err = train.ReadConfig(source); err != nil {
 			return config, err
 		}
 		config, err = o.training.Apply(config)
 	} else {
-		config, err = o.training.Fresh(modelTable(o.flags.Lookup("init").Value.String()))
+		config, err = o.training.Fresh(modelTable(o.training.Agents()...))
 	}
 	if err != nil {
 		return config, usageError{err}
@@ -136,7 +143,7 @@ func (p *progress) training() func(train.Metrics) {
 	score := ""
 	return func(m train.Metrics) {
 		if m.Score != nil {
-			score = fmt.Sprintf(", %+.2f ±%.2f vs greedy", m.Score.Mean, max(m.Score.High-m.Score.Mean, m.Score.Mean-m.Score.Low))
+			score = fmt.Sprintf(", %+.2f ±%.2f vs greedy", m.Score.Mean, m.Score.Margin())
 		}
 		p.update(m.Progress, func() string {
 			return fmt.Sprintf("%s decisions/s%s", formatAmount(float64(m.Decisions)/m.Seconds), score)
@@ -144,17 +151,33 @@ func (p *progress) training() func(train.Metrics) {
 	}
 }
 
+// evaluating returns a train.Options.OnEval that starts afresh for each baseline.
+func (p *progress) evaluating() func(string, int, int) {
+	current := ""
+	return func(against string, games, total int) {
+		if against != current {
+			current, p.first = against, -1
+		}
+		p.update(float64(games)/float64(total), func() string { return "evaluating against " + against })
+	}
+}
+
 func showSummary(p *page, table env.Table, s train.Summary, report string) {
 	p.line("Trained %v", table)
-	p.line("on %s decisions in %.1fs (%s a second), and saved %s", formatAmount(s.Decisions), s.Seconds, formatAmount(s.DecisionsPerSecond), s.Model)
+	p.line("on %s decisions in %.1fs (%s a second)", formatAmount(s.Decisions), s.Seconds, formatAmount(s.DecisionsPerSecond))
+	p.line("and saved %s", s.Model)
 	if len(s.Eval) > 0 {
 		p.line("")
 		showBaselines(p, s.Eval)
 	}
 	showReport(p, report)
 	p.line("\nTry next:")
-	p.line("  %s", commandLine("eval", "--agent", s.Run, "--against", "greedy", "--games", "100k"))
-	p.line("  %s | %s", commandLine("simulate", "--agent", s.Run, "--games", "1", "--record", "-"), commandLine("replay", "-"))
+	agent := s.Run
+	if filepath.Base(agent) == agent {
+		agent = "./" + agent // or a folder named greedy would stand for that agent
+	}
+	p.line("  %s", commandLine("play", "--against", agent))
+	p.line("  %s", commandLine("eval", "--agent", agent, "--against", "heuristic"))
 	p.line("  %s", commandLine("train", "--resume", s.Run, "--steps", settings.FormatCount(longer(s))))
 }
 

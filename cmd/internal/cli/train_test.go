@@ -120,3 +120,24 @@ func TestAConfigRepeatsARun(t *testing.T) {
 		t.Errorf("eval did not take the model's table:\n%s", out)
 	}
 }
+
+func TestARunIsSafeFromOtherCommands(t *testing.T) {
+	dir := t.TempDir()
+	mustRun(t, shortRun("--out", dir, "--steps", "500", "--algo", "DMC", "--kernel", "Portable")...)
+	before, model := savedModel(t, dir), filepath.Join(dir, "model.safetensors")
+	for _, args := range [][]string{
+		{"simulate", "--games", "1", "--record", model},
+		{"simulate", "--games", "1", "--npz", model},
+		{"eval", "--agent", "greedy", "--games", "1", "--record", filepath.Join(dir, "metrics.jsonl")},
+		{"tournament", "random", "greedy", "--games", "8", "--out", dir},
+		{"train", "--resume", model},
+	} {
+		if r := rlcard(t, args...); r.code == 0 || !bytes.Equal(savedModel(t, dir), before) {
+			t.Errorf("%v gave %+v", args, r)
+		}
+	}
+	mustRun(t, "train", "--resume", dir, "--algo", "DMC")
+	if out := mustRun(t, "train", "--opponent", dir, "--steps", "1", "--eval-games", "0", "--out", t.TempDir()); !strings.Contains(out, "players 3") {
+		t.Errorf("the opponent's table was not the default:\n%s", out)
+	}
+}

@@ -38,7 +38,7 @@ Every machine must see the root folder at the same path. TLS and the API key com
 Temporal's own settings, such as TEMPORAL_API_KEY and TEMPORAL_TLS_CLIENT_CERT_PATH.`,
 		Example: `  rlcard worker --temporal 127.0.0.1:7233
   rlcard worker --temporal temporal.example:7233 --root /shared --workers 8`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return a.worker(command.Context(), &o) },
 	}
 	flags := command.Flags()

@@ -1,6 +1,6 @@
 // Command retrain trains the built-in models, and writes them and their index to
 // models/pretrained/files. Run it from the top of the repository, with the names
-// of the models or with none for all. It resumes the runs that it finds in runs/pretrained.
+// of the models or with none for all. It resumes the runs that it finds there already.
 package main
 
 import (
@@ -22,7 +22,6 @@ import (
 const filesDir = "models/pretrained/files"
 
 func main() {
-	index := filepath.Join(filesDir, "index.json")
 	all, err := pretrained.List()
 	if err != nil {
 		log.Fatal(err)
@@ -34,32 +33,35 @@ func main() {
 		if err := retrain(&all[i]); err != nil {
 			log.Fatalf("%s: %v", all[i].Name, err)
 		}
-		data, err := json.MarshalIndent(all, "", "  ")
-		if err == nil {
-			err = os.WriteFile(index, append(data, '\n'), 0o644)
-		}
-		if err != nil {
+		if err := writeIndex(all); err != nil {
 			log.Fatal(err)
 		}
 	}
 }
 
-// retrain runs a model's command, stores the model, and fills in the rest of its entry.
-func retrain(m *pretrained.Model) error {
-	log.Print(m.Command)
-	dir, folderFlag := filepath.Join("runs", "pretrained", m.Name), "--out"
-	if _, err := os.Stat(filepath.Join(dir, "config.json")); err == nil {
-		folderFlag = "--resume"
-	}
-	var summary bytes.Buffer
-	args := append(strings.Fields(m.Command)[1:], folderFlag, dir, "--json")
-	if code := cli.Run(context.Background(), args, nil, &summary, os.Stderr); code != 0 {
-		return fmt.Errorf("training ended with exit code %d", code)
-	}
-	if err := json.Unmarshal(summary.Bytes(), m); err != nil {
+func writeIndex(all []pretrained.Model) error {
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false) // keeps the commands' && readable
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(all); err != nil {
 		return err
 	}
-	data, err := os.ReadFile(filepath.Join(dir, "model.safetensors"))
+	return os.WriteFile(filepath.Join(filesDir, "index.json"), data.Bytes(), 0o644)
+}
+
+// retrain runs a model's commands, stores the model, and fills in the rest of its entry.
+func retrain(m *pretrained.Model) error {
+	var last summary
+	m.Decisions = 0
+	for command := range strings.SplitSeq(m.Command, " && ") {
+		var err error
+		if last, err = train(command); err != nil {
+			return err
+		}
+		m.Decisions, m.Eval = m.Decisions+last.Decisions, last.Eval
+	}
+	data, err := os.ReadFile(last.Model)
 	if err != nil {
 		return err
 	}
@@ -69,4 +71,25 @@ func retrain(m *pretrained.Model) error {
 	}
 	m.Game, m.Options = network.Label.Game, network.Label.Options
 	return os.WriteFile(filepath.Join(filesDir, m.Name+".safetensors"), data, 0o644)
+}
+
+type summary struct {
+	Model     string
+	Decisions int
+	Eval      json.RawMessage
+}
+
+// train runs a command that ends in "--out DIR", or resumes the run in DIR.
+func train(command string) (s summary, err error) {
+	log.Print(command)
+	args := strings.Fields(command)[1:]
+	if _, err := os.Stat(filepath.Join(args[len(args)-1], "config.json")); err == nil {
+		args[len(args)-2] = "--resume"
+	}
+	var out bytes.Buffer
+	if code := cli.Run(context.Background(), append(args, "--json"), nil, &out, os.Stderr); code != 0 {
+		return s, fmt.Errorf("training ended with exit code %d", code)
+	}
+	err = json.Unmarshal(out.Bytes(), &s)
+	return s, err
 }

@@ -69,7 +69,7 @@ func (t *Table) Game(base env.Table) (env.Game, error) {
 		return nil, err
 	}
 	options := env.Options{}
-	if strings.EqualFold(rules.Name, base.Game) {
+	if same, _ := env.Lookup(base.Game); same.Name == rules.Name {
 		maps.Copy(options, base.Options)
 	}
 	if players, given := t.given["players"]; given && players != options["players"] {

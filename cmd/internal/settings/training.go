@@ -31,6 +31,11 @@ func BindTrainingOver(flags *pflag.FlagSet, defaults train.Config) *Training {
 	return t
 }
 
+// Agents lists the models and agents that the flags name.
+func (t *Training) Agents() []string {
+	return append([]string{t.flags.Lookup("init").Value.String()}, t.opponents...)
+}
+
 // HideAllBut keeps the other settings out of the command's help. They still work.
 func (t *Training) HideAllBut(names ...string) {
 	t.flags.Lookup("opponents").Hidden, t.flags.Lookup("opponent").Hidden = true, true

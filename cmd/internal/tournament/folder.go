@@ -69,9 +69,9 @@ func Create(dir string, plan Plan) (*Folder, error) {
 		}
 		return old, err
 	}
-	for _, name := range []string{shardDir, resultFile, csvFile, markdownFile} {
+	for _, name := range []string{shardDir, resultFile, csvFile, markdownFile, "report.html", "config.json"} {
 		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil && !Exists(dir) {
-			return nil, fmt.Errorf("%s already holds %s, which a tournament would overwrite: choose another folder", dir, name)
+			return nil, fmt.Errorf("%s already holds %s, and a tournament needs a folder of its own: choose another folder", dir, name)
 		}
 	}
 	return f, f.writeJSON(planFile, f.Plan, "  ")
