@@ -1,0 +1,47 @@
+package agents_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/models/pretrained"
+	"github.com/rlcard/rlcard/train/eval"
+)
+
+func TestEachBuiltInModelServesItsTableAndScoresAsListed(t *testing.T) {
+	all, err := pretrained.List()
+	if err != nil || len(all) < 8 {
+		t.Fatalf("%d models, %v", len(all), err)
+	}
+	for _, m := range all {
+		var options env.Options
+		var listed map[string]eval.Result
+		if json.Unmarshal(m.Options, &options) != nil || json.Unmarshal(m.Eval, &listed) != nil {
+			t.Fatalf("%s has a bad entry", m.Name)
+		}
+		game, _ := env.Make(m.Game, options)
+		agent, err := agents.New("Pretrained", game, agents.Options{Notice: func(line string) { t.Errorf("%s: %s", m.Name, line) }})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if testing.Short() {
+			continue
+		}
+		got, err := eval.Run(t.Context(), game, agent, agents.Greedy(), eval.Options{Games: 240, Seed: 9})
+		if miss := got.Score.Mean - listed["greedy"].Score.Mean; err != nil || max(miss, -miss) > 2*got.Score.Margin() {
+			t.Errorf("%s scores %v, and is listed at %v: %v", m.Name, got.Score, listed["greedy"].Score, err)
+		}
+	}
+}
+
+func TestTheNearestBuiltInModelPlays(t *testing.T) {
+	game, _ := env.Make("ladder", env.Options{"players": 2, "variants": []string{"multi", "jacob"}})
+	var notice string
+	if _, err := agents.New("pretrained?sample", game, agents.Options{Notice: func(line string) { notice = line }}); err != nil ||
+		!strings.Contains(notice, "trained for ladder (players 4, hand 7, variants multi)") {
+		t.Errorf("got %v and the notice %q", err, notice)
+	}
+}
