@@ -71,7 +71,10 @@ func TestFaultsAreNamed(t *testing.T) {
 		"line 1: the record has format 2":           func(r *record.Record) { r.Format = 2 },
 	} {
 		var file strings.Builder
-		for line := range record.Read(strings.NewReader(sample(t))) {
+		for line, err := range record.Read(strings.NewReader(sample(t))) {
+			if err != nil {
+				t.Fatal(err)
+			}
 			spoil(line.Record)
 			_ = line.Write(&file)
 			break
