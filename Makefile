@@ -22,8 +22,8 @@ lint-web: ## the card table's JavaScript; needs npx
 	npx --yes @biomejs/biome@2.6.11 lint --error-on-warnings cmd/internal/web/static/js
 	npx --yes --package typescript@7.1.2 tsc --checkJs --project cmd/internal/web/jsconfig.json
 
-race: ## the packages that start goroutines
-	$(GO) test -race -short ./agents ./train/... ./cmd/internal/...
+race: ## the packages whose goroutines share memory
+	$(GO) test -race -short ./agents ./train/... $(addprefix ./cmd/internal/,cluster diff engine terminal tournament web)
 
 noasm: ## the portable kernels
 	$(GO) test -tags noasm ./models/...

@@ -15,16 +15,16 @@ import (
 // its derivative by the value, and writes its derivative by each score to dScores.
 type Loss func(dScores []float32, row int, scores []float32, value float32) (loss, dValue float32)
 
-// Graph is a network as a Gorgonia graph of fused ops, differentiated and compiled
-// to a tape. It follows the network's weights as they change, and serves one goroutine.
+// Graph is a network as a Gorgonia graph of fused ops, which Gorgonia has
+// differentiated. It follows the network's weights as they change, and serves one goroutine.
 type Graph struct {
 	network   *Network
-	tape      gorgonia.VM
+	ops       []*op
 	input     *Batch // the rows in hand, gathered
 	losses    *gorgonia.Node
 	gradients gorgonia.Nodes // by layer
 
-	// What the ops work on in this run of the tape.
+	// What the ops work on in this run of the graph.
 	rows  []int
 	loss  Loss
 	stale bool // the weights may have changed since they were last transposed
@@ -63,8 +63,8 @@ func (g *Graph) build() (err error) {
 	if g.gradients, err = gorgonia.Backpropagate(gorgonia.Nodes{g.losses}, gorgonia.Nodes{seed}, weights); err != nil {
 		return err
 	}
-	g.tape = gorgonia.NewTapeMachine(graph)
-	return nil
+	g.ops, err = schedule(graph)
+	return err
 }
 
 // Gradient sums a loss over some rows of a batch, and writes the sum's gradient to
@@ -74,17 +74,18 @@ func (g *Graph) Gradient(dst []float32, b *Batch, rows []int, loss Loss) (sum fl
 	g.loss, g.stale = loss, true
 	for g.rows = range slices.Chunk(rows, chunk) {
 		g.input.gather(b, g.rows)
-		g.tape.Reset()
-		if err := g.tape.RunAll(); err != nil {
-			return 0, err
+		for _, o := range g.ops {
+			if _, err := o.Do(o.inputs...); err != nil {
+				return 0, err
+			}
 		}
 		g.stale = false
-		for _, l := range floats(g.losses.Value())[:len(g.rows)] {
+		for _, l := range floats(valueOf(g.losses))[:len(g.rows)] {
 			sum += float64(l)
 		}
 		rest := dst
 		for _, node := range g.gradients {
-			part := floats(node.Value())
+			part := floats(valueOf(node))
 			blas32.Axpy(1, vector(part), vector(rest[:len(part)]))
 			rest = rest[len(part):]
 		}

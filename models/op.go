@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash"
 	"hash/fnv"
+	"slices"
 
 	"github.com/chewxy/hm"
 	"gorgonia.org/gorgonia"
@@ -11,23 +12,50 @@ import (
 )
 
 // op is a fused Gorgonia operation from matrices to a matrix. It owns its output,
-// so a run of the tape allocates no tensor.
+// so running it allocates nothing.
 type op struct {
-	name  string // unique in its graph, which would merge nodes that hash alike
-	arity int
-	out   *tensor.Dense
-	do    func(out []float32, in [][]float32)
+	name string // unique in its graph, which would merge nodes that hash alike
+	out  *tensor.Dense
+	do   func(out []float32, in [][]float32)
 	// diff builds the gradient of each input that has one, given the output's.
 	diff func(inputs gorgonia.Nodes, output, gradient *gorgonia.Node) (gorgonia.Nodes, error)
 	wrt  []bool
 
-	in [][]float32
+	inputs []gorgonia.Value
+	in     [][]float32
 }
 
 // apply adds the op to its inputs' graph, as a node of the given size.
 func (o op) apply(rows, cols int, inputs ...*gorgonia.Node) (*gorgonia.Node, error) {
-	o.arity, o.in, o.out = len(inputs), make([][]float32, len(inputs)), matrix(rows, cols, make([]float32, rows*cols))
+	o.in, o.out = make([][]float32, len(inputs)), matrix(rows, cols, make([]float32, rows*cols))
+	for _, input := range inputs {
+		o.inputs = append(o.inputs, valueOf(input))
+	}
 	return gorgonia.ApplyOp(&o, inputs...)
+}
+
+// valueOf returns the tensor that holds a leaf's value or an op's output.
+func valueOf(node *gorgonia.Node) gorgonia.Value {
+	if o, ok := node.Op().(*op); ok {
+		return o.out
+	}
+	return node.Value()
+}
+
+// schedule lists a graph's ops, each after its inputs.
+//
+// Gorgonia's tape machine would run them in such an order too, but on another
+// thread for every run, and those handovers leave cores idle.
+func schedule(graph *gorgonia.ExprGraph) (ops []*op, err error) {
+	nodes, err := gorgonia.Sort(graph)
+	for _, node := range slices.Backward(nodes) {
+		if o, ok := node.Op().(*op); ok {
+			ops = append(ops, o)
+		} else if node.Op() != nil {
+			return nil, fmt.Errorf("%v is not a fused op", node.Op())
+		}
+	}
+	return ops, err
 }
 
 func matrix(rows, cols int, data []float32) *tensor.Dense {
@@ -45,7 +73,7 @@ func (o *op) Do(values ...gorgonia.Value) (gorgonia.Value, error) {
 }
 
 func (o *op) Type() hm.Type {
-	types := make([]hm.Type, o.arity+1)
+	types := make([]hm.Type, o.Arity()+1)
 	for i := range types {
 		types[i] = gorgonia.TensorType{Dims: 2, Of: tensor.Float32}
 	}
@@ -74,7 +102,7 @@ func (o *op) InferShape(...gorgonia.DimSizer) (tensor.Shape, error) {
 }
 
 func (o *op) WriteHash(h hash.Hash) { _, _ = fmt.Fprint(h, o.name) }
-func (o *op) Arity() int            { return o.arity }
+func (o *op) Arity() int            { return len(o.in) }
 func (o *op) ReturnsPtr() bool      { return false }
 func (o *op) CallsExtern() bool     { return false }
 func (o *op) OverwritesInput() int  { return -1 }

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// crew is a fixed set of goroutines that do jobs together. The jobs are a
-// millisecond or two long, and waking a sleeping core can take a tenth of that,
+// crew is a fixed set of goroutines that do jobs together. The jobs are a few
+// milliseconds long, and waking a sleeping core costs a fair part of one,
 // so members wait for a moment before they sleep.
 type crew struct {
 	jobs    []chan func(member int) error // for each member but the caller
@@ -59,7 +59,7 @@ func (c *crew) dismiss() {
 }
 
 func receive[T any](from chan T) T {
-	const patience = 300 * time.Microsecond
+	const patience = time.Millisecond
 	for start := time.Now(); len(from) == 0 && time.Since(start) < patience; {
 		runtime.Gosched()
 	}
