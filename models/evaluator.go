@@ -1,6 +1,10 @@
 package models
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/rlcard/rlcard/models/internal/kernel"
+)
 
 // chunk is how many rows go through the layers together: few enough to stay in the cache.
 const chunk = 192
@@ -10,6 +14,7 @@ type Evaluator struct {
 	network        *Network
 	in, out        []float32
 	scores, values []float32
+	scratch        kernel.Scratch
 }
 
 // NewEvaluator returns an Evaluator that follows the network's weights as they change.
@@ -26,7 +31,7 @@ func (e *Evaluator) Run(b *Batch) (scores, values []float32) {
 	for first := 0; first < b.Len(); first += chunk {
 		rows, x := min(chunk, b.Len()-first), b.inputs[first*b.width:]
 		for layer := range n.layers {
-			n.apply(e.out, x, rows, layer)
+			n.apply(e.out, x, rows, layer, &e.scratch)
 			x, e.in, e.out = e.out, e.out, e.in
 		}
 		for i := range rows {

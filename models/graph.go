@@ -23,6 +23,7 @@ type Graph struct {
 	input     *Batch // the rows in hand, gathered
 	losses    *gorgonia.Node
 	gradients gorgonia.Nodes // by layer
+	scratch   kernel.Scratch
 
 	// What the ops work on in this run of the graph.
 	rows  []int
@@ -100,7 +101,7 @@ func (g *Graph) dense(layer int, x, weights *gorgonia.Node) (*gorgonia.Node, err
 	n := g.network
 	return op{
 		name: fmt.Sprint("dense", layer),
-		do:   func(out []float32, in [][]float32) { n.apply(out, in[0], len(g.rows), layer) },
+		do:   func(out []float32, in [][]float32) { n.apply(out, in[0], len(g.rows), layer, &g.scratch) },
 		wrt:  []bool{layer > 0, true},
 		diff: func(_ gorgonia.Nodes, y, dy *gorgonia.Node) (gradients gorgonia.Nodes, err error) {
 			gradients = make(gorgonia.Nodes, 2)
@@ -137,7 +138,7 @@ func (g *Graph) inputGradient(layer int, dy, weights *gorgonia.Node) (*gorgonia.
 			if g.stale {
 				kernel.Transpose(transposed, in[1], l.In, l.Out)
 			}
-			g.network.kernel.Multiply(kernel.Product{M: len(g.rows), N: l.In, K: l.Out, A: in[0], ARow: l.Out, ACol: 1, B: transposed, C: out})
+			g.network.kernel.Multiply(kernel.Product{M: len(g.rows), N: l.In, K: l.Out, A: in[0], ARow: l.Out, ACol: 1, B: transposed, C: out, Sparse: &g.scratch})
 		},
 	}.apply(chunk, l.In, dy, weights)
 }
@@ -148,7 +149,7 @@ func (g *Graph) weightGradient(layer int, dy, x *gorgonia.Node) (*gorgonia.Node,
 	return op{
 		name: fmt.Sprint("weightGradient", layer),
 		do: func(out []float32, in [][]float32) {
-			p := kernel.Product{M: l.In, N: l.Out, K: len(g.rows), A: in[1], ARow: 1, ACol: l.In, B: in[0], C: out}
+			p := kernel.Product{M: l.In, N: l.Out, K: len(g.rows), A: in[1], ARow: 1, ACol: l.In, B: in[0], C: out, Sparse: &g.scratch}
 			g.network.kernel.Multiply(p)
 			p.M, p.A, p.ACol, p.C = 1, ones, 1, out[len(l.Weight):]
 			g.network.kernel.Multiply(p)

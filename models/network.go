@@ -156,10 +156,10 @@ func (n *Network) UseKernel(name string) error {
 }
 
 // apply runs one layer on some rows of input.
-func (n *Network) apply(dst, input []float32, rows, layer int) {
+func (n *Network) apply(dst, input []float32, rows, layer int, scratch *kernel.Scratch) {
 	l := &n.layers[layer]
 	n.kernel.Multiply(kernel.Product{
 		M: rows, N: l.Out, K: l.In, A: input, ARow: l.In, ACol: 1, B: l.Weight, C: dst,
-		Bias: l.Bias, ReLU: layer < len(n.shape.Hidden),
+		Bias: l.Bias, ReLU: layer < len(n.shape.Hidden), Sparse: scratch,
 	})
 }

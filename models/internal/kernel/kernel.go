@@ -12,6 +12,7 @@ type Set struct {
 	Name string
 
 	rows, cols int  // of the tile that one call of its assembly multiplies; 0 if it has none
+	blocks     int  // in the widest strip of a sparse product
 	narrower   *Set // takes the products that are too narrow for that tile
 }
 
@@ -30,6 +31,7 @@ type Product struct {
 	B, C       []float32 // by rows, with no gaps
 	Bias       []float32 // added to each row; may be nil
 	ReLU       bool      // clamp C at zero
+	Sparse     *Scratch  // set it where A is mostly zeros, which are then skipped
 }
 
 // tileArgs is what the assembly needs for one tile. Strides are in bytes.
@@ -40,7 +42,10 @@ type tileArgs struct {
 	floor                  float32
 }
 
-var noBias [32]float32
+var (
+	noBias  [mostBlocks * blockWidth]float32
+	noFloor = float32(math.Inf(-1))
+)
 
 // Multiply computes the product.
 func (s *Set) Multiply(p Product) {
@@ -48,6 +53,10 @@ func (s *Set) Multiply(p Product) {
 		return
 	}
 	_, _, _ = p.A[(p.M-1)*p.ARow+(p.K-1)*p.ACol], p.B[p.K*p.N-1], p.C[p.M*p.N-1] // the assembly checks no bounds
+	if s.cols > 0 && p.Sparse != nil && p.suitsSparse() {
+		s.multiplySparse(&p)
+		return
+	}
 	if p.N < s.cols && s.narrower != nil {
 		s = s.narrower
 	}
@@ -55,7 +64,7 @@ func (s *Set) Multiply(p Product) {
 		multiply(p)
 		return
 	}
-	t := tileArgs{bias: &noBias[0], k: p.K, aRow: 4 * p.ARow, aCol: 4 * p.ACol, bRow: 4 * p.N, cRow: 4 * p.N, floor: p.floor()}
+	t := tileArgs{k: p.K, aRow: 4 * p.ARow, aCol: 4 * p.ACol, bRow: 4 * p.N, cRow: 4 * p.N, floor: p.floor()}
 	rows := s.rows
 	if p.M < rows { // make every row of the tile the same row
 		rows, t.aRow, t.cRow = 1, 0, 0
@@ -66,9 +75,7 @@ func (s *Set) Multiply(p Product) {
 		for j := 0; j < p.N; j += s.cols {
 			j := min(j, p.N-s.cols)
 			t.a, t.b, t.c = &p.A[i*p.ARow], &p.B[j], &p.C[i*p.N+j]
-			if p.Bias != nil {
-				t.bias = &p.Bias[j : j+s.cols][0]
-			}
+			t.bias = p.bias(j, s.cols)
 			s.tile(&t)
 		}
 	}
@@ -78,7 +85,15 @@ func (p *Product) floor() float32 {
 	if p.ReLU {
 		return 0
 	}
-	return float32(math.Inf(-1))
+	return noFloor
+}
+
+// bias returns what the sums start from, in some columns.
+func (p *Product) bias(first, count int) *float32 {
+	if p.Bias == nil {
+		return &noBias[0]
+	}
+	return &p.Bias[first : first+count][0]
 }
 
 // Gate copies the gradient where the activation is positive, and writes 0 elsewhere.

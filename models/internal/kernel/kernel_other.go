@@ -7,6 +7,9 @@ func accelerated() []*Set { return nil }
 const noAssembly = "kernel: this build has no assembly"
 
 func (s *Set) tile(*tileArgs)                          { panic(noAssembly) }
+func (s *Set) strip(*stripArgs)                        { panic(noAssembly) }
+func nonzeroAlongAVX2(_ *uint64, _ *float32, _, _ int) { panic(noAssembly) }
+func nonzeroAcrossAVX2(_ *uint64, _ *float32, _ int)   { panic(noAssembly) }
 func gateAVX2(_, _, _ *float32, _ int)                 { panic(noAssembly) }
 func adamAVX2(_, _, _, _ *float32, _ int, _ *AdamStep) { panic(noAssembly) }
 func dotsAVX2(_, _, _ *float32, _, _ int)              { panic(noAssembly) }

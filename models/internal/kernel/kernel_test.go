@@ -115,3 +115,36 @@ func BenchmarkMultiply(b *testing.B) {
 		})
 	}
 }
+
+func TestSkippingZerosChangesNoBit(t *testing.T) {
+	rng, scratch := rand.New(rand.NewPCG(5, 5)), &Scratch{}
+	for range 200 {
+		m, n, k := 1+rng.IntN(40), 16+rng.IntN(220), 50+rng.IntN(160)
+		p := Product{M: m, N: n, K: k, A: thinned(rng, m*k, rng.Float64()), ARow: k, ACol: 1, B: random(rng, k*n), ReLU: rng.IntN(2) == 0}
+		if rng.IntN(2) == 0 {
+			p.ARow, p.ACol = 1, m
+		}
+		if rng.IntN(2) == 0 {
+			p.Bias = random(rng, n)
+		}
+		for _, set := range Available() {
+			dense, sparse := p, p
+			dense.C, sparse.C, sparse.Sparse = slices.Repeat([]float32{7}, m*n+1), slices.Repeat([]float32{7}, m*n+1), scratch
+			set.Multiply(dense)
+			if set.Multiply(sparse); !slices.Equal(sparse.C, dense.C) {
+				t.Fatalf("%s, %d×%d×%d with strides %d and %d:\n%v\nwant\n%v", set.Name, m, n, k, p.ARow, p.ACol, sparse.C, dense.C)
+			}
+		}
+	}
+}
+
+// thinned returns n floats, of which about a share are not 0.
+func thinned(rng *rand.Rand, n int, share float64) []float32 {
+	floats := make([]float32, n)
+	for i := range floats {
+		if rng.Float64() < share {
+			floats[i] = float32(rng.NormFloat64())
+		}
+	}
+	return floats
+}
