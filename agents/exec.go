@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/rlcard/rlcard/agents/internal/process"
 	"github.com/rlcard/rlcard/agents/protocol"
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
 // DefaultMoveTimeout is the time that a bot has for a move, unless [Options] gives another.
@@ -83,7 +83,7 @@ func (b *bot) ask(ctx context.Context, p *process.Process, view env.View) (env.A
 		return 0, err
 	}
 	line, err := p.Ask(ctx, request, b.timeout)
-	answer := strings.TrimSpace(strings.TrimPrefix(string(line), "\ufeff"))
+	answer := string(plaintext.Trim(line))
 	if err == nil {
 		if action, err := b.game.ParseAction(answer); err == nil && slices.Contains(view.Legal(), action) {
 			return action, nil

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/plaintext"
 	"github.com/rlcard/rlcard/models"
 )
 
@@ -188,7 +189,7 @@ func parseConfig(data []byte) (Config, error) {
 	if len(data) > maxConfigBytes {
 		return Config{}, fmt.Errorf("a config is at most %d MiB", maxConfigBytes>>20)
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	data = plaintext.Decode(data)
 	config, decoder := Defaults(), json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(&config)
@@ -198,8 +199,6 @@ func parseConfig(data []byte) (Config, error) {
 	switch {
 	case config.Format > runFormat:
 		return config, fmt.Errorf("the run has format %d, and this rlcard reads up to %d: upgrade rlcard", config.Format, runFormat)
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), bytes.HasPrefix(data, []byte{0xfe, 0xff}):
-		return config, errors.New("the file is UTF-16: save it as UTF-8")
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		return config, errors.New("the config is empty or cut off")
 	case errors.As(err, &syntax):

@@ -14,7 +14,8 @@ func TestAConfigReadsHoweverItWasSaved(t *testing.T) {
 	if err != nil || want.Time.seconds() != 90 || want.Options.Int("players") != 3 || want.Clip != Defaults().Clip {
 		t.Fatalf("got %+v, %v", want, err)
 	}
-	for _, text := range []string{"\ufeff" + someConfig, strings.ReplaceAll(someConfig, "\n", "\r\n\r\n")} {
+	utf16 := "\xff\xfe" + strings.Join(strings.Split(someConfig, ""), "\x00") + "\x00"
+	for _, text := range []string{utf16, "\ufeff" + someConfig, strings.ReplaceAll(someConfig, "\n", "\r\n\r\n")} {
 		if got, err := parseConfig([]byte(text)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q gave %+v, %v", text, got, err)
 		}

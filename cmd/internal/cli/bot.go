@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 	"github.com/rlcard/rlcard/agents/protocol"
 	"github.com/rlcard/rlcard/cmd/internal/settings"
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
 type botOptions struct {
@@ -122,7 +122,7 @@ func (r *responder) answer(ctx context.Context, request []byte) error {
 
 // eachRequest hands over the lines that are not blank. Ctrl-C stops it even while it waits for one.
 func eachRequest(ctx context.Context, in io.Reader, use func([]byte) error) error {
-	lines, more := bufio.NewScanner(in), make(chan bool, 1)
+	lines, more := bufio.NewScanner(plaintext.NewReader(in)), make(chan bool, 1)
 	lines.Buffer(nil, protocol.MaxRequest+len("\r\n"))
 	for number := 1; ; number++ {
 		go func() { more <- lines.Scan() }()
@@ -136,7 +136,7 @@ func eachRequest(ctx context.Context, in io.Reader, use func([]byte) error) erro
 				return lines.Err()
 			}
 		}
-		if line := bytes.Trim(lines.Bytes(), "\ufeff \t\r"); len(line) > 0 {
+		if line := plaintext.Trim(lines.Bytes()); len(line) > 0 {
 			if err := use(line); err != nil {
 				return fmt.Errorf("line %d: %w", number, err)
 			}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/record"
+	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
 func (a *app) replayCommand() *cobra.Command {
@@ -29,7 +30,7 @@ func (a *app) replayCommand() *cobra.Command {
 	return command
 }
 
-// withInput reads a file, or standard input for "-", and names it in any error.
+// withInput reads a text file, or standard input for "-", and names it in any error.
 // Ctrl-C ends the wait even if the input is silent.
 func (a *app) withInput(ctx context.Context, path string, read func(io.Reader) error) error {
 	name, in := "standard input", a.in
@@ -42,7 +43,7 @@ func (a *app) withInput(ctx context.Context, path string, read func(io.Reader) e
 		name, in = path, file
 	}
 	done := make(chan error, 1)
-	go func() { done <- read(in) }()
+	go func() { done <- read(plaintext.NewReader(in)) }()
 	select {
 	case err := <-done:
 		if err != nil {

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/rlcard/rlcard/internal/plaintext"
 	"github.com/rlcard/rlcard/train"
 	"github.com/rlcard/rlcard/train/eval"
 )
@@ -52,7 +52,7 @@ func (r run) results() (map[string]eval.Result, error) {
 	var e evaluation
 	data, err := io.ReadAll(io.LimitReader(file, maxEvaluationBytes))
 	if err == nil {
-		err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &e)
+		err = json.Unmarshal(plaintext.Decode(data), &e)
 	}
 	switch {
 	case e.Format > evaluationFormat:

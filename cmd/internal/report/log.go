@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/rlcard/rlcard/internal/plaintext"
 	"github.com/rlcard/rlcard/train"
 )
 
@@ -33,13 +34,13 @@ func readLog(dir string) (log, error) {
 	}
 	defer func() { _ = file.Close() }()
 	updates, scored := sieve{most: 2000}, sieve{most: 200}
-	lines := bufio.NewReaderSize(file, 1<<16)
+	lines := bufio.NewReaderSize(plaintext.NewReader(file), 1<<16)
 	for number := 1; ; number++ {
 		text, err := lines.ReadSlice('\n')
 		if err != nil && !errors.Is(err, io.EOF) {
 			return log{}, fmt.Errorf("%s: line %d is not a line of metrics: %w", file.Name(), number, err)
 		}
-		text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff")))
+		text = plaintext.Trim(text)
 		if len(text) > 0 && (err == nil || json.Valid(text)) { // the last line may be half written
 			updates.add(number, text)
 			if bytes.IndexByte(text[1:], '{') >= 0 { // of an object within, and far quicker than looking for its name

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/pflag"
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
 	"github.com/rlcard/rlcard/env/ruler"
+	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
 // mostOfARank is how many cards of a rank the largest table has.
@@ -95,6 +95,6 @@ func Numbers(dst *[]int) pflag.Value {
 
 // words cuts a typed list apart. It drops the brackets and quotes of one pasted from JSON.
 func words(text string) []string {
-	all := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;[]\"'\ufeff", r) })
+	all := strings.FieldsFunc(text, func(r rune) bool { return plaintext.IsBlank(r) || strings.ContainsRune(",;[]\"'", r) })
 	return slices.DeleteFunc(all, func(word string) bool { return strings.EqualFold(word, "none") })
 }

@@ -98,6 +98,7 @@ func TestRandomSearch(t *testing.T) {
 func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	want := mustParse(t, simple).Digest()
 	for _, text := range []string{
+		"\xff\xfe" + strings.Join(strings.Split(simple, ""), "\x00") + "\x00",
 		"\ufeff" + simple, strings.ReplaceAll(simple, "\n", "\r\n"), strings.ReplaceAll(simple, "\n", "\r"),
 		strings.ReplaceAll(simple, "\n", " \t\n\n"), strings.TrimSpace(simple), "format = 1 # a comment\n" + simple,
 		strings.NewReplacer("steps", "Steps", "[grid]", "[GRID]").Replace(simple),
@@ -141,7 +142,6 @@ var badFiles = map[string]string{
 	"samples = 50000\n[random]\nclip = [1]":           "at most 100000 trials",
 	"novelty = 1\nformat = 2":                         "line 2: the file has format 2",
 	"# nothing":                                       "it is empty",
-	"\xff\xfes\x00":                                   "UTF-16",
 }
 
 func TestAFaultIsRefusedWithItsLine(t *testing.T) {

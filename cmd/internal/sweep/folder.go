@@ -13,6 +13,7 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/cmd/internal/report"
+	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
 // The files at the top of a sweep's folder.
@@ -96,7 +97,7 @@ func readJSON(path string, dst any) error {
 	if err != nil {
 		return err
 	}
-	if err := json.Unmarshal(data, dst); err != nil {
+	if err := json.Unmarshal(plaintext.Decode(data), dst); err != nil {
 		return fmt.Errorf("%s is damaged: %w", path, err)
 	}
 	return nil

@@ -15,6 +15,7 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/rlcard/rlcard/cmd/internal/settings"
+	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
 // entry is a value of a TOML file that remembers where it stands.
@@ -68,10 +69,7 @@ func (e entry) unknown(known []string) error {
 
 // parseTOML returns a file's root table.
 func parseTOML(data []byte) (entry, error) {
-	if bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff}) {
-		return entry{}, errors.New("the file is UTF-16: save it as UTF-8")
-	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	data = plaintext.Decode(data)
 	if !bytes.Contains(data, []byte("\n")) {
 		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}

@@ -11,6 +11,8 @@ import (
 	"unicode"
 
 	"golang.org/x/term"
+
+	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
 const maxLine = 4096
@@ -67,7 +69,9 @@ func (in *input) line() (string, error) {
 			line = nil
 		case r == 0:
 			return "", errors.New("the input is not UTF-8 text: give one move a line")
-		case r != '\ufeff':
+		case plaintext.IsBlank(r):
+			line = append(line, ' ')
+		default:
 			line = append(line, r)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/moby/sys/atomicwriter"
 
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
 // format is the version of a folder's files, and of which games a plan stands for.
@@ -217,7 +218,7 @@ func readJSON(path string, dst any) error {
 	if err != nil {
 		return err
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	data = plaintext.Decode(data)
 	var header struct{ Format int }
 	if err = json.Unmarshal(data, &header); err == nil && header.Format > format {
 		return fmt.Errorf("%s has format %d, and this rlcard reads up to %d: upgrade rlcard", path, header.Format, format)

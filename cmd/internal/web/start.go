@@ -12,6 +12,7 @@ import (
 	"github.com/rlcard/rlcard/cmd/internal/match"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/record"
+	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
 const maxRounds = 100
@@ -86,7 +87,7 @@ func (s *Server) openRecord(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, badRequest(err)
 	}
-	for line, err := range record.Read(bytes.NewReader(body)) {
+	for line, err := range record.Read(plaintext.NewReader(bytes.NewReader(body))) {
 		if err == nil {
 			err = checkRounds(line.Options.Int("rounds"))
 		}

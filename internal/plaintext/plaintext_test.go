@@ -1,0 +1,34 @@
+package plaintext
+
+import (
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+)
+
+func TestEveryEncodingReadsAsUTF8(t *testing.T) {
+	for file, want := range map[string]string{
+		"":                            "",
+		"7":                           "7",
+		"7♥\n":                        "7♥\n",
+		"\ufeff":                      "",
+		"\ufeff7♥\n":                  "7♥\n",
+		"\xff\xfe7\x00\x65\x26\n\x00": "7♥\n",
+		"\xfe\xff\x007\x26\x65\x00\n": "7♥\n",
+		"\xff\xfe7\x00\x65":           "7\ufffd",
+	} {
+		if got := string(Decode([]byte(file))); got != want {
+			t.Errorf("Decode(%q) = %q, want %q", file, got, want)
+		}
+		if got, err := io.ReadAll(NewReader(iotest.OneByteReader(strings.NewReader(file)))); string(got) != want || err != nil {
+			t.Errorf("reading %q gave %q, %v, want %q", file, got, err, want)
+		}
+	}
+}
+
+func TestTrim(t *testing.T) {
+	if got := string(Trim([]byte("\ufeff give 7\u00a0\t\r\n"))); got != "give 7" {
+		t.Errorf("got %q", got)
+	}
+}
