@@ -47,6 +47,12 @@ func stripAVX512(t *stripArgs)
 //go:noescape
 func stripAVX2(t *stripArgs)
 
+// packAVX2 copies a panel of b, with each row's last block first. That aligns the blocks, and
+// closes the gaps between the rows, which would crowd them into a few sets of the cache.
+//
+//go:noescape
+func packAVX2(panel, b *float32, stride, last, rows int)
+
 // nonzeroAlongAVX2 writes a word for each row: a bit for each of its first 64 floats that is not 0.
 //
 //go:noescape

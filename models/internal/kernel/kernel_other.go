@@ -8,6 +8,7 @@ const noAssembly = "kernel: this build has no assembly"
 
 func (s *Set) tile(*tileArgs)                          { panic(noAssembly) }
 func (s *Set) strip(*stripArgs)                        { panic(noAssembly) }
+func packAVX2(_, _ *float32, _, _, _ int)              { panic(noAssembly) }
 func nonzeroAlongAVX2(_ *uint64, _ *float32, _, _ int) { panic(noAssembly) }
 func nonzeroAcrossAVX2(_ *uint64, _ *float32, _ int)   { panic(noAssembly) }
 func gateAVX2(_, _, _ *float32, _ int)                 { panic(noAssembly) }

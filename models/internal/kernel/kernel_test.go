@@ -102,20 +102,6 @@ func TestElementwiseRoutinesMatchTheirTwins(t *testing.T) {
 	}
 }
 
-func BenchmarkMultiply(b *testing.B) {
-	rng := rand.New(rand.NewPCG(4, 4))
-	const m, n, k = 256, 128, 256
-	p := Product{M: m, N: n, K: k, A: random(rng, m*k), ARow: k, ACol: 1, B: random(rng, k*n), C: make([]float32, m*n)}
-	for _, set := range Available() {
-		b.Run(set.Name, func(b *testing.B) {
-			for b.Loop() {
-				set.Multiply(p)
-			}
-			b.ReportMetric(2*m*n*k*float64(b.N)/b.Elapsed().Seconds()/1e9, "GFLOP/s")
-		})
-	}
-}
-
 func TestSkippingZerosChangesNoBit(t *testing.T) {
 	rng, scratch := rand.New(rand.NewPCG(5, 5)), &Scratch{}
 	for range 200 {
@@ -147,4 +133,22 @@ func thinned(rng *rand.Rand, n int, share float64) []float32 {
 		}
 	}
 	return floats
+}
+
+// The sparse rate counts the zeros that are skipped. A fifth of its inputs are not zero.
+func BenchmarkMultiply(b *testing.B) {
+	rng := rand.New(rand.NewPCG(4, 4))
+	const m, n, k = 256, 128, 256
+	p := Product{M: m, N: n, K: k, A: thinned(rng, m*k, 0.2), ARow: k, ACol: 1, B: random(rng, k*n), C: make([]float32, m*n)}
+	for _, set := range Available() {
+		for name, scratch := range map[string]*Scratch{"dense": nil, "sparse": {}} {
+			b.Run(set.Name+"/"+name, func(b *testing.B) {
+				p.Sparse = scratch
+				for b.Loop() {
+					set.Multiply(p)
+				}
+				b.ReportMetric(2*m*n*k*float64(b.N)/b.Elapsed().Seconds()/1e9, "GFLOP/s")
+			})
+		}
+	}
 }

@@ -35,7 +35,10 @@ func (p *Product) suitsSparse() bool {
 func (s *Set) multiplySparse(p *Product) {
 	scratch := p.Sparse
 	scratch.findNonzero(p)
-	t := stripArgs{rows: p.M, aRow: 4 * p.ARow, aCol: 4 * p.ACol, cRow: 4 * p.N}
+	if scratch.panel == nil {
+		scratch.panel = make([]float32, panelDepth*mostBlocks*blockWidth)
+	}
+	t := stripArgs{panel: &scratch.panel[0], rows: p.M, aRow: 4 * p.ARow, aCol: 4 * p.ACol, cRow: 4 * p.N}
 	for j := 0; j < p.N; j += s.blocks * blockWidth {
 		j := min(j, p.N-blockWidth)
 		width := min(s.blocks*blockWidth, p.N-j)
@@ -44,7 +47,7 @@ func (s *Set) multiplySparse(p *Product) {
 		for k := 0; k < p.K; k += panelDepth {
 			depth := min(panelDepth, p.K-k)
 			t.a, t.nonzero = &p.A[k*p.ACol], &scratch.nonzero[k/panelDepth*p.M]
-			t.panel = scratch.pack(p.B[k*p.N+j:], p.N, depth, width, t.blocks)
+			packAVX2(t.panel, &p.B[k*p.N+j], 4*p.N, t.last, depth)
 			if k+depth == p.K {
 				t.floor = p.floor()
 			}
@@ -52,20 +55,6 @@ func (s *Set) multiplySparse(p *Product) {
 			t.from, t.fromRow = t.c, t.cRow
 		}
 	}
-}
-
-// pack copies a panel, with each row's last block first. That aligns the blocks, and closes
-// the gaps between the rows, which would crowd them into a few sets of the cache.
-func (s *Scratch) pack(b []float32, stride, depth, width, blocks int) *float32 {
-	if s.panel == nil {
-		s.panel = make([]float32, panelDepth*mostBlocks*blockWidth)
-	}
-	for k := range depth {
-		to, from := s.panel[k*blocks*blockWidth:][:blocks*blockWidth], b[k*stride:][:width]
-		copy(to, from[width-blockWidth:])
-		copy(to[blockWidth:], from)
-	}
-	return &s.panel[0]
 }
 
 func (s *Scratch) findNonzero(p *Product) {

@@ -92,6 +92,43 @@ TEXT ·stripAVX512(SB), NOSPLIT, $0-8
 	STRIP(ZSTRIP2, 2, Z15, row2, term2, done2)
 	STRIP(ZSTRIP1, 1, Z15, row1, term1, done1)
 
+#define COPY_BLOCK(from) \
+	VMOVUPS 0(SI)(from*1), Y0  \
+	VMOVUPS 32(SI)(from*1), Y1 \
+	VMOVUPS 64(SI)(from*1), Y2 \
+	VMOVUPS 96(SI)(from*1), Y3 \
+	VMOVUPS Y0, (DI)           \
+	VMOVUPS Y1, 32(DI)         \
+	VMOVUPS Y2, 64(DI)         \
+	VMOVUPS Y3, 96(DI)         \
+	ADDQ    $128, DI
+
+// func packAVX2(panel, b *float32, stride, last, rows int)
+TEXT ·packAVX2(SB), NOSPLIT, $0-40
+	MOVQ panel+0(FP), DI
+	MOVQ b+8(FP), SI
+	MOVQ stride+16(FP), DX
+	MOVQ last+24(FP), BX
+	MOVQ rows+32(FP), CX
+
+row:
+	COPY_BLOCK(BX)
+	XORQ AX, AX
+
+block:
+	CMPQ AX, BX
+	JGE  next
+	COPY_BLOCK(AX)
+	ADDQ $128, AX
+	JMP  block
+
+next:
+	ADDQ DX, SI
+	DECQ CX
+	JNZ  row
+	VZEROUPPER
+	RET
+
 // Predicate 4 is "not equal", which holds for a NaN too.
 #define MARK(byte) \
 	VCMPPS    $4, (byte*32)(SI), Y0, Y1 \
