@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/rlcard/rlcard/cmd/internal/export"
 	"github.com/rlcard/rlcard/env"
@@ -45,14 +48,16 @@ func (d *dataset) finish(ctx context.Context, playErr error) error {
 		return playErr
 	}
 	defer d.file.Close()
+	if ctx.Err() != nil { // the next signal would end the process, and leave half a file behind
+		var stop func()
+		ctx, stop = signal.NotifyContext(context.WithoutCancel(ctx), os.Interrupt, syscall.SIGTERM)
+		defer stop()
+	}
 	if playErr != nil {
 		if d.file.Games() == 0 {
 			return playErr
 		}
-		d.app.say("Writing the %d games so far to %s. Ctrl-C again abandons it, and leaves .tmp-rlcard-* files there.", d.file.Games(), d.path)
-	}
-	if ctx.Err() != nil {
-		ctx = context.WithoutCancel(ctx)
+		d.app.say("Writing the %d games so far to %s. Ctrl-C again abandons it.", d.file.Games(), d.path)
 	}
 	progress := d.app.newProgress()
 	defer progress.clear()

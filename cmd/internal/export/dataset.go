@@ -5,7 +5,11 @@ import (
 	"context"
 	"encoding/gob"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/train/eval"
@@ -19,7 +23,8 @@ const datasetFormat = 1
 // moves wait in a small file, and are replayed for each array: memory stays flat.
 type Dataset struct {
 	game        env.Game
-	file, spool *draft
+	path        string
+	spool       *os.File
 	buffer      *bufio.Writer
 	encoder     *gob.Encoder
 	games, rows int
@@ -32,24 +37,24 @@ type spooled struct {
 }
 
 // NewDataset prepares to write a file. Any older one stays until Save succeeds. Release it with Close.
-func NewDataset(path string, game env.Game) (_ *Dataset, err error) {
-	d := &Dataset{game: game}
-	if d.file, err = newDraft(path); err != nil {
+func NewDataset(path string, game env.Game) (*Dataset, error) {
+	path, err := destination(path)
+	if err != nil {
 		return nil, err
 	}
-	if d.spool, err = newDraft(path); err != nil {
-		d.file.discard()
-		return nil, err
+	spool, err := os.CreateTemp(filepath.Dir(path), ".tmp-rlcard-")
+	if err != nil {
+		return nil, fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err)) // without the temporary name
 	}
-	d.buffer = bufio.NewWriter(d.spool)
-	d.encoder = gob.NewEncoder(d.buffer)
-	return d, nil
+	_ = os.Remove(spool.Name()) // so that it goes however the process ends; on Windows it waits for Close
+	buffer := bufio.NewWriter(spool)
+	return &Dataset{game: game, path: path, spool: spool, buffer: buffer, encoder: gob.NewEncoder(buffer)}, nil
 }
 
-// Close removes the temporary files.
+// Close frees the spool.
 func (d *Dataset) Close() {
-	d.file.discard()
-	d.spool.discard()
+	_ = d.spool.Close()
+	_ = os.Remove(d.spool.Name())
 }
 
 // Games counts the games added.
@@ -66,6 +71,10 @@ func (d *Dataset) Save(ctx context.Context, seed uint64, agents []string, progre
 	if err := d.buffer.Flush(); err != nil {
 		return err
 	}
+	return streamFile(d.path, func(w io.Writer) error { return d.write(ctx, newNPZ(w), seed, agents, progress) })
+}
+
+func (d *Dataset) write(ctx context.Context, archive npz, seed uint64, agents []string, progress func(float64)) error {
 	spec := d.game.Spec()
 	metadata, err := json.Marshal(map[string]any{
 		"format": datasetFormat, "game": spec.Table.Game, "options": spec.Table.Options, "encoding": spec.Encoding,
@@ -74,7 +83,6 @@ func (d *Dataset) Save(ctx context.Context, seed uint64, agents []string, progre
 	if err != nil {
 		return err
 	}
-	archive := newNPZ(d.file)
 	if err := archive.addText("metadata", string(metadata)); err != nil {
 		return err
 	}
@@ -93,10 +101,7 @@ func (d *Dataset) Save(ctx context.Context, seed uint64, agents []string, progre
 			return err
 		}
 	}
-	if err := archive.Close(); err != nil {
-		return err
-	}
-	return d.file.commit()
+	return archive.Close()
 }
 
 // fill replays the spool into one array, and calls tick after each game.

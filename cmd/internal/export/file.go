@@ -2,59 +2,52 @@ package export
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"os"
 	"path/filepath"
+
+	"github.com/moby/sys/atomicwriter"
 )
 
-// draft is a file that takes its name only when it is whole, so a failure leaves any older one as it was.
-type draft struct {
-	*os.File
-	path string
+// WriteFile replaces a file whole, or leaves it as it was.
+func WriteFile(path string, data []byte) error {
+	path, err := destination(path)
+	if err != nil {
+		return err
+	}
+	if err := atomicwriter.WriteFile(path, data, 0o644); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
 }
 
-func newDraft(path string) (*draft, error) {
+// streamFile is WriteFile for contents that are too large to hold, and that may be
+// abandoned: atomicwriter.New would keep whatever had been written.
+func streamFile(path string, write func(io.Writer) error) error {
+	const name = "draft"
+	drafts, err := atomicwriter.NewWriteSet(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = drafts.Cancel() }()
+	file, err := drafts.FileWriter(name, os.O_WRONLY|os.O_CREATE, 0o644)
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(write(file), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(filepath.Join(drafts.String(), name), path)
+}
+
+// destination follows links to the file that a path names, which need not exist yet.
+func destination(path string) (string, error) {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
 	if info, err := os.Stat(path); path == "-" || err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a regular file: name one to write", path)
+		return "", fmt.Errorf("%s is not a regular file: name one to write", path)
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".tmp-rlcard-")
-	if err != nil {
-		var cause *fs.PathError
-		if errors.As(err, &cause) {
-			err = cause.Err // without the temporary name
-		}
-		return nil, fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	return &draft{file, path}, nil
-}
-
-func (d *draft) commit() error {
-	if err := cmp.Or(d.Chmod(0o644), d.Sync(), d.Close()); err != nil {
-		return err
-	}
-	return os.Rename(d.Name(), d.path)
-}
-
-// discard removes the draft, unless it was committed.
-func (d *draft) discard() {
-	_ = d.Close()
-	_ = os.Remove(d.Name())
-}
-
-// WriteFile replaces a file whole, or leaves it as it was.
-func WriteFile(path string, data []byte) error {
-	d, err := newDraft(path)
-	if err != nil {
-		return err
-	}
-	defer d.discard()
-	if _, err := d.Write(data); err != nil {
-		return err
-	}
-	return d.commit()
+	return path, nil
 }
