@@ -19,6 +19,7 @@ import (
 	"testing"
 	"time"
 
+	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/sdk/log"
 	"go.temporal.io/sdk/testsuite"
 
@@ -180,15 +181,31 @@ func TestHistoriesStayUnderTemporalsLimits(t *testing.T) {
 	}
 
 	// A larger job has more batches, but none larger, and its own history grows with their number.
-	const warnEvents, warnBytes, tasks = 10_240, 10 << 20, 10_000
+	const warnEvents, warnBytes, mostEventBytes, tasks = 10_240, 10 << 20, 4 << 10, 10_000
 	batches := (*manyTasks + batchSize - 1) / batchSize
-	for id, scale := range map[string]float64{run.ID + "/0/0": 1, run.ID: tasks / batchSize / float64(batches)} {
-		described, err := c.client.DescribeWorkflow(ctx, id, "")
-		must(t, err)
-		info := described.RawResponse.WorkflowExecutionInfo
-		events, size := info.HistoryLength, info.HistorySizeBytes
-		if t.Logf("%s: %d events, %d bytes", id, events, size); size == 0 || float64(events)*scale > warnEvents || float64(size)*scale > warnBytes {
-			t.Errorf("%s would pass Temporal's limits", id)
+	var largest history
+	for batch := range batches {
+		h := readHistory(t, c, fmt.Sprintf("%s/0/%d", run.ID, batch))
+		largest = history{max(largest.events, h.events), max(largest.bytes, h.bytes), max(largest.eventBytes, h.eventBytes)}
+	}
+	check := func(name string, h history, scale float64) {
+		t.Logf("%s: %d events, %d bytes, and %d in the largest event", name, h.events, h.bytes, h.eventBytes)
+		if h.bytes == 0 || float64(h.events)*scale > warnEvents || float64(h.bytes)*scale > warnBytes || h.eventBytes > mostEventBytes {
+			t.Errorf("%s would pass Temporal's limits", name)
 		}
 	}
+	check("the largest batch", largest, 1)
+	check("the job", readHistory(t, c, run.ID), tasks/batchSize/float64(batches))
+}
+
+// history is the size of a workflow's history. Each payload is part of an event.
+type history struct{ events, bytes, eventBytes int }
+
+func readHistory(t *testing.T, c *Cluster, id string) (h history) {
+	for events := c.client.GetWorkflowHistory(t.Context(), id, "", false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT); events.HasNext(); {
+		event, err := events.Next()
+		must(t, err)
+		h = history{h.events + 1, h.bytes + event.Size(), max(h.eventBytes, event.Size())}
+	}
+	return h
 }
