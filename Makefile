@@ -1,6 +1,6 @@
 GO ?= go
-LINT_VERSION := v2.15.0
-LINT := bin/golangci-lint-$(LINT_VERSION)
+LINT_VERSION := 2.12.2
+LINT := bin/lint-$(LINT_VERSION)/bin/golangci-lint
 
 .PHONY: build test lint lint-web race noasm cross dist fuzz pretrained clean
 
@@ -14,23 +14,26 @@ lint: $(LINT)
 	$(GO) vet ./...
 	$(LINT) run
 
-$(LINT):
-	GOBIN=$(CURDIR)/bin $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
-	mv bin/golangci-lint $@
+$(LINT): # ready-made if there is micromamba, since it takes minutes to compile
+ifneq ($(shell command -v micromamba),)
+	micromamba create --yes --quiet --prefix "$(CURDIR)/bin/lint-$(LINT_VERSION)" --channel conda-forge golangci-lint=$(LINT_VERSION)
+else
+	GOBIN="$(CURDIR)/$(@D)" $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
+endif
 
 lint-web: ## the card table's JavaScript; needs npx
 	npx --yes @biomejs/biome@2.6.11 lint --error-on-warnings cmd/internal/web/static/js
 	npx --yes --package typescript@7.1.2 tsc --checkJs --project cmd/internal/web/jsconfig.json
 
 race: ## the packages whose goroutines share memory
-	$(GO) test -race -short ./agents ./train/... $(addprefix ./cmd/internal/,cluster diff engine terminal tournament web)
+	CGO_ENABLED=1 $(GO) test -race -short ./agents ./train/... $(addprefix ./cmd/internal/,cluster diff engine terminal tournament web)
 
 noasm: ## the portable kernels
 	$(GO) test -tags noasm ./models/...
 
-cross:
+cross: ## compiles for other systems, with the optimiser off to save time
 	for target in linux/arm64 darwin/arm64 windows/amd64; do \
-		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} $(GO) build -trimpath ./... || exit 1; \
+		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} $(GO) build -gcflags 'all=-N -l -dwarf=false' ./... || exit 1; \
 	done
 
 TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
