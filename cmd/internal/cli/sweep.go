@@ -10,12 +10,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rlcard/rlcard/cmd/internal/job"
+	"github.com/rlcard/rlcard/cmd/internal/settings"
 	"github.com/rlcard/rlcard/cmd/internal/sweep"
 	"github.com/rlcard/rlcard/train/eval"
 )
 
 type sweepOptions struct {
 	out, against string
+	table        *settings.Table
 	temporal     *temporalOptions
 }
 
@@ -25,7 +27,8 @@ func (a *app) sweepCommand() *cobra.Command {
 		Use:   "sweep FILE.toml",
 		Short: "Search over training settings, with several seeds for each",
 		Long: `Train a run for each seed and each set of settings in a file, and compare them.
-The same command again resumes the sweep. Any flag of train is a setting:
+The same command again resumes the sweep. Its keys are the settings of train,
+and a flag of the table replaces the file's setting:
 
   game = "ruler"
   steps = "2M"
@@ -42,7 +45,7 @@ The same command again resumes the sweep. Any flag of train is a setting:
   factor = 2
   rungs = 3`,
 		Example: `  rlcard sweep widths.toml
-  rlcard sweep widths.toml --out runs/widths --against runs/champion
+  rlcard sweep widths.toml --players 3 --against pretrained --out runs/widths
   rlcard sweep widths.toml --out /shared/widths --temporal 127.0.0.1:7233`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error { return a.sweep(command.Context(), args[0], &o) },
@@ -50,6 +53,7 @@ The same command again resumes the sweep. Any flag of train is a setting:
 	flags := command.Flags()
 	flags.StringVar(&o.out, "out", "", "the sweep's folder (default one under runs/, named for the file and its settings)")
 	flags.StringVar(&o.against, "against", "", "the agent that trials are scored against (default the file's, or greedy)")
+	o.table = settings.BindTable(flags)
 	o.temporal = bindSubmission(flags)
 	return command
 }
@@ -58,7 +62,7 @@ func (a *app) sweep(ctx context.Context, path string, o *sweepOptions) error {
 	if err := o.temporal.check(); err != nil {
 		return err
 	}
-	plan, err := sweep.Read(path, sweep.Options{Seed: a.seed, Against: o.against, Catalog: a.catalog})
+	plan, err := sweep.Read(path, sweep.Options{Seed: a.seed, Against: o.against, Table: o.table.Named(), Catalog: a.catalog})
 	if errors.Is(err, sweep.ErrBadFile) {
 		return usageError{err}
 	} else if err != nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/cmd/internal/job"
 	"github.com/rlcard/rlcard/cmd/internal/settings"
+	"github.com/rlcard/rlcard/env"
 )
 
 // The limits of a sweep.
@@ -27,8 +29,9 @@ var ErrBadFile = errors.New("bad sweep file")
 
 // Options is what the command line adds to a file.
 type Options struct {
-	Seed    uint64 // decides the random search and the deals that score the trials
-	Against string // replaces the file's, unless empty
+	Seed    uint64    // decides the random search, the deals that score the trials, and their seeds if the file lists none
+	Against string    // replaces the file's, unless empty
+	Table   env.Table // what it names replaces the file's
 	Catalog agents.Options
 }
 
@@ -68,7 +71,8 @@ func parse(data []byte, options Options) (*Plan, error) {
 	if len(root.children) == 0 {
 		return nil, errors.New("it is empty: `rlcard sweep --help` shows one")
 	}
-	f := file{Plan: Plan{Format: format, Seed: options.Seed, Seeds: []uint64{1, 2, 3}, Against: "greedy", Finalists: 3, Rungs: 1, Factor: 1}}
+	seeds := []uint64{options.Seed, options.Seed + 1, options.Seed + 2}
+	f := file{Plan: Plan{Format: format, Seed: options.Seed, Seeds: seeds, Against: "greedy", Finalists: 3, Rungs: 1, Factor: 1}}
 	// The format comes first, since a newer one may explain any other fault.
 	if at := slices.IndexFunc(root.children, func(e entry) bool { return e.key == "format" }); at >= 0 {
 		if n, err := root.children[at].count(1, maxGames); err != nil {
@@ -85,10 +89,28 @@ func parse(data []byte, options Options) (*Plan, error) {
 	if options.Against != "" {
 		f.Against, f.against = options.Against, entry{}
 	}
+	if err := f.space.pin(tableEntries(options.Table)); err != nil {
+		return nil, err
+	}
 	if err := f.expand(options.Catalog); err != nil {
 		return nil, err
 	}
 	return &f.Plan, nil
+}
+
+// tableEntries returns the flags of a table as settings that have no line.
+func tableEntries(table env.Table) (entries []entry) {
+	if table.Game != "" {
+		entries = append(entries, entry{key: "game", value: table.Game})
+	}
+	for _, name := range slices.Sorted(maps.Keys(table.Options)) {
+		value := table.Options[name]
+		if list, ok := value.([]string); ok {
+			value = strings.Join(list, ",")
+		}
+		entries = append(entries, entry{key: name, value: value})
+	}
+	return entries
 }
 
 // ownKeys are the keys that are not settings of train.
@@ -160,7 +182,7 @@ func (f *file) expand(catalog agents.Options) error {
 	if err != nil {
 		return err
 	}
-	builder, seen := newBuilder(catalog), map[string]bool{}
+	builder, seen := newBuilder(catalog, f.Against), map[string]bool{}
 	for _, extreme := range f.space.extremes(points[0]) {
 		if _, err := builder.config(overlay(f.space.fixed, extreme)); err != nil {
 			return err

@@ -1,14 +1,20 @@
 package sweep
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/spf13/pflag"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/env"
 )
 
 func mustParse(t *testing.T, text string) *Plan {
@@ -60,6 +66,68 @@ variants = ["speed", "multi"]
 opponents = ["past", "exec:go a,b"]`).Candidates[0].Config
 	if len(c.Options.List("variants")) != 2 || !slices.Equal(c.Opponents, []string{"past", "exec:go a,b"}) {
 		t.Errorf("got %v and %q", c.Table, c.Opponents)
+	}
+}
+
+func TestFlagsReplaceTheFilesTable(t *testing.T) {
+	flags := Options{Table: env.Table{Game: "ladder", Options: env.Options{"players": 3, "variants": []string{"speed", "multi"}}}}
+	plan, err := parse([]byte("game = 'ruler'\nplayers = 5\nhand = 4\nvariant = 'crazy'"), flags)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := plan.config(0).Table, mustParse(t, "game = 'ladder'\nplayers = 3\nhand = 4\nvariants = 'speed,multi'").config(0).Table; got.String() != want.String() {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	for text, want := range map[string]string{
+		"[grid]\nplayers = [2, 3]":    "line 2: players is varied here, and fixed on the command line",
+		"[[list]]\nvariant = 'crazy'": "line 2: variant is varied here",
+		"steps = 1\nranks = 5":        "line 2: --ranks is an option of ruler",
+	} {
+		if _, err := parse([]byte(text), flags); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestAPluralKeyReplacesItsSingular(t *testing.T) {
+	c := mustParse(t, "game = 'ladder'\nvariant = 'crazy'\n[grid]\nvariants = ['speed']").config(0)
+	if got := c.Options.List("variants"); !slices.Equal(got, []string{"speed"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestTheSeedIsTheFirstOfThreeUnlessTheFileListsThem(t *testing.T) {
+	for text, want := range map[string][]uint64{"steps = 1": {7, 8, 9}, "seeds = [1, 2]": {1, 2}} {
+		if plan, err := parse([]byte(text), Options{Seed: 7}); err != nil || !slices.Equal(plan.Seeds, want) {
+			t.Errorf("%s: got %+v, %v", text, plan, err)
+		}
+	}
+}
+
+func TestANamedModelSuppliesTheTable(t *testing.T) {
+	game, err := env.Make("ruler", env.Options{"players": 3})
+	if err != nil {
+		t.Fatal(err)
+	}
+	network, err := agents.Model("pretrained", game)
+	if err != nil {
+		t.Fatal(err)
+	}
+	data, err := network.Marshal()
+	path := filepath.Join(t.TempDir(), "three.safetensors")
+	if err := cmp.Or(err, os.WriteFile(path, data, 0o644)); err != nil {
+		t.Fatal(err)
+	}
+	for _, key := range []string{"init", "opponents", "against"} {
+		if table := mustParse(t, fmt.Sprintf("%s = %q", key, path)).config(0).Table; table.Options.Int("players") != 3 {
+			t.Errorf("%s: got %v", key, table)
+		}
+	}
+}
+
+func TestTrialsCanStartFromTheBuiltInModels(t *testing.T) {
+	if plan := mustParse(t, "init = 'pretrained'\n[grid]\nplayers = [3, 4]"); plan.Trials() != 6 || plan.config(5).Init != "pretrained" {
+		t.Errorf("got %+v", plan)
 	}
 }
 
@@ -132,6 +200,8 @@ var badFiles = map[string]string{
 	"\nagainst = 'gredy'":                             "line 2: against: unknown agent",
 	"[grid]\nopponents = ['past',\n'nobody']":         "line 3: unknown agent",
 	"\ninit = 'no/such/run'":                          "line 2: there is no model",
+	"\ninit = 'greedy'":                               "line 2: there is no model",
+	"init = 'pretrained'\nhidden = 3":                 "line 2: init takes the layers",
 	"[halving]\nfactor = 1":                           "line 2: factor must be a whole number from 2",
 	"[random]\nclip = [1]":                            "line 2: [random] needs a number of draws",
 	"samples = 2":                                     "line 1: samples needs a [random] table",

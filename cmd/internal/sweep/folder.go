@@ -34,7 +34,7 @@ type Sweep struct {
 func Create(dir string, plan *Plan, catalog agents.Options) (*Sweep, error) {
 	s, err := Open(dir, catalog)
 	if err == nil && s.plan.Digest() != plan.Digest() {
-		return nil, fmt.Errorf("%s holds a sweep with other settings, or another opponent: choose another folder, or undo the change to resume it", dir)
+		return nil, fmt.Errorf("%s holds a sweep with other settings, another --seed or another opponent: choose another folder, or undo the change to resume it", dir)
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return s, err
 	}

@@ -50,6 +50,11 @@ func flagOf(e entry) (*pflag.Flag, error) {
 	return nil, e.unknown(known)
 }
 
+// sameSetting reports whether two known keys are one, in the singular or the plural.
+func (e entry) sameSetting(other entry) bool {
+	return strings.TrimSuffix(e.key, "s") == strings.TrimSuffix(other.key, "s")
+}
+
 // checkSetting refuses an unknown key, and a value of the wrong kind.
 func checkSetting(e entry) error {
 	flags, _ := trainFlags()
@@ -81,12 +86,14 @@ func set(flags *pflag.FlagSet, e entry) error {
 // builder makes configs from settings. It opens each agent once.
 type builder struct {
 	catalog agents.Options
+	against string
 	tried   map[[2]string]error
-	tables  map[string]env.Table // of the models named by init
+	tables  map[string]env.Table // by agent; empty for one that is no model
+	layers  map[[2]string][]int  // by init and table
 }
 
-func newBuilder(catalog agents.Options) *builder {
-	return &builder{catalog, map[[2]string]error{}, map[string]env.Table{}}
+func newBuilder(catalog agents.Options, against string) *builder {
+	return &builder{catalog, against, map[[2]string]error{}, map[string]env.Table{}, map[[2]string][]int{}}
 }
 
 // config returns the run that some settings describe. Its error gives the line
@@ -97,7 +104,7 @@ func (b *builder) config(entries []entry) (train.Config, error) {
 		return config, nil
 	}
 	for i, e := range slices.Backward(entries) {
-		if _, without := b.build(slices.Delete(slices.Clone(entries), i, i+1)); without == nil {
+		if _, rest := b.build(slices.Delete(slices.Clone(entries), i, i+1)); rest == nil {
 			return config, e.errorf("%w", err)
 		}
 	}
@@ -117,25 +124,20 @@ func (b *builder) build(entries []entry) (train.Config, error) {
 			return train.Config{}, err
 		}
 	}
-	model := flags.Lookup("init").Value.String()
-	if _, known := b.tables[model]; !known && model != "" {
-		if _, err := agents.LoadModel(model); err != nil {
-			return train.Config{}, err
-		}
-		b.tables[model], _ = agents.TableOf(model)
-	}
-	config, err := training.Fresh(b.tables[model])
+	config, err := training.Fresh(b.modelTable(append(training.Agents(), b.against)))
 	if err != nil {
 		return config, errors.New(strings.TrimPrefix(err.Error(), train.ErrBadConfig.Error()+": "))
 	}
-	if model != "" {
-		if flags.Changed("hidden") {
-			return config, fmt.Errorf("init takes the layers of %s: drop hidden", model)
-		}
-		if err := b.try(model, config.Table); err != nil {
+	config.Algo, config.Kernel = strings.ToLower(config.Algo), strings.ToLower(config.Kernel)
+	if config.Init != "" {
+		layers, err := b.layersOf(config.Init, config.Table)
+		if err != nil {
 			return config, err
 		}
-		config.Init = job.Anchor(".", model)
+		if flags.Changed("hidden") && !slices.Equal(layers, config.Hidden) {
+			return config, fmt.Errorf("init takes the layers of %s, %v: drop hidden", config.Init, layers)
+		}
+		config.Init = job.Anchor(".", config.Init)
 	}
 	for i, name := range config.Opponents {
 		if strings.EqualFold(name, "self") || strings.EqualFold(name, "past") {
@@ -151,6 +153,36 @@ func (b *builder) build(entries []entry) (train.Config, error) {
 	}
 	config.Workers = 1 // so that the model does not depend on the machine's cores
 	return config, nil
+}
+
+// modelTable returns the table of the first model among some agents. It supplies what the settings leave open.
+func (b *builder) modelTable(names []string) env.Table {
+	for _, name := range names {
+		if _, known := b.tables[name]; !known {
+			b.tables[name], _ = agents.TableOf(name)
+		}
+		if table := b.tables[name]; table.Game != "" {
+			return table
+		}
+	}
+	return env.Table{}
+}
+
+// layersOf returns the hidden layers of a model, and refuses one that does not fit a table.
+func (b *builder) layersOf(model string, table env.Table) ([]int, error) {
+	key := [2]string{model, table.String()}
+	if _, known := b.layers[key]; !known {
+		game, err := env.Make(table.Game, table.Options)
+		if err != nil {
+			return nil, err
+		}
+		network, err := agents.Model(model, game)
+		if err != nil {
+			return nil, err
+		}
+		b.layers[key] = network.Shape().Hidden
+	}
+	return b.layers[key], nil
 }
 
 // try refuses an agent that cannot play at a table.

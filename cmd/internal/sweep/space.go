@@ -210,21 +210,34 @@ func (s *space) sampleCount() (int, error) {
 	return 1, nil
 }
 
-// checkOverlap refuses a setting that is varied in two ways.
-func (s *space) checkOverlap() error {
-	lines := map[string]int{}
-	for _, e := range slices.Concat(s.list...) {
-		lines[e.key] = e.line
-	}
+// axes lists the settings of the grid and of the random search.
+func (s *space) axes() []entry {
 	axes := slices.Clone(s.grid)
 	for _, d := range s.random {
 		axes = append(axes, d.entry)
 	}
-	for _, e := range axes {
-		if line, twice := lines[e.key]; twice {
-			return e.errorf("%s is also varied on line %d: keep one", e.key, line)
+	return axes
+}
+
+// pin replaces fixed settings with those of the command line. It refuses one that the file varies.
+func (s *space) pin(flags []entry) error {
+	for _, e := range append(slices.Concat(s.list...), s.axes()...) {
+		if slices.ContainsFunc(flags, e.sameSetting) {
+			return e.errorf("%s is varied here, and fixed on the command line: drop one", e.key)
 		}
-		lines[e.key] = e.line
+	}
+	s.fixed = append(flags, without(s.fixed, flags)...) // first, so that a clash is put down to a line
+	return nil
+}
+
+// checkOverlap refuses a setting that is varied in two ways.
+func (s *space) checkOverlap() error {
+	varied := slices.Concat(s.list...)
+	for _, e := range s.axes() {
+		if at := slices.IndexFunc(varied, e.sameSetting); at >= 0 {
+			return e.errorf("%s is also varied on line %d: keep one", e.key, varied[at].line)
+		}
+		varied = append(varied, e)
 	}
 	return nil
 }
@@ -240,8 +253,8 @@ func cross(points [][]entry, n int, way func(int) []entry) (crossed [][]entry) {
 }
 
 // overlay returns the settings of top, after those of base that they do not replace.
-func overlay(base, top []entry) []entry {
-	return append(slices.DeleteFunc(slices.Clone(base), func(e entry) bool {
-		return slices.ContainsFunc(top, func(t entry) bool { return t.key == e.key })
-	}), top...)
+func overlay(base, top []entry) []entry { return append(without(base, top), top...) }
+
+func without(entries, others []entry) []entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return slices.ContainsFunc(others, e.sameSetting) })
 }

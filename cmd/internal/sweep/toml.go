@@ -22,7 +22,7 @@ import (
 type entry struct {
 	key      string // in lower case, with hyphens; an item has its list's
 	value    any
-	line     int
+	line     int     // 0 for a flag
 	children []entry // a table's entries or a list's items, in the file's order
 }
 
@@ -30,6 +30,9 @@ func (e entry) isTable() bool { _, ok := e.value.(map[string]any); return ok }
 func (e entry) isList() bool  { _, ok := e.value.([]any); return ok }
 
 func (e entry) errorf(format string, args ...any) error {
+	if e.line == 0 {
+		return fmt.Errorf("with the flags given: %w", fmt.Errorf(format, args...))
+	}
 	return fmt.Errorf("line %d: %w", e.line, fmt.Errorf(format, args...))
 }
 
