@@ -218,24 +218,3 @@ func TestImpossibleTablesAreRefused(t *testing.T) {
 		}
 	}
 }
-
-func BenchmarkMove(b *testing.B) {
-	game := makeGame(b, 4, 7, "")
-	floats := make([]float32, 4096)
-	for name, encode := range map[string]func(env.Env){
-		"plain":    func(env.Env) {},
-		"observed": func(e env.Env) { e.Observe(floats, e.Player()) },
-		"features": func(e env.Env) { e.View(e.Player()).Features(floats) },
-	} {
-		b.Run(name, func(b *testing.B) {
-			e, rng := game.New(), env.NewRand(1)
-			for b.Loop() {
-				encode(e)
-				legal := e.Legal()
-				if result, _ := e.Step(legal[rng.IntN(len(legal))]); result.Done {
-					e.Reset(rng.Uint64())
-				}
-			}
-		})
-	}
-}
