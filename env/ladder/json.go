@@ -191,7 +191,7 @@ func (r *reader) checkPublic() error {
 	case !slices.Equal(w.CardsLeft, want.CardsLeft):
 		return fmt.Errorf("cards_left must be %v, which the history leaves", want.CardsLeft)
 	case len(w.Hand) != r.CardsLeft(r.player):
-		return fmt.Errorf("the hand has %d cards, but cards_left says %d", len(w.Hand), r.CardsLeft(r.player))
+		return fmt.Errorf("the hand's size is %d, but cards_left says %d", len(w.Hand), r.CardsLeft(r.player))
 	case w.Stock != want.Stock:
 		return fmt.Errorf("stock is %d, but the history leaves %d", w.Stock, want.Stock)
 	case !slices.Equal(w.Ladders, want.Ladders):

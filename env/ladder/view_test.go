@@ -208,7 +208,7 @@ func TestImpossibleViewsAreRefused(t *testing.T) {
 		{`"drawn"`, `"nap"`, "phase must be turn, drawn"},
 		{`"turn":1`, `"turn":-7`, "does not lead to player -7's turn"},
 		{`"5",`, `"X",`, `hand: "X" is not a rank`},
-		{`"5",`, ``, "the hand has 2 cards"},
+		{`"5",`, ``, "the hand's size is 2"},
 		{`"5",`, `"2",`, "does not fit the player's own draws"},
 		{`"5",`, `"5","5","5","5","5",`, "only 4 cards of rank 5"},
 		{`[1,3]`, `[1]`, "cards_left must be [1 3]"},

@@ -65,7 +65,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		"already over":                              func(r *record.Record) { r.Moves = append(r.Moves, r.Moves[0]) },
 		"deal 1 is missing, or is not the 8 cards":  func(r *record.Record) { r.Deals[0][0] = r.Deals[0][1] },
 		"deal 2 is missing":                         func(r *record.Record) { r.Deals = r.Deals[:1] },
-		"1 deals and 0 races unused":                func(r *record.Record) { r.Deals = append(r.Deals, r.Deals[0]) },
+		"unused deals: 1, unused races: 0":          func(r *record.Record) { r.Deals = append(r.Deals, r.Deals[0]) },
 		`deal 1: "1X" is not a card`:                func(r *record.Record) { r.Deals[0][0] = "1X" },
 		`unknown game "bridge"`:                     func(r *record.Record) { r.Game = "bridge" },
 		"line 1: the record has format 2":           func(r *record.Record) { r.Format = 2 },

@@ -31,7 +31,7 @@ func (r *Record) Replay(visit func(Step)) error {
 	}
 	players := game.Spec().Players
 	if len(r.Agents) != 0 && len(r.Agents) != players {
-		return fmt.Errorf("agents has %d names for %d players", len(r.Agents), players)
+		return fmt.Errorf("agents needs a name for each of the %d players, and has %d", players, len(r.Agents))
 	}
 	script, err := r.script()
 	if err != nil {
@@ -65,7 +65,7 @@ func (r *Record) Replay(visit func(Step)) error {
 		return fmt.Errorf("the record ends after move %d, but player %d is still to move", len(r.Moves), e.Player())
 	}
 	if deals, races := script.Unused(); deals+races > 0 {
-		return fmt.Errorf("the game is over with %d deals and %d races unused", deals, races)
+		return fmt.Errorf("the game is over, but the record holds more (unused deals: %d, unused races: %d)", deals, races)
 	}
 	if !slices.EqualFunc(r.Returns, returns, func(a, b float64) bool { return math.Abs(a-b) <= returnTolerance }) {
 		return fmt.Errorf("after move %d: the returns are %.6g, not %.6g", len(r.Moves), returns, r.Returns)

@@ -163,7 +163,7 @@ func (v *View) readCards(w *wireView) (err error) {
 func (v *View) checkCards() error {
 	g, p, me := v.game, v.public, v.seat()
 	if held := v.own.hand.Len(); held != v.CardsLeft(v.player) {
-		return fmt.Errorf("the hand has %d cards, but cards_left says %d", held, v.CardsLeft(v.player))
+		return fmt.Errorf("the hand's size is %d, but cards_left says %d", held, v.CardsLeft(v.player))
 	}
 	gave, got := 0, 0
 	for _, t := range g.trades {

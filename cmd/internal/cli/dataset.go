@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"github.com/rlcard/rlcard/cmd/internal/export"
+	"github.com/rlcard/rlcard/cmd/internal/words"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/train/eval"
 )
@@ -57,7 +58,7 @@ func (d *dataset) finish(ctx context.Context, playErr error) error {
 		if d.file.Games() == 0 {
 			return playErr
 		}
-		d.app.say("Writing the %d games so far to %s. Ctrl-C again abandons it.", d.file.Games(), d.path)
+		d.app.say("Writing the %s so far to %s. Ctrl-C again abandons it.", words.Plural(d.file.Games(), "game"), d.path)
 	}
 	progress := d.app.newProgress()
 	defer progress.clear()

@@ -10,6 +10,7 @@ import (
 	"github.com/rlcard/rlcard/agents/playout"
 	"github.com/rlcard/rlcard/cmd/internal/diff"
 	"github.com/rlcard/rlcard/cmd/internal/settings"
+	"github.com/rlcard/rlcard/cmd/internal/words"
 )
 
 const maxCandidates = 100_000 // each holds a game in memory
@@ -78,17 +79,21 @@ func (a *app) diff(ctx context.Context, o *diffOptions, names []string, gamesGiv
 		return err
 	}
 	return a.print(result, func(p *page) {
-		p.line("A is %s and B is %s, in %d games of %v\n", names[0], names[1], result.Games, game.Spec().Table)
+		p.line("A is %s and B is %s, in %s of %v\n", names[0], names[1], words.Plural(result.Games, "game"), game.Spec().Table)
 		showDiff(p, result, names[2])
 	})
 }
 
 func showDiff(p *page, r diff.Result, judge string) {
-	if r.Disagreements == 0 {
-		p.line("They agree at all %d of A's decisions.", r.Decisions)
+	switch {
+	case r.Decisions == 0:
+		p.line("A never had a choice: raise --games, or try another table.")
+		return
+	case r.Disagreements == 0:
+		p.line("They never disagree, in A's %s.", words.Plural(r.Decisions, "decision"))
 		return
 	}
-	p.line("they disagree\t%s of A's %d decisions", formatShare(r.Rate), r.Decisions)
+	p.line("they disagree\t%s of A's %s", formatShare(r.Rate), words.Plural(r.Decisions, "decision"))
 	p.line("mean cost\t%s over %d of those", formatScore(r.MeanCost), r.Candidates)
 	for i, position := range r.Positions {
 		doubt := ""

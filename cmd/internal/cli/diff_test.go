@@ -31,7 +31,7 @@ func TestDiffShowsPositionsThatBothAgentsCanBeAskedAbout(t *testing.T) {
 }
 
 func TestDiffOfAgentsThatAgree(t *testing.T) {
-	if out := mustRun(t, "diff", "greedy", "greedy", "--games", "4"); !strings.Contains(out, "They agree at all") {
+	if out := mustRun(t, "diff", "greedy", "greedy", "--games", "4"); !strings.Contains(out, "They never disagree") {
 		t.Errorf("got %s", out)
 	}
 	if out := mustRun(t, "diff", "greedy", "greedy", "--game", "ladder", "--games", "1", "--json"); !strings.Contains(out, `"positions":[]`) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rlcard/rlcard/cmd/internal/words"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/record"
 	"github.com/rlcard/rlcard/internal/plaintext"
@@ -89,7 +90,9 @@ func (a *app) replay(ctx context.Context, in io.Reader, check bool) error {
 	if show {
 		return nil
 	}
-	return a.print(total, func(p *page) { p.line("ok: %d games, %d moves", total.Games, total.Moves) })
+	return a.print(total, func(p *page) {
+		p.line("ok: %s, %s", words.Plural(total.Games, "game"), words.Plural(total.Moves, "move"))
+	})
 }
 
 // narrate tells one step of the nth game of a file.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rlcard/rlcard/cmd/internal/settings"
 	"github.com/rlcard/rlcard/cmd/internal/simulate"
+	"github.com/rlcard/rlcard/cmd/internal/words"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/train/eval"
 )
@@ -98,7 +99,7 @@ func (a *app) simulate(ctx context.Context, o *simulateOptions) error {
 }
 
 func showStatistics(p *page, table env.Table, s simulate.Statistics) {
-	p.line("%d games of %v, with 95%% intervals\n", s.Games, table)
+	p.line("%s of %v, with 95%% intervals\n", words.Plural(s.Games, "game"), table)
 	p.line("moves a game\t%s", formatMean(s.Moves))
 	p.line("decisions a game\t%s", formatMean(s.Decisions))
 	p.line("\nplayer\tagent\tscore\twin rate")

@@ -1,7 +1,6 @@
 package match
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -43,12 +42,4 @@ func Spell(faces []Card) string {
 		names[i] = card.String()
 	}
 	return strings.Join(names, " ")
-}
-
-// Plural counts a thing: "1 card", "2 cards".
-func Plural(n int, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return fmt.Sprint(n, " ", thing)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rlcard/rlcard/cmd/internal/words"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
 	"github.com/rlcard/rlcard/env/ladder"
@@ -131,7 +132,7 @@ func (p *ladderPicture) draw() Scene {
 			seat.Status = "out"
 		}
 		if p.has("scored") {
-			seat.Score = Plural(view.Taken(player), "ladder")
+			seat.Score = words.Plural(view.Taken(player), "ladder")
 		}
 		scene.Seats = append(scene.Seats, seat)
 	}

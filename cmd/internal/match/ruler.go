@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rlcard/rlcard/cmd/internal/words"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
 	"github.com/rlcard/rlcard/env/ruler"
@@ -62,7 +63,7 @@ func (p *rulerPicture) give(seat int, ranks []cards.Rank, preferred string) {
 		gift = append(gift, p.hands[seat].take(rank, 1, preferred)...)
 	}
 	p.hands[p.partner(seat)] = append(p.hands[p.partner(seat)], gift...)
-	event, what := Event{Kind: Give, Player: p.order[seat], To: p.order[p.partner(seat)]}, Plural(len(gift), "card")
+	event, what := Event{Kind: Give, Player: p.order[seat], To: p.order[p.partner(seat)]}, words.Plural(len(gift), "card")
 	if event.Player == p.Person || event.To == p.Person {
 		event.Cards = p.faces(gift)
 		what = Spell(event.Cards)

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rlcard/rlcard/cmd/internal/match"
+	"github.com/rlcard/rlcard/cmd/internal/words"
 )
 
 // The styles, as terminals number them.
@@ -83,7 +84,7 @@ func (s *screen) table(scene match.Scene, ask *match.Ask) {
 		if seat.Winner {
 			seat.Status = "winner"
 		}
-		rows = append(rows, "  "+strings.Join([]string{seat.Name, seat.Title, match.Plural(seat.Cards, "card"), seat.Score, seat.Status}, "\t"))
+		rows = append(rows, "  "+strings.Join([]string{seat.Name, seat.Title, words.Plural(seat.Cards, "card"), seat.Score, seat.Status}, "\t"))
 	}
 	s.columns(rows)
 	if len(scene.Trick) > 0 {
@@ -97,7 +98,7 @@ func (s *screen) table(scene match.Scene, ask *match.Ask) {
 		for _, built := range middle.Open {
 			s.line("Ladder: %s", match.Spell(built))
 		}
-		s.line("Needed: %s. Stock: %s.", strings.Join(middle.Needed, " or "), match.Plural(middle.Stock, "card"))
+		s.line("Needed: %s. Stock: %s.", strings.Join(middle.Needed, " or "), words.Plural(middle.Stock, "card"))
 	}
 	if scene.Note != "" {
 		s.line("%s", scene.Note)
@@ -154,7 +155,7 @@ func (s *screen) review(review match.Review) {
 	}
 	costly := slices.DeleteFunc(slices.Clone(review.Choices), func(c match.Choice) bool { return c.Rank == 0 })
 	slices.SortFunc(costly, func(a, b match.Choice) int { return a.Rank - b.Rank })
-	judged := match.Plural(len(review.Choices), "choice")
+	judged := words.Plural(len(review.Choices), "choice")
 	if review.Skipped > 0 {
 		judged = "last " + judged
 	}
