@@ -39,8 +39,15 @@ type Candidate struct {
 	Config   train.Config   `json:"config"`
 }
 
-// Digest is a short name that differs between plans.
-func (p *Plan) Digest() string { return digest(p) }
+// Digest is a short name that differs between plans, but not with how their files spell the same settings.
+func (p *Plan) Digest() string {
+	bare := *p
+	bare.Candidates = make([]Candidate, len(p.Candidates))
+	for i := range p.Candidates {
+		bare.Candidates[i].Config = p.Candidates[i].Config
+	}
+	return digest(bare)
+}
 
 func digest(value any) string {
 	data, _ := json.Marshal(value) // checked settings hold nothing that JSON cannot

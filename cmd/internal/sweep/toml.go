@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 	"github.com/pelletier/go-toml/v2"
@@ -61,7 +62,7 @@ func (e entry) count(least, most int) (int, error) {
 
 // unknown is the error for a key that is none of those known.
 func (e entry) unknown(known []string) error {
-	hint, nearest := "docs/sweeps.md lists the keys", 4
+	hint, nearest := "docs/sweeps.md lists the keys", min(len(e.key)/2+1, 4)
 	for _, name := range known {
 		if distance := levenshtein.ComputeDistance(fmt.Sprintf("%.40s", e.key), name); distance < nearest {
 			hint, nearest = fmt.Sprintf("did you mean %q?", name), distance
@@ -78,12 +79,7 @@ func parseTOML(data []byte) (entry, error) {
 	}
 	values := map[string]any{}
 	if err := toml.Unmarshal(data, &values); err != nil {
-		reason := strings.TrimPrefix(err.Error(), "toml: ")
-		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := syntax.Position()
-			return entry{}, fmt.Errorf("line %d is not TOML: %s (text such as \"300k\" needs quotes)", line, reason)
-		}
-		return entry{}, fmt.Errorf("not TOML: %s", reason)
+		return entry{}, explainSyntax(data, err)
 	}
 	var lineEnds []int
 	for offset, c := range data {
@@ -92,6 +88,31 @@ func parseTOML(data []byte) (entry, error) {
 		}
 	}
 	return locate(data).entry("", values, 0, lineEnds)
+}
+
+// explainSyntax adds the line to the decoder's error, and the way out of the usual slips.
+func explainSyntax(data []byte, err error) error {
+	reason := strings.TrimPrefix(err.Error(), "toml: ")
+	syntax, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return fmt.Errorf("not TOML: %s", reason)
+	}
+	number, _ := syntax.Position()
+	lines := strings.Split(string(data), "\n")
+	line := lines[min(number, len(lines))-1]
+	switch {
+	case !utf8.ValidString(line) || strings.Contains(line, "\x00"):
+		reason = "it is not UTF-8: save the file as UTF-8"
+	case strings.ContainsAny(line, "“”‘’"):
+		reason = "it has curly quotes: type straight ones"
+	case strings.ContainsAny(line, "\u00a0\u202f\u200b\u3000"):
+		reason = "it has a no-break or other special space: type a plain one"
+	case strings.Contains(reason, "escape"):
+		reason += " (put a path with backslashes in 'single quotes')"
+	case !strings.Contains(reason, "already"):
+		reason += ` (write steps = "300k", clip = 0.1 or seeds = [1, 2]: text needs quotes)`
+	}
+	return fmt.Errorf("line %d is not TOML: %s", number, reason)
 }
 
 // place is where a value, and each value within it, starts in a file.
