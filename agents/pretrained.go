@@ -37,7 +37,7 @@ func builtInModel(game env.Game) (*models.Network, error) {
 			return network, err
 		}
 	}
-	return nil, fmt.Errorf("no built-in model fits %v: train one with\n  %s", table, trainCommand(table))
+	return nil, badName("no built-in model fits %v: train one with\n  %s", table, trainCommand(table))
 }
 
 // distance counts how two tables differ. A name in one list alone counts for more than a number.

@@ -3,7 +3,6 @@ package agents
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 
 	"github.com/rlcard/rlcard/agents/solver"
@@ -18,7 +17,7 @@ func newPerfect(arguments string, game env.Game, _ Options) (Agent, error) {
 		return nil, badName("it takes no parameters")
 	}
 	if _, err := solver.OpeningOf(game); err != nil {
-		return nil, fmt.Errorf("%w: use --game ruler --players 2, or the agent search", err)
+		return nil, badName("%w: use --game ruler --players 2, or the agent search", err)
 	}
 	return &perfect{sync.Pool{New: func() any { return solver.New(solver.Options{}) }}}, nil
 }

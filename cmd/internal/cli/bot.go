@@ -58,10 +58,12 @@ func (a *app) bot(ctx context.Context, o *botOptions) error {
 
 func suitsSomeGame(name string) bool {
 	for _, rules := range env.Games() {
-		if game, err := rules.Make(nil); err == nil {
-			agent, err := agents.New(name, game, agents.Options{})
-			if (lineup{agent}).close(); !errors.Is(err, agents.ErrBadName) {
-				return true
+		for _, options := range []env.Options{nil, {"players": 2}} { // solver plays only the second
+			if game, err := rules.Make(options); err == nil {
+				agent, err := agents.New(name, game, agents.Options{})
+				if (lineup{agent}).close(); !errors.Is(err, agents.ErrBadName) {
+					return true
+				}
 			}
 		}
 	}

@@ -67,10 +67,28 @@ func TestSolveRefuses(t *testing.T) {
 		"must hold cards":       {"solve", "--cards", "K", "--other", ""},
 		"--top needs --cards":   {"solve", "--top", "K"},
 		"drop one":              {"solve", "--cards", "K", "--grade", "greedy"},
-		"or the agent search":   {"eval", "--agent", "solver"},
 	} {
-		if r := rlcard(t, args...); r.code == 0 || !strings.Contains(r.err, want) {
+		if r := rlcard(t, args...); r.code != 2 || !strings.Contains(r.err, want) {
 			t.Errorf("%q: want %q, got %+v", args, want, r)
 		}
+	}
+}
+
+func TestAnAgentAtATableThatItCannotPlayIsWrongUsage(t *testing.T) {
+	for args, want := range map[string]string{
+		"eval --agent solver":                          "or the agent search",
+		"play --against solver --game ladder":          "or the agent search",
+		"tournament solver greedy":                     "or the agent search",
+		"exploit solver":                               "or the agent search",
+		"bot --agent solver --players 3":               "or the agent search",
+		"eval --agent pretrained --players 12":         "rlcard train --game ruler --players 12",
+		"advise --agent search --players 12 --cards 3": "rlcard train --game ruler --players 12",
+	} {
+		if r := rlcard(t, strings.Fields(args)...); r.code != 2 || !strings.Contains(r.err, want) {
+			t.Errorf("%s: want %q, got %+v", args, want, r)
+		}
+	}
+	if r := piped(t, "", "bot", "--agent", "solver"); r.code != 0 {
+		t.Errorf("a bot with no flags takes its table from the requests: %+v", r)
 	}
 }
