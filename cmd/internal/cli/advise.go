@@ -124,8 +124,7 @@ func (a *app) requestedPosition(ctx context.Context, o *adviseOptions) (env.Game
 	}); err != nil {
 		return nil, nil, err
 	}
-	table := game.Spec().Table
-	if flagged, err := o.table.Game(table); o.table.Given() && (err != nil || flagged.Spec().Table.String() != table.String()) {
+	if table := game.Spec().Table; !agrees(o.table, table) {
 		return nil, nil, usagef("the request is for %v: drop the flags that choose another table", table)
 	}
 	return game, view, nil

@@ -12,29 +12,63 @@ import (
 	"github.com/rlcard/rlcard/cmd/internal/report"
 	"github.com/rlcard/rlcard/cmd/internal/settings"
 	"github.com/rlcard/rlcard/cmd/internal/tournament"
+	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/train"
 )
 
 func (a *app) reportCommand() *cobra.Command {
 	var out string
 	var games int
+	var table *settings.Table
 	command := &cobra.Command{
 		Use:   "report DIR...",
 		Short: "Rebuild the report of a run or a tournament, or compare runs",
 		Long: `Write one self-contained page about a run, which may still be going on: its learning
 curves, losses and speed, and pictures of its policy. Several runs are compared.
-A tournament's page has its ratings and its cross table.`,
+A tournament's page has its ratings and its cross table. Each folder knows its
+own table, so the table's flags only check it.`,
 		Example: `  rlcard report runs/six
   rlcard report runs/ppo runs/dmc --out algorithms.html
   rlcard report runs/six --out curve.svg`,
-		Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, dirs []string) error {
+			if err := checkReported(table, dirs); err != nil {
+				return err
+			}
 			return a.report(command.Context(), dirs, out, games)
 		},
 	}
 	command.Flags().StringVar(&out, "out", "", "the page, or a .svg or .png for the learning curve alone (default DIR/report.html, or comparison.html)")
 	command.Flags().Var(settings.Count(&games), "games", "games to watch each model for (default as many as fit in a fraction of a second)")
+	table = settings.BindTable(command.Flags())
 	return command
+}
+
+// checkReported makes sure that there are folders, and that each is at the table of the flags.
+func checkReported(flags *settings.Table, dirs []string) error {
+	if len(dirs) == 0 {
+		return usagef("name the folder of a run or a tournament, as in: rlcard report runs/six")
+	}
+	for _, dir := range dirs {
+		if table, ok := reportedTable(dir); ok && !agrees(flags, table) {
+			return usagef("%s is at %v: drop the flags that choose another table", dir, table)
+		}
+	}
+	return nil
+}
+
+// reportedTable leaves it to the report to say why a folder cannot be read.
+func reportedTable(dir string) (env.Table, bool) {
+	if result, err := tournament.Load(dir); err == nil {
+		return result.Table, true
+	}
+	config, err := train.ReadConfig(dir)
+	return config.Table, err == nil
+}
+
+// agrees reports whether the flags leave a table as it is.
+func agrees(flags *settings.Table, table env.Table) bool {
+	game, err := flags.Game(table)
+	return !flags.Given() || err == nil && game.Spec().Table.String() == table.String()
 }
 
 func (a *app) report(ctx context.Context, dirs []string, out string, games int) (err error) {

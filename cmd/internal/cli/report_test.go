@@ -80,7 +80,11 @@ func TestReportsOfRunsAndTournaments(t *testing.T) {
 		args, says string
 		code       int
 	}{
-		{"", "at least 1", 2},
+		{"", "name the folder", 2},
+		{"a&b dmc --game ruler", "dmc is at ladder", 2},
+		{"cup --players 5", "cup is at ruler (players 4", 2},
+		{"cup --game ruler --players 4", "", 0},
+		{"dmc --game Ladder --hand 7", "", 0},
 		{"dmc --out dmc/config.json", ".html, .svg or .png", 2},
 		{"dmc cup", "cup is a tournament", 2},
 		{"nowhere", "no run", 1},
