@@ -1,3 +1,4 @@
+import copy
 from pathlib import Path
 from typing import Any
 
@@ -116,3 +117,27 @@ def test_options_come_in_any_usual_form() -> None:
 def test_bad_arguments(arguments: dict[str, Any], message: str) -> None:
     with pytest.raises(ValueError, match=message):
         GymEnv(**arguments)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error", "message"),
+    [
+        ({"game": 64}, TypeError, "game must be a name"),
+        ({"against": ["greedy", "random"]}, TypeError, "against must be one agent"),
+        ({"against": len}, TypeError, "run_bot"),
+        ({"players": "3"}, ValueError, 'whole number or a list of names, not "3"'),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_named(
+    arguments: dict[str, Any], error: type[Exception], message: str
+) -> None:
+    with pytest.raises(error, match=message):
+        GymEnv(**arguments)
+
+
+def test_a_reset_refuses_another_table_and_a_copy_is_refused() -> None:
+    with GymEnv() as env:
+        with pytest.raises(ValueError, match="give players when making"):
+            env.reset(options={"players": 3})
+        with pytest.raises(TypeError, match="cannot be pickled or copied"):
+            copy.deepcopy(env)

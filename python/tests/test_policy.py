@@ -48,6 +48,8 @@ def test_a_faulty_policy_stops_the_evaluation() -> None:
         evaluate(lambda _: 1 // 0)
     with pytest.raises(ValueError, match="games must be at least 1"):
         evaluate(first_legal, games=0)
+    with pytest.raises(TypeError, match="seed must be a whole number"):
+        evaluate(first_legal, seed=None)
 
 
 def test_the_example_beats_greedy() -> None:

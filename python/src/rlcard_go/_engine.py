@@ -8,7 +8,7 @@ import subprocess
 import sys
 import weakref
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any, NoReturn, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,6 +59,9 @@ class Engine:
             raise EngineError(
                 f"{binary()} speaks protocol {protocol} and rlcard_go speaks {PROTOCOL}: use one release of both"
             )
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("an environment cannot be pickled or copied: pass a function that makes one")
 
     def call(self, op: str, **fields: Any) -> dict[str, Any]:
         self.check()

@@ -56,7 +56,7 @@ class GymEnv(gymnasium.Env[Observation, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        self._tables.reset(seed, self.np_random)
+        self._tables.reset(seed, self.np_random, options)
         return self._show()
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:

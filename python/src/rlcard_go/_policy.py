@@ -8,7 +8,17 @@ from dataclasses import dataclass
 from numpy.typing import ArrayLike
 
 from ._engine import Engine, IllegalActionError
-from ._tables import Agent, Option, Positions, checked_actions, read_positions, table_fields, table_of, whole
+from ._tables import (
+    Agent,
+    Option,
+    Positions,
+    checked_actions,
+    read_positions,
+    table_fields,
+    table_of,
+    whole,
+    whole_or_none,
+)
 
 Policy = Callable[[Positions], ArrayLike]
 """Takes a batch of positions, and returns a legal action for each. It is never asked for a forced move."""
@@ -53,9 +63,8 @@ def evaluate(
     with contextlib.closing(Engine()) as engine:
         reply = engine.call(
             "evaluate",
-            **table_fields(game, options),
-            against=against,
-            games=whole("games", games, 1),
+            **table_fields(game, options, against),
+            games=whole_or_none("games", games, 1),
             seed=whole("seed", seed, 0, 64),
             workers=whole("workers", workers, 1),
         )
@@ -63,7 +72,11 @@ def evaluate(
             engine.arrays["choices"][:rows] = checked_actions(policy(read_positions(engine, rows)), (rows,))
             reply = engine.call("answer")
     result = reply["result"]
-    return Result(result["games"], Interval(**result["score"]), Interval(**result["win_rate"]))
+    return Result(result["games"], _interval(result["score"]), _interval(result["win_rate"]))
+
+
+def _interval(fields: dict[str, float]) -> Interval:
+    return Interval(float(fields["mean"]), float(fields["low"]), float(fields["high"]))  # JSON writes 1.0 as 1
 
 
 def run_bot(policy: Policy) -> None:

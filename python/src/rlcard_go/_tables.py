@@ -4,7 +4,7 @@ import operator
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict, TypeGuard
 
 import numpy as np
 from gymnasium import spaces
@@ -45,16 +45,23 @@ def table_of(spec: dict[str, Any]) -> Table:
     return Table(**{field.name: spec[field.name] for field in fields(Table)})
 
 
-def table_fields(game: str | None, options: dict[str, Option]) -> dict[str, Any]:
-    """Put a table as a request does. Names may come as one string, with commas between them."""
-    lists = {name: value.split(",") for name, value in options.items() if isinstance(value, str)}
-    return {"game": game, "options": options | lists}
+def table_fields(game: str | None, options: dict[str, Option], against: Agent | None) -> dict[str, Any]:
+    """Put a table and an opponent as a request does. Names may come as one string, with commas between them."""
+    if not isinstance(game, str | None):
+        raise TypeError(f'game must be a name, such as "ruler", not {game!r}')
+    if not isinstance(against, str | os.PathLike | None):
+        raise TypeError(
+            f"against must be one agent's name or path, not {against!r}: run_bot makes a function an exec: agent"
+        )
+    lists = {name: value.split(",") for name, value in options.items() if _is_names(value)}
+    return {"game": game, "options": options | lists, "against": against}
 
 
-def whole(name: str, value: Any, least: int, bits: int = 31) -> int | None:
-    """Check a number that may be left out."""
-    if value is None:
-        return None
+def _is_names(value: Option) -> TypeGuard[str]:
+    return isinstance(value, str) and not value.isdigit()
+
+
+def whole(name: str, value: Any, least: int, bits: int = 31) -> int:
     try:
         number = operator.index(value)
     except TypeError:
@@ -62,6 +69,10 @@ def whole(name: str, value: Any, least: int, bits: int = 31) -> int | None:
     if not least <= number < 1 << bits:
         raise ValueError(f"{name} must be at least {least} and below 2**{bits}, not {number}")
     return number
+
+
+def whole_or_none(name: str, value: Any, least: int) -> int | None:
+    return None if value is None else whole(name, value, least)
 
 
 def checked_actions(actions: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.integer[Any]]:
@@ -117,11 +128,10 @@ class Tables:
         try:
             reply = self._engine.call(
                 "open",
-                **table_fields(game, options),
+                **table_fields(game, options, against),
                 tables=whole("num_envs", count, 1),
-                against=against,
-                seat=whole("seat", seat, 0),
-                workers=whole("workers", workers, 1),
+                seat=whole_or_none("seat", seat, 0),
+                workers=whole_or_none("workers", workers, 1),
                 skip_forced=bool(skip_forced),
                 autoreset=autoreset,
                 forfeit=on_illegal == "forfeit",
@@ -138,8 +148,11 @@ class Tables:
             raise ValueError("no game is in progress: call reset")
         return self._engine.arrays[name]
 
-    def reset(self, seed: int | None, rng: np.random.Generator) -> None:
+    def reset(self, seed: int | None, rng: np.random.Generator, options: dict[str, Any] | None) -> None:
         """Deal from the seed or, without one, from the environment's generator."""
+        for name in options or {}:  # others are ignored, as the toolkits' own checks require
+            if name in ("game", *self.table.options):
+                raise ValueError(f"reset cannot change the table: give {name} when making the environment")
         self._engine.call("reset", seed=int(rng.integers(1 << 63)) if seed is None else whole("seed", seed, 0, 64))
         self._dealt = True
 

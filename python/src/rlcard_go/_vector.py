@@ -75,7 +75,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]
         if options and "reset_mask" in options:
             raise ValueError("tables reset themselves when their games end, and cannot be reset one by one")
         super().reset(seed=seed)
-        self._tables.reset(seed, self.np_random)
+        self._tables.reset(seed, self.np_random, options)
         return self._show()
 
     def step(

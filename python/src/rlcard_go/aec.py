@@ -65,7 +65,7 @@ class AECEnv(pettingzoo.AECEnv):
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
             self._rng = np.random.default_rng(whole("seed", seed, 0, 64))
-        self._tables.reset(seed, self._rng)
+        self._tables.reset(seed, self._rng, options)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
