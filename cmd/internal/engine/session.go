@@ -18,11 +18,11 @@ const maxWorkers = 1024
 type session struct {
 	catalog agents.Options
 
-	game      env.Game
-	against   agents.Agent // or nil
-	positions *positions   // nil until they are first wanted
-	room      *room
-	trial     *trial
+	game       env.Game
+	against    agents.Agent // or nil
+	positions  *positions   // nil until they are first wanted
+	room       *room
+	evaluation *evaluation
 }
 
 func (s *session) handle(ctx context.Context, r *request) (reply, error) {
@@ -43,8 +43,8 @@ func (s *session) handle(ctx context.Context, r *request) (reply, error) {
 		return reply{Text: view.String()}, nil
 	case r.Op == "evaluate":
 		return s.evaluate(ctx, r)
-	case r.Op == "answer" && s.trial != nil:
-		return s.trial.answer(ctx)
+	case r.Op == "answer" && s.evaluation != nil:
+		return s.evaluation.answer(ctx)
 	case r.Op == "encode":
 		return s.encode(r)
 	}
@@ -74,8 +74,8 @@ func (s *session) setUp(r *request) (err error) {
 }
 
 func (s *session) close() {
-	if s.trial != nil {
-		s.trial.stop()
+	if s.evaluation != nil {
+		s.evaluation.stop()
 	}
 	if s.room != nil {
 		s.room.release()
@@ -129,12 +129,12 @@ func (s *session) evaluate(ctx context.Context, r *request) (reply, error) {
 	if options.Games < 1 || s.against == nil {
 		return reply{}, usagef("an evaluation needs at least 1 game, and an agent to play against")
 	}
-	fresh, err := s.needPositions(trialRows)
+	fresh, err := s.needPositions(policyRows)
 	if err != nil {
 		return reply{}, err
 	}
-	s.trial = startTrial(ctx, s.game, s.against, s.positions, options)
-	first, err := s.trial.next(ctx)
+	s.evaluation = startEvaluation(ctx, s.game, s.against, s.positions, options)
+	first, err := s.evaluation.next(ctx)
 	first.Memory = fresh
 	return first, err
 }
@@ -145,7 +145,7 @@ func (s *session) encode(r *request) (answer reply, err error) {
 	if err != nil {
 		return reply{}, usageError{err}
 	}
-	if s.room != nil || s.trial != nil || s.positions == nil || s.game.Spec().Table.String() != game.Spec().Table.String() {
+	if s.room != nil || s.evaluation != nil || s.positions == nil || s.game.Spec().Table.String() != game.Spec().Table.String() {
 		s.close()
 		s.game, answer.Spec = game, describe(game)
 	}
