@@ -82,3 +82,21 @@ func TestTheBinaryHasAVersion(t *testing.T) {
 		t.Errorf("got %q, %v", out, err)
 	}
 }
+
+func TestTheVersionFollowsJSON(t *testing.T) {
+	var build struct{ Version string }
+	if runJSON(t, &build, "--version"); build.Version == "" || !strings.Contains(mustRun(t, "--version"), build.Version) {
+		t.Errorf("got %+v", build)
+	}
+}
+
+func TestHelpIsNoError(t *testing.T) {
+	for args, want := range map[string]string{
+		"": "tournament", "help": "tournament", "help EVAL": "--sprt", "Eval -h": "--sprt",
+		"completion": "powershell", "completion bash": "__start_rlcard",
+	} {
+		if r := rlcard(t, append([]string{}, strings.Fields(args)...)...); r.code != 0 || !strings.Contains(r.out, want) {
+			t.Errorf("%q: got %+v, want %q", args, r, want)
+		}
+	}
+}

@@ -15,7 +15,13 @@ func TestErrorsAreShortAndHaveTheirExitCode(t *testing.T) {
 		args, want string
 		code       int
 	}{
-		{"trian", "train", 2},
+		{"trian", "did you mean train?", 2},
+		{"help trian", "did you mean train?", 2},
+		{"completion tcsh", `unknown command "tcsh"`, 2},
+		{"--nope", "unknown flag", 2},
+		{"replay", "name a file of records", 2},
+		{"replay my games.jsonl", `"games.jsonl" belongs to no flag`, 2},
+		{"eval --agent greedy --precision tight", "such as 0.005", 2},
 		{"train --stepz 5", "unknown flag", 2},
 		{"train --steps lots", "2M", 2},
 		{"train --players 21", "from 2 to 20", 2},

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -19,11 +20,10 @@ import (
 const stoppingAllowance = 1000
 
 type evalOptions struct {
-	flags                                *pflag.FlagSet
-	table                                *settings.Table
-	games                                *gameCount
-	agent, against, versus, sprt, record string
-	precision                            float64
+	flags                                           *pflag.FlagSet
+	table                                           *settings.Table
+	games                                           *gameCount
+	agent, against, versus, precision, sprt, record string
 }
 
 func (a *app) evalCommand() *cobra.Command {
@@ -47,7 +47,7 @@ to play (default 10M, or fewer long ones). With --versus they judge the differen
 	o.flags.StringVar(&o.against, "against", "greedy", "the agent in all the other seats")
 	o.flags.StringVar(&o.versus, "versus", "", "an agent to compare with, in the same seats and on the same deals")
 	o.games = bindGames(command, "games to play, rounded up to whole sets")
-	o.flags.Float64Var(&o.precision, "precision", 0, "stop once the interval reaches no further than this from the mean")
+	o.flags.StringVar(&o.precision, "precision", "", "stop once the interval reaches no further than this `margin` from the mean")
 	o.flags.StringVar(&o.sprt, "sprt", "", "stop once a sequential test tells the scores `H0,H1` apart, such as 0,0.02")
 	o.flags.StringVar(&o.record, "record", "", "write the games to this file")
 	o.table = settings.BindTable(o.flags)
@@ -96,16 +96,18 @@ func (a *app) eval(ctx context.Context, o *evalOptions) error {
 	} else if err != nil {
 		return err
 	}
-	if _, figure := judged(result); o.precision > 0 && figure.Margin() > o.precision && result.Games >= options.Games {
-		a.catalog.Notice(fmt.Sprintf("%d games gave a precision of %.2g, not %v: raise --games", result.Games, figure.Margin(), o.precision))
+	if _, figure := judged(result); options.Precision > 0 && figure.Margin() > options.Precision && result.Games >= options.Games {
+		a.catalog.Notice(fmt.Sprintf("%d games gave a precision of %.2g, not %v: raise --games", result.Games, figure.Margin(), options.Precision))
 	}
 	return a.print(result, func(p *page) { o.show(p, game.Spec().Table, options.SPRT, result) })
 }
 
 // stopping reads the flags that say when to stop.
 func (o *evalOptions) stopping(game env.Game) (options eval.Options, err error) {
-	if options.Precision = o.precision; o.flags.Changed("precision") && !(o.precision > 0) {
-		return options, usagef("--precision must be above 0, such as 0.005")
+	if o.flags.Changed("precision") {
+		if options.Precision, err = strconv.ParseFloat(strings.TrimSpace(o.precision), 64); err != nil || !(options.Precision > 0) {
+			return options, usagef("--precision must be above 0, such as 0.005, not %.40q", o.precision)
+		}
 	}
 	if o.flags.Changed("sprt") {
 		if options.SPRT = parseSPRT(o.sprt); options.SPRT == nil {

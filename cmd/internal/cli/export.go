@@ -30,7 +30,7 @@ It takes a batch of observations, action features and masks, as the Python
 environments and simulate --npz provide them, and gives probabilities and values.`,
 		Example: `  rlcard export runs/mine --onnx mine.onnx
   rlcard export pretrained --game ruler --onnx ruler.onnx`,
-		Args: cobra.ExactArgs(1),
+		Args: oneArg("a model"),
 		RunE: func(_ *cobra.Command, args []string) error { return a.export(args[0], onnx, table) },
 	}
 	command.Flags().StringVar(&onnx, "onnx", "", "the file to write")

@@ -16,7 +16,7 @@ func (a *app) gamesCommand() *cobra.Command {
 		Short: "List the games, their options and their rules",
 		Example: `  rlcard games
   rlcard games ruler --json`,
-		Args:      cobra.MaximumNArgs(1),
+		Args:      argsUpTo(1),
 		ValidArgs: gameNames(),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 1 {

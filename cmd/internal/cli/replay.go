@@ -22,7 +22,7 @@ func (a *app) replayCommand() *cobra.Command {
 		Short: "Show recorded games move by move, or referee them",
 		Example: `  rlcard simulate --games 1 --record - | rlcard replay -
   rlcard replay games.jsonl --check`,
-		Args: cobra.ExactArgs(1),
+		Args: oneArg("a file of records, or - for standard input"),
 		RunE: func(command *cobra.Command, args []string) error {
 			return a.withInput(command.Context(), args[0], func(in io.Reader) error { return a.replay(command.Context(), in, check) })
 		},

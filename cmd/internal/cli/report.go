@@ -30,6 +30,7 @@ own table, so the table's flags only check it.`,
 		Example: `  rlcard report runs/six
   rlcard report runs/ppo runs/dmc --out algorithms.html
   rlcard report runs/six --out curve.svg`,
+		Args: someArgs("the folder of a run or a tournament"),
 		RunE: func(command *cobra.Command, dirs []string) error {
 			if err := checkReported(table, dirs); err != nil {
 				return err
@@ -43,11 +44,8 @@ own table, so the table's flags only check it.`,
 	return command
 }
 
-// checkReported makes sure that there are folders, and that each is at the table of the flags.
+// checkReported makes sure that each folder is at the table of the flags.
 func checkReported(flags *settings.Table, dirs []string) error {
-	if len(dirs) == 0 {
-		return usagef("name the folder of a run or a tournament, as in: rlcard report runs/six")
-	}
 	for _, dir := range dirs {
 		if table, ok := reportedTable(dir); ok && !agrees(flags, table) {
 			return usagef("%s is at %v: drop the flags that choose another table", dir, table)

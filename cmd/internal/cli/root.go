@@ -9,8 +9,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
-	"runtime/debug"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -95,7 +93,7 @@ func Run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer
 		}
 		return exitInterrupted
 	case !a.running:
-		a.say("rlcard: %s\nSee '%s --help'.", strings.Join(strings.Fields(err.Error()), " "), command.CommandPath())
+		a.say("rlcard: %s\nSee '%s --help'.", oneLine(err), command.CommandPath())
 		return exitUsage
 	}
 	a.say("rlcard: %v", err)
@@ -105,15 +103,15 @@ func Run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer
 	return exitFailure
 }
 
+func init() { cobra.EnableCommandSorting, cobra.EnableCaseInsensitive = false, true }
+
 func (a *app) rootCommand() *cobra.Command {
-	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "rlcard",
 		Short: "Reinforcement learning for card games",
 		Example: `  rlcard train --game ruler
   rlcard eval --agent greedy --against random
   rlcard games`,
-		Version:       fullVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -147,28 +145,9 @@ func (a *app) rootCommand() *cobra.Command {
 		addCompletions(command)
 		root.AddCommand(command)
 	}
+	a.addVersion(root)
+	addHelp(root)
 	return root
-}
-
-// noArgs refuses arguments, and shows how the command takes what they probably were.
-func noArgs(command *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return nil
-	}
-	example, _, _ := strings.Cut(strings.TrimSpace(command.Example), "\n")
-	return fmt.Errorf("%.40q belongs to no flag; quote a value that has spaces. For example: %s", args[0], example)
-}
-
-// fullVersion adds the commit, where the build knows it.
-func fullVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, setting := range info.Settings {
-			if setting.Key == "vcs.revision" {
-				return fmt.Sprintf("%s (%.12s)", version, setting.Value)
-			}
-		}
-	}
-	return version
 }
 
 // usageError is a fault in the command line.

@@ -47,7 +47,7 @@ and a flag of the table replaces the file's setting:
 		Example: `  rlcard sweep widths.toml
   rlcard sweep widths.toml --players 3 --against pretrained --out runs/widths
   rlcard sweep widths.toml --out /shared/widths --temporal 127.0.0.1:7233`,
-		Args: cobra.ExactArgs(1),
+		Args: oneArg("a sweep file"),
 		RunE: func(command *cobra.Command, args []string) error { return a.sweep(command.Context(), args[0], &o) },
 	}
 	flags := command.Flags()
