@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
+	"strings"
 )
 
 // maxLine leaves room for the longest game: 1,000 rounds at the largest table.
@@ -70,7 +72,7 @@ func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
 }
 
 func parse(text []byte) (*Record, error) {
-	var r Record
+	var r wireRecord
 	err := json.Unmarshal(text, &r) // fills what it can, so a newer format is seen before its changes
 	var syntax *json.SyntaxError
 	var wrongType *json.UnmarshalTypeError
@@ -80,11 +82,41 @@ func parse(text []byte) (*Record, error) {
 	case errors.As(err, &syntax) && int(syntax.Offset) >= len(text):
 		return nil, errors.New("the record is cut off, or spread over several lines")
 	case errors.As(err, &wrongType):
-		return nil, fmt.Errorf("%q cannot hold a JSON %s", wrongType.Field, wrongType.Value)
+		field := wrongType.Field[strings.LastIndex(wrongType.Field, ".")+1:] // without the names of Go's types
+		return nil, fmt.Errorf("%q cannot hold a JSON %s", field, wrongType.Value)
 	case err != nil:
 		return nil, fmt.Errorf("the record is corrupt: %w", err)
 	case r.Format < 1 || r.Game == "":
 		return nil, errors.New(`not a game record: it needs a "format" and a "game"`)
+	}
+	return r.complete()
+}
+
+// wireRecord tells a number that is missing or null from 0.
+type wireRecord struct {
+	Record
+	Moves []struct {
+		Player *int     `json:"player"`
+		Action string   `json:"action"`
+		Legal  []string `json:"legal"`
+	} `json:"moves"`
+	Returns []*float64 `json:"returns"`
+}
+
+func (w *wireRecord) complete() (*Record, error) {
+	r := w.Record
+	r.Moves, r.Returns = make([]Move, len(w.Moves)), make([]float64, len(w.Returns))
+	for i, move := range w.Moves {
+		if move.Player == nil || move.Action == "" {
+			return nil, fmt.Errorf(`move %d: it needs a "player" and an "action"`, i+1)
+		}
+		r.Moves[i] = Move{*move.Player, move.Action, move.Legal}
+	}
+	if w.Returns == nil || slices.Contains(w.Returns, nil) {
+		return nil, errors.New(`"returns" needs a number for each player`)
+	}
+	for player, points := range w.Returns {
+		r.Returns[player] = *points
 	}
 	return &r, nil
 }

@@ -97,6 +97,9 @@ func TestOtherFilesAreRefused(t *testing.T) {
 		"line 2: the record is cut off":    strings.NewReader("\n" + sample(t)[:100]),
 		`needs a "format"`:                 strings.NewReader(`{"hello":1}`),
 		`"moves" cannot hold a JSON strin`: strings.NewReader(`{"format":1,"moves":"none"}`),
+		`"game" cannot hold a JSON number`: strings.NewReader(`{"format":1,"game":5}`),
+		`move 1: it needs a "player"`:      strings.NewReader(strings.Replace(sample(t), `"player":0,`, "", 1)),
+		`"returns" needs a number`:         strings.NewReader(`{"format":1,"game":"ladder","returns":[null,0]}`),
 		"UTF-16":                           strings.NewReader("\xff\xfe{\x00"),
 		"must be one JSON object":          endless{},
 	} {

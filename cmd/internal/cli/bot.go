@@ -27,8 +27,8 @@ func (a *app) botCommand() *cobra.Command {
 		Use:   "bot --agent A",
 		Short: "Answer requests of the bot protocol",
 		Long: `Read requests of the bot protocol from standard input, one to a line, and answer
-each with the agent's move. Every request names its table. With a table's flags,
-requests for any other are refused.`,
+each with the agent's move. Every request names its table, and one that
+contradicts a table's flag is refused.`,
 		Example: `  rlcard bot --agent runs/mine < requests.jsonl
   rlcard eval --agent "exec:rlcard bot --agent greedy" --against random`,
 		Args: noArgs,
@@ -43,14 +43,14 @@ func (a *app) bot(ctx context.Context, o *botOptions) error {
 	if o.agent == "" {
 		return usagef("name the agent that answers, as in: rlcard bot --agent greedy")
 	}
-	r := responder{app: a, name: o.agent, fixed: o.table.Given()}
+	r := responder{app: a, name: o.agent, flags: o.table}
 	defer r.leave()
 	game, err := gameFor(o.table, o.agent)
 	if err != nil {
 		return err
 	}
 	// Without flags the table is a guess, and so only a name that suits no game is an error yet.
-	if err := r.sit(game); err != nil && (r.fixed || !suitsSomeGame(o.agent)) {
+	if err := r.sit(game); err != nil && (o.table.Given() || !suitsSomeGame(o.agent)) {
 		return err
 	}
 	return eachRequest(ctx, a.in, func(request []byte) error { return r.answer(ctx, request) })
@@ -74,7 +74,7 @@ func suitsSomeGame(name string) bool {
 type responder struct {
 	*app
 	name  string
-	fixed bool // the flags chose the table
+	flags *settings.Table
 	table string
 	agent agents.Agent
 }
@@ -86,8 +86,8 @@ func (r *responder) sit(game env.Game) error {
 	if table == r.table {
 		return nil
 	}
-	if r.fixed && r.table != "" {
-		return fmt.Errorf("the request is for %s, and the flags are for %s", table, r.table)
+	if err := r.flags.Admit(game.Spec().Table); err != nil {
+		return err
 	}
 	agent, err := agents.New(r.name, game, r.catalog)
 	if err != nil {

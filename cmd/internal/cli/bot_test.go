@@ -61,6 +61,9 @@ func TestBotAnswersRequests(t *testing.T) {
 	if r.code != 0 || r.out != "2x3\n2x3\n" {
 		t.Errorf("got %+v", r)
 	}
+	if r := piped(t, openingRequest, "bot", "--agent", "greedy", "--game", "ruler"); r.out != "2x3\n" {
+		t.Errorf("--game fixed more than the game: %+v", r)
+	}
 	if r := rlcard(t, "bot", "--agent", "heuristic:shed=1"); r.code != 0 {
 		t.Errorf("a parameter of Ladder's was refused before any request: %+v", r)
 	}

@@ -1,98 +1,146 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
-	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rlcard/rlcard/cmd/internal/settings"
 	"github.com/rlcard/rlcard/cmd/internal/words"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/record"
-	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
+type replayOptions struct {
+	table *settings.Table
+	check bool
+}
+
 func (a *app) replayCommand() *cobra.Command {
-	var check bool
+	var o replayOptions
 	command := &cobra.Command{
 		Use:   "replay FILE|-",
 		Short: "Show recorded games move by move, or referee them",
-		Example: `  rlcard simulate --games 1 --record - | rlcard replay -
-  rlcard replay games.jsonl --check`,
+		Long: `Show recorded games move by move, and stop at the first that breaks the rules.
+Every record names its table, and one that contradicts a table's flag is refused.`,
+		Example: `  rlcard replay games.jsonl
+  rlcard replay games.jsonl --check --game ladder
+  rlcard simulate --games 1 --record - | rlcard replay - --json`,
 		Args: oneArg("a file of records, or - for standard input"),
 		RunE: func(command *cobra.Command, args []string) error {
-			return a.withInput(command.Context(), args[0], func(in io.Reader) error { return a.replay(command.Context(), in, check) })
+			return a.withInput(command.Context(), args[0], func(in io.Reader) error { return a.replay(command.Context(), in, &o) })
 		},
 	}
-	command.Flags().BoolVar(&check, "check", false, "only referee the games, and stop at the first fault")
+	command.Flags().BoolVar(&o.check, "check", false, "only referee the games, and stop at the first fault")
+	o.table = settings.BindTable(command.Flags())
 	return command
 }
 
-// withInput reads a text file, or standard input for "-", and names it in any error.
-// Ctrl-C ends the wait even if the input is silent.
-func (a *app) withInput(ctx context.Context, path string, read func(io.Reader) error) error {
-	name, in := "standard input", a.in
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer func() { _ = file.Close() }()
-		name, in = path, file
-	}
-	done := make(chan error, 1)
-	go func() { done <- read(plaintext.NewReader(in)) }()
-	select {
-	case err := <-done:
-		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+// replayCount is how much of a file has been found sound.
+type replayCount struct {
+	Games int `json:"games"`
+	Moves int `json:"moves"`
 }
 
-func (a *app) replay(ctx context.Context, in io.Reader, check bool) error {
-	var total struct {
-		Games int `json:"games"`
-		Moves int `json:"moves"`
-	}
-	show := !check && !a.json
-	for line, err := range record.Read(in) {
-		if err != nil {
+func (a *app) replay(ctx context.Context, in io.Reader, o *replayOptions) error {
+	var count replayCount
+	each := func(replay func(record.Line) error) error { return count.each(ctx, in, o.table, replay) }
+	switch {
+	case o.check:
+		if err := each(func(line record.Line) error { return line.Replay(nil) }); err != nil {
 			return err
 		}
-		total.Games++
-		total.Moves += len(line.Moves)
+		return a.print(count, func(p *page) {
+			p.line("ok: %s, %s", words.Plural(count.Games, "game"), words.Plural(count.Moves, "move"))
+		})
+	case a.json:
+		// The games are written as they come, so that memory stays flat, and a fault still leaves one whole value.
+		before := `{"replays":[`
+		err := each(func(line record.Line) error {
+			game, err := retell(line)
+			if err == nil {
+				_, err = fmt.Fprintf(a.out, "%s\n%s", before, game)
+				before = ","
+			}
+			return err
+		})
+		if count.Games > 0 {
+			_, unwritten := fmt.Fprintf(a.out, "\n],\"games\":%d,\"moves\":%d}\n", count.Games, count.Moves)
+			err = cmp.Or(err, unwritten)
+		}
+		return err
+	}
+	return each(func(line record.Line) error {
 		var p page
-		var visit func(record.Step)
-		if show {
-			visit = func(step record.Step) { narrate(&p, total.Games, line.Record, step) }
-		}
-		fault := line.Replay(visit)
-		if err := p.flush(a.out); err != nil {
+		fault := line.Replay(func(step record.Step) { narrate(&p, count.Games+1, line.Record, step) })
+		return cmp.Or(p.flush(a.out), fault)
+	})
+}
+
+// each hands over the records of a file, and counts those that replay accepts.
+func (c *replayCount) each(ctx context.Context, in io.Reader, flags *settings.Table, replay func(record.Line) error) error {
+	for line, err := range record.Read(in) {
+		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
-		if fault != nil {
-			return fmt.Errorf("line %d: %w", line.Number, fault)
+		game, err := env.Make(line.Game, line.Options)
+		if err == nil {
+			line.Table = game.Spec().Table
+			err = flags.Admit(line.Table)
 		}
-		if ctx.Err() != nil {
-			return ctx.Err()
+		if err == nil {
+			err = replay(line)
 		}
+		if err != nil {
+			return fmt.Errorf("line %d: %w", line.Number, err)
+		}
+		c.Games, c.Moves = c.Games+1, c.Moves+len(line.Moves)
 	}
-	if total.Games == 0 {
-		return fmt.Errorf("it holds no games")
+	if c.Games == 0 {
+		return errors.New("it holds no games")
 	}
-	if show {
-		return nil
+	return nil
+}
+
+// retell is narrate for programs: a whole game in JSON.
+func retell(line record.Line) ([]byte, error) {
+	type move struct {
+		Player  int       `json:"player"`
+		Action  string    `json:"action"`
+		Legal   []string  `json:"legal"`
+		Text    string    `json:"text"`
+		Rewards []float64 `json:"rewards,omitempty"`
+		Places  []int     `json:"places,omitempty"`
 	}
-	return a.print(total, func(p *page) {
-		p.line("ok: %s, %s", words.Plural(total.Games, "game"), words.Plural(total.Moves, "move"))
+	var moves []move
+	var legal []string
+	err := line.Replay(func(step record.Step) {
+		if step.Number > 0 {
+			m := move{Player: step.Player, Action: step.Game.ActionName(step.Action), Legal: legal, Text: step.Game.Describe(step.Action)}
+			if step.Result.Places != nil {
+				m.Rewards, m.Places = slices.Clone(step.Result.Rewards), slices.Clone(step.Result.Places)
+			}
+			moves = append(moves, m)
+		}
+		legal = env.Names(step.Game, step.Env.Legal())
 	})
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(struct {
+		Line int `json:"line"`
+		env.Table
+		Agents  []string  `json:"agents,omitempty"`
+		Moves   []move    `json:"moves"`
+		Returns []float64 `json:"returns"`
+	}{line.Number, line.Table, line.Agents, moves, line.Returns})
 }
 
 // narrate tells one step of the nth game of a file.

@@ -83,6 +83,21 @@ func (t *Table) Game(base env.Table) (env.Game, error) {
 	return rules.Make(options)
 }
 
+// Admit refuses a table that contradicts a flag. The table has every option written out.
+func (t *Table) Admit(table env.Table) error {
+	if !t.Given() {
+		return nil
+	}
+	flagged, err := t.Game(table)
+	if err != nil {
+		return fmt.Errorf("the table is %v, which the flags do not fit: %w", table, err)
+	}
+	if want := flagged.Spec().Table; want.String() != table.String() {
+		return fmt.Errorf("the table is %v, and the flags are for %v", table, want)
+	}
+	return nil
+}
+
 func (t *Table) refuseOthers(rules env.Rules) error {
 	for _, other := range env.Games() {
 		for _, option := range other.Options {
