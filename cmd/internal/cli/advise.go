@@ -124,7 +124,7 @@ func (a *app) requestedPosition(ctx context.Context, o *adviseOptions) (env.Game
 	}); err != nil {
 		return nil, nil, err
 	}
-	if table := game.Spec().Table; !agrees(o.table, table) {
+	if table := game.Spec().Table; o.table.Admit(table) != nil {
 		return nil, nil, usagef("the request is for %v: drop the flags that choose another table", table)
 	}
 	return game, view, nil

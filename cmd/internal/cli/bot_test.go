@@ -81,7 +81,7 @@ func TestBotRefusesBadInput(t *testing.T) {
 		{`{"game":"ruler"}`, "--agent greedy", `needs "game", "player" and "view"`, 1},
 		{strings.Replace(openingRequest, `"2x3"`, `"3x2"`, 1), "--agent greedy", "allows 2x1 3x1 2x2 2x3", 1},
 		{strings.Replace(openingRequest, `"player":0`, `"player":1`, 1), "--agent greedy", "not to move", 1},
-		{openingRequest, "--agent greedy --players 3", "the flags are for", 1},
+		{openingRequest, "--agent greedy --rounds 5", "the flags are for", 1},
 		{strings.Repeat("x", 2*protocol.MaxRequest), "--agent greedy", "at most", 1},
 	} {
 		r := piped(t, c.input, strings.Fields("bot "+c.args)...)

@@ -47,7 +47,7 @@ own table, so the table's flags only check it.`,
 // checkReported makes sure that each folder is at the table of the flags.
 func checkReported(flags *settings.Table, dirs []string) error {
 	for _, dir := range dirs {
-		if table, ok := reportedTable(dir); ok && !agrees(flags, table) {
+		if table, ok := reportedTable(dir); ok && flags.Admit(table) != nil {
 			return usagef("%s is at %v: drop the flags that choose another table", dir, table)
 		}
 	}
@@ -61,12 +61,6 @@ func reportedTable(dir string) (env.Table, bool) {
 	}
 	config, err := train.ReadConfig(dir)
 	return config.Table, err == nil
-}
-
-// agrees reports whether the flags leave a table as it is.
-func agrees(flags *settings.Table, table env.Table) bool {
-	game, err := flags.Game(table)
-	return !flags.Given() || err == nil && game.Spec().Table.String() == table.String()
 }
 
 func (a *app) report(ctx context.Context, dirs []string, out string, games int) (err error) {
