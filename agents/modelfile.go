@@ -27,16 +27,26 @@ func LoadModel(path string) (*models.Network, error) {
 	return network, err
 }
 
+// ModelPath returns the model file or run's folder that a name plays, alone or in a
+// search. It reports false for a built-in agent that reads none.
+func ModelPath(name string) (string, bool) {
+	if e, arguments, ok := builtIn(name); ok {
+		if settings, err := parseSearch(arguments); e.name == "search" && err == nil {
+			return ModelPath(settings.model)
+		}
+		return "", false
+	}
+	path, _ := cutSample(name)
+	return path, !strings.EqualFold(path, pretrainedName)
+}
+
 // TableOf returns the table that a named model was trained for. It reports
 // false for any other name, and for a model that cannot be read.
 func TableOf(name string) (env.Table, bool) {
-	if e, arguments, ok := builtIn(name); ok {
-		if settings, err := parseSearch(arguments); e.name == "search" && err == nil {
-			return TableOf(settings.model)
-		}
+	path, ok := ModelPath(name)
+	if !ok {
 		return env.Table{}, false
 	}
-	path, _ := cutSample(name)
 	network, err := LoadModel(path)
 	if err != nil {
 		return env.Table{}, false

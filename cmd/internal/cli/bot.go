@@ -53,6 +53,11 @@ func (a *app) bot(ctx context.Context, o *botOptions) error {
 	if err := r.sit(game); err != nil && (o.table.Given() || !suitsSomeGame(o.agent)) {
 		return err
 	}
+	if path, ok := agents.ModelPath(o.agent); ok && r.agent == nil { // a model that cannot be read suits no table
+		if _, err := agents.LoadModel(path); err != nil {
+			return err
+		}
+	}
 	return eachRequest(ctx, a.in, func(request []byte) error { return r.answer(ctx, request) })
 }
 

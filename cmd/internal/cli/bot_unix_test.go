@@ -124,3 +124,13 @@ func TestNoProcessIsLeftBehind(t *testing.T) {
 		}
 	}
 }
+
+func TestABotThatIsNotExecutableIsExplained(t *testing.T) {
+	script := filepath.Join(t.TempDir(), "bot.py")
+	if err := os.WriteFile(script, nil, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if r := rlcard(t, "eval", "--agent", execAgent(script)); r.code != 1 || !strings.Contains(r.err, "chmod +x") {
+		t.Errorf("got %+v", r)
+	}
+}

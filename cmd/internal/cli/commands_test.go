@@ -1,11 +1,13 @@
 package cli_test
 
 import (
+	"fmt"
 	"math"
 	"os/exec"
 	"strings"
 	"testing"
 
+	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/train/eval"
 )
 
@@ -39,6 +41,9 @@ func TestErrorsAreShortAndHaveTheirExitCode(t *testing.T) {
 		{"eval --agent pretrained --players 12", "rlcard train --game ruler --players 12", 2},
 		{"replay none.jsonl", "none.jsonl", 1},
 		{"games chess", "ruler, ladder", 2},
+		{"games ruler --game ladder", "different games", 2},
+		{"games ladder --players 8", "from 2 to 7", 2},
+		{"bot --agent runs/none", "no model at runs/none", 1},
 	} {
 		r := rlcard(t, strings.Fields(test.args)...)
 		if r.code != test.code || !strings.Contains(r.err, test.want) || strings.Count(r.err, "\n") > 2 || r.out != "" {
@@ -62,6 +67,19 @@ func TestSimulatedGamesReplay(t *testing.T) {
 		spoilt := records + strings.Replace(records, `"player":`, `"player":1`, 1)
 		if r := piped(t, spoilt, "replay", "-", "--check"); r.code != 1 || !strings.Contains(r.err, "line 10: move 1:") {
 			t.Errorf("%s: %+v", game, r)
+		}
+	}
+}
+
+func TestGamesWritesOutTheTable(t *testing.T) {
+	for args, want := range map[string]string{
+		"games":                           "[{ruler (players 4, decks 1, ranks 13, rounds 3)} {ladder (players 4, hand 7)}]",
+		"games --players 6":               "[{ruler (players 6, decks 2, ranks 13, rounds 3)}]",
+		"games Ladder --variant old_maid": "[{ladder (players 4, hand 7, variants old-maid)}]",
+	} {
+		var games []struct{ Table env.Table }
+		if runJSON(t, &games, strings.Fields(args)...); fmt.Sprint(games) != want {
+			t.Errorf("%s: got %v, want %s", args, games, want)
 		}
 	}
 }

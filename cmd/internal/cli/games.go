@@ -6,46 +6,64 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rlcard/rlcard/cmd/internal/settings"
 	"github.com/rlcard/rlcard/env"
 )
 
 func (a *app) gamesCommand() *cobra.Command {
-	var name string
 	command := &cobra.Command{
 		Use:   "games [GAME]",
 		Short: "List the games, their options and their rules",
+		Long: `List the games, their options and their rules. Given a table's flags, show that game
+alone, and the table with every option written out.`,
 		Example: `  rlcard games
-  rlcard games ruler --json`,
+  rlcard games ladder --players 2 --variant "Three Wise Men" --json`,
 		Args:      argsUpTo(1),
 		ValidArgs: gameNames(),
-		RunE: func(_ *cobra.Command, args []string) error {
-			if len(args) == 1 {
-				name = args[0]
-			}
-			return a.games(name)
-		},
 	}
-	command.Flags().StringVar(&name, "game", "", "show this game alone")
+	table := settings.BindTable(command.Flags())
+	command.RunE = func(_ *cobra.Command, names []string) error { return a.games(table, names) }
 	return command
 }
 
-func (a *app) games(name string) error {
-	games := env.Games()
-	if name != "" {
-		rules, err := env.Lookup(name)
+// listedGame is a game, and its default table or the one that was asked about.
+type listedGame struct {
+	env.Rules
+	Table env.Table `json:"table"`
+}
+
+func (a *app) games(flags *settings.Table, names []string) error {
+	switch {
+	case len(names) > 0:
+	case flags.Given():
+		names = []string{""} // the flags choose
+	default:
+		names = gameNames()
+	}
+	var games []listedGame
+	for _, name := range names {
+		game, err := flags.Game(env.Table{Game: name})
 		if err != nil {
 			return usageError{err}
 		}
-		games = []env.Rules{rules}
+		table := game.Spec().Table
+		if name != "" && !strings.EqualFold(strings.TrimSpace(name), table.Game) {
+			return usagef("%.40q and --game %s name different games: drop one", name, table.Game)
+		}
+		rules, _ := env.Lookup(table.Game) // it has just been set up
+		games = append(games, listedGame{rules, table})
 	}
 	return a.print(games, func(p *page) {
-		for i, rules := range games {
+		for i, game := range games {
 			if i > 0 {
 				p.line("\n")
 			}
-			p.line("%s (--game %s)\n\n%s", rules.Title, rules.Name, rules.Text)
-			for _, option := range rules.Options {
+			p.line("%s (--game %s)\n\n%s", game.Title, game.Name, game.Text)
+			for _, option := range game.Options {
 				p.line("  --%s\t%s", option.Flag(), describeOption(option))
+			}
+			if flags.Given() {
+				p.line("\nThe table: %v", game.Table)
 			}
 		}
 	})

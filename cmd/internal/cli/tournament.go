@@ -216,10 +216,12 @@ func defaultPairGames(spec env.Spec, agents int) int {
 func withSnapshots(names []string) (all []string, err error) {
 	found := false
 	for _, name := range names {
-		dir, suffix := cutModelName(name)
-		for _, snapshot := range train.Snapshots(dir) {
-			if found = true; modelDigest(snapshot) != modelDigest(dir) {
-				all = append(all, snapshot+suffix)
+		// A search is entered once, and a run's "?sample" goes on each of its snapshots.
+		if dir, ok := agents.ModelPath(name); ok && (name == dir || strings.HasPrefix(name, dir+"?")) {
+			for _, snapshot := range train.Snapshots(dir) {
+				if found = true; modelDigest(snapshot) != modelDigest(dir) {
+					all = append(all, snapshot+name[len(dir):])
+				}
 			}
 		}
 		all = append(all, name)
@@ -230,19 +232,11 @@ func withSnapshots(names []string) (all []string, err error) {
 	return all, nil
 }
 
-// cutModelName splits a model's name into its path and any "?sample".
-func cutModelName(name string) (path, suffix string) {
-	if at := strings.LastIndex(name, "?"); at >= 0 && strings.EqualFold(name[at:], "?sample") {
-		return name[:at], name[at:]
-	}
-	return name, ""
-}
-
 func modelDigests(names []string) map[string]string {
 	digests := map[string]string{}
 	for _, name := range names {
-		path, _ := cutModelName(name)
-		if _, isModel := agents.TableOf(name); isModel && modelDigest(path) != "" {
+		if _, isModel := agents.TableOf(name); isModel {
+			path, _ := agents.ModelPath(name)
 			digests[name] = modelDigest(path)
 		}
 	}

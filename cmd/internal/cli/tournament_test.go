@@ -87,14 +87,21 @@ func TestTournamentOfSnapshots(t *testing.T) {
 		}
 	}
 
-	if err := os.Remove(filepath.Join("cup", "shards", "000.json")); err != nil {
-		t.Fatal(err)
+	if out := mustRun(t, "tournament", "=run?Sample", "--snapshots", "--games", "1"); !strings.Contains(out, snapshots[0]+"?Sample") {
+		t.Errorf("the snapshots do not sample: %s", out)
 	}
+
+	mustRun(t, "tournament", "search:model==run,playouts=16", "greedy", "--rounds", "1", "--games", "1", "--out", "search-cup")
 	if err := os.Rename(snapshots[0], filepath.Join("=run", "model.safetensors")); err != nil {
 		t.Fatal(err)
 	}
-	if r := rlcard(t, "tournament", "--resume", "cup"); r.code != 1 || !strings.Contains(r.err, "moved or changed") {
-		t.Errorf("resuming with other models gave %+v", r)
+	for _, cup := range []string{"cup", "search-cup"} {
+		if err := os.Remove(filepath.Join(cup, "shards", "000.json")); err != nil {
+			t.Fatal(err)
+		}
+		if r := rlcard(t, "tournament", "--resume", cup); r.code != 1 || !strings.Contains(r.err, "moved or changed") {
+			t.Errorf("resuming %s with other models gave %+v", cup, r)
+		}
 	}
 }
 
