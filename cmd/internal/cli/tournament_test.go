@@ -91,7 +91,7 @@ func TestTournamentOfSnapshots(t *testing.T) {
 		t.Errorf("the snapshots do not sample: %s", out)
 	}
 
-	mustRun(t, "tournament", "search:model==run,playouts=16", "greedy", "--rounds", "1", "--games", "1", "--out", "search-cup")
+	mustRun(t, "tournament", "search:model==run,playouts=32", "greedy", "--rounds", "1", "--games", "1", "--out", "search-cup")
 	if err := os.Rename(snapshots[0], filepath.Join("=run", "model.safetensors")); err != nil {
 		t.Fatal(err)
 	}
