@@ -8,25 +8,19 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/rlcard/rlcard/agents/playout"
 	"github.com/rlcard/rlcard/agents/protocol"
 	"github.com/rlcard/rlcard/cmd/internal/advice"
 	"github.com/rlcard/rlcard/cmd/internal/settings"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/env/ruler"
 )
 
 type adviseOptions struct {
 	table          *settings.Table
 	agent, request string
 	deals          int
-
-	typed                        *pflag.FlagSet // the flags below
-	hand, top, played, gave, got settings.Cards
-	cardsLeft, passed            []int
-	title                        string
+	typed          *typedPosition
 }
 
 // advised is the result of advise.
@@ -37,30 +31,22 @@ type advised struct {
 }
 
 func (a *app) adviseCommand() *cobra.Command {
-	o := adviseOptions{deals: 1000, typed: pflag.NewFlagSet("", pflag.ContinueOnError)}
+	o := adviseOptions{deals: 1000}
 	command := &cobra.Command{
 		Use:   "advise --cards HAND [--top PLAY]",
 		Short: "Ask an agent what it would do with a hand",
 		Long: `Show an agent's move, its probability for each legal action, and each action's value:
-the mean score of the round over playouts of guessed deals. Type a position of Ruler
-as far as you know it, or give a request of the bot protocol, for any game.`,
+the mean score of the round over playouts of guessed deals. Type a position as far
+as you know it, or give a request of the bot protocol.`,
 		Example: `  rlcard advise --cards "3 3 9 K" --top 7x1
   rlcard advise --cards "3♠ 9♥ 9♦ K♣" --top "7 7" --cards-left 2,5,1 --title peasant
+  rlcard advise --game ladder --cards "2 5 8 8 J" --top 4 --phase drawn
   rlcard advise --agent search --request position.json`,
 		Args: noArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return a.advise(command.Context(), &o) },
 	}
-	o.typed.SortFlags = false
-	o.typed.Var(&o.hand, "cards", "your hand")
-	o.typed.Var(&o.top, "top", `the play to beat, as 7x2 or "7 7" (default none: you lead)`)
-	o.typed.Var(&o.played, "played", "the cards played in this round, or those that you remember")
-	o.typed.Var(settings.Numbers(&o.cardsLeft), "cards-left", "how many cards each other player holds, from your left")
-	o.typed.Var(settings.Numbers(&o.passed), "passed", "who is out of this trick: 1 is the player on your left")
-	o.typed.StringVar(&o.title, "title", "", "your title from the last round, such as vice-ruler")
-	o.typed.Var(&o.gave, "gave", "the cards that you handed over in this round's trade")
-	o.typed.Var(&o.got, "got", "the cards that you received in it")
 	flags := command.Flags()
-	flags.AddFlagSet(o.typed)
+	o.typed = bindPosition(flags)
 	flags.StringVar(&o.request, "request", "", "read the position from a request of the bot protocol: a file, or -")
 	flags.StringVar(&o.agent, "agent", "", "the agent to ask (default pretrained, or heuristic where none fits)")
 	flags.Var(settings.Count(&o.deals), "deals", "guesses at the hidden cards to play out")
@@ -79,7 +65,7 @@ func (a *app) advise(ctx context.Context, o *adviseOptions) error {
 	if o.request != "" {
 		game, view, err = a.requestedPosition(ctx, o)
 	} else if game, err = gameFor(o.table, o.agent); err == nil {
-		view, result.Assumed, err = o.typedPosition(game, a.seed)
+		view, result.Assumed, err = o.typed.view(game, a.seed)
 	}
 	if err != nil {
 		return err
@@ -104,14 +90,8 @@ func (a *app) advise(ctx context.Context, o *adviseOptions) error {
 }
 
 func (a *app) requestedPosition(ctx context.Context, o *adviseOptions) (env.Game, env.View, error) {
-	var err error
-	o.typed.VisitAll(func(flag *pflag.Flag) {
-		if flag.Changed {
-			err = usagef("--request gives the whole position, so drop --%s", flag.Name)
-		}
-	})
-	if err != nil {
-		return nil, nil, err
+	if flag := o.typed.stray(); flag != "" {
+		return nil, nil, usagef("--request gives the whole position, so drop --%s", flag)
 	}
 	var game env.Game
 	var view env.View
@@ -128,35 +108,6 @@ func (a *app) requestedPosition(ctx context.Context, o *adviseOptions) (env.Game
 		return nil, nil, usagef("the request is for %v: drop the flags that choose another table", table)
 	}
 	return game, view, nil
-}
-
-func (o *adviseOptions) typedPosition(game env.Game, seed uint64) (env.View, []string, error) {
-	spec := game.Spec()
-	if spec.Table.Game != ruler.Rules().Name {
-		return nil, nil, usagef("only Ruler's positions can be typed: for %s, give a request of the bot protocol with --request FILE", spec.Table.Game)
-	}
-	if !o.typed.Changed("cards") {
-		return nil, nil, usagef(`give your hand, as in: rlcard advise --cards "3 3 9 K" --top 7x1`)
-	}
-	p := ruler.Position{
-		Hand: o.hand.Counts, Played: o.played.Counts, Gave: o.gave.Counts, Got: o.got.Counts,
-		CardsLeft: o.cardsLeft, Passed: o.passed, Title: o.title,
-	}
-	if len(p.CardsLeft) == spec.Players && p.CardsLeft[0] == p.Hand.Len() { // they began with their own
-		p.CardsLeft = p.CardsLeft[1:]
-	}
-	var err error
-	decks := spec.Table.Options.Int("decks")
-	p.Top, err = o.top.Play()
-	if err = cmp.Or(err, settings.CheckSuits(decks, &o.hand, &o.played), settings.CheckSuits(decks, &o.hand, &o.top)); err != nil {
-		return nil, nil, usagef("impossible position: %w", err)
-	}
-	rng := env.NewRand(env.Stream(seed, "position"))
-	view, assumed, err := p.View(game, &rng)
-	if err != nil {
-		return nil, nil, usagef("impossible position: %w", err)
-	}
-	return view, append([]string{fmt.Sprintf("The table is %v.", spec.Table)}, assumed...), nil
 }
 
 func (r *advised) show(p *page, game env.Game, view env.View) {

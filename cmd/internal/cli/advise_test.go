@@ -101,12 +101,62 @@ func TestAdviseNamesWhatIsImpossible(t *testing.T) {
 		"has given 2 cards and got 2":  {"--cards", "3", "--title", "peasant", "--gave", "A"},
 		"nobody has passed at a lead":  {"--cards", "3", "--passed", "1"},
 		"give your hand":               {},
-		"with --request":               {"--cards", "3", "--game", "ladder"},
+		"--phase is no part":           {"--cards", "3", "--phase", "run"},
 		"so drop --cards":              {"--cards", "3", "--request", "-"},
 		"--deals must be from 2 to 20": {"--cards", "3", "--deals", "1M"},
 	} {
 		if r := rlcard(t, append([]string{"advise"}, args...)...); r.code != 2 || !strings.Contains(r.err, want) || r.out != "" {
 			t.Errorf("%q: want %q, got %+v", args, want, r)
+		}
+	}
+}
+
+func TestAdviseTakesAPositionOfLadder(t *testing.T) {
+	for typed, want := range map[string]string{
+		"--cards 2,5,8,8,J --top 4":                                       "play:5",
+		"--cards 2,5,8,8,J":                                               "draw",
+		"--cards 2,5,8,8,J --top 4 --phase Drawn":                         "pass play:5",
+		"--cards 2,3,8 --top 4 --phase drawn --variant down":              "pass play:3",
+		"--cards a,5,9 --top 4,8 --variant multi --agent search":          "play:A play:5 play:9",
+		"--cards 5,6 --top 4 --phase run --variant adjustable":            "pass play:5",
+		"--cards 5,6 --top 4 --phase race --variant speed":                "pass play:5",
+		"--cards Kx3 --top 4 --variant wise-men --agent heuristic":        "claim",
+		"--cards 3 --top 4 --cards-left 9,9,3 --taken 2 --variant scored": "pass",
+	} {
+		var a adviceJSON
+		runJSON(t, &a, strings.Fields("advise --game ladder --deals 20 "+typed)...)
+		if got := strings.Join(a.names(t), " "); got != want || !strings.Contains(strings.Join(a.Assumed, " "), "made up") {
+			t.Errorf("%s: want %s, got %+v", typed, want, a)
+		}
+	}
+	var a adviceJSON
+	runJSON(t, &a, strings.Fields("advise --game ladder --variant speed --cards 5 --top 4 --phase race --deals 50")...)
+	if a.Actions[1].Value != 1 || a.Actions[0].Value >= 1 || !slices.Contains(a.Assumed, "Ladders finished so far: 1.") {
+		t.Errorf("the last card wins, and six of seven cannot have gone on four rungs: %+v", a)
+	}
+}
+
+func TestAdviseNamesWhatIsImpossibleInLadder(t *testing.T) {
+	for typed, want := range map[string]string{
+		"--cards Kx5":                                    "5 cards of rank K",
+		"--cards 2x4 --top 3":                            "4 in the hand and 1 in ladders",
+		"--cards 7S --top 7♠":                            "7S is named 2 times",
+		"--cards 2 --top K":                              "cleared away",
+		"--cards 2 --top 3,4":                            "only the variant multi",
+		"--cards 2 --top 3 --taken 4":                    "only 4 ladders",
+		"--cards 2 --taken 1,1":                          "each of the 4 players",
+		"--cards 2 --cards-left 1,1":                     "each of the 3 other players",
+		"--cards 2 --cards-left 1,0,1":                   "the game is over",
+		"--cards 2 --cards-left 20,20,20":                "the players hold 61 cards",
+		"--cards 2 --top 3 --taken 0":                    "the ladders have only 3",
+		"--cards 5,5 --top 4 --phase drawn":              "has 2 that can be played",
+		"--cards 5 --top 4 --phase run":                  "only the variant adjustable",
+		"--cards 6 --top 4 --phase race --variant speed": "a card that can be played",
+		"--cards 5 --phase over":                         "turn, drawn, run or race",
+		"--cards 5 --title ruler":                        "--title is no part",
+	} {
+		if r := rlcard(t, strings.Fields("advise --game ladder "+typed)...); r.code != 2 || !strings.Contains(r.err, want) {
+			t.Errorf("%s: want %q, got %+v", typed, want, r)
 		}
 	}
 }
