@@ -21,6 +21,7 @@ func TestErrorsAreShortAndHaveTheirExitCode(t *testing.T) {
 		{"help trian", "did you mean train?", 2},
 		{"completion tcsh", `unknown command "tcsh"`, 2},
 		{"--nope", "unknown flag", 2},
+		{"replay - --game chess", "ruler, ladder", 2},
 		{"replay", "name a file of records", 2},
 		{"replay my games.jsonl", `"games.jsonl" belongs to no flag`, 2},
 		{"eval --agent greedy --precision tight", "such as 0.005", 2},

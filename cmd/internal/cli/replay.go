@@ -35,6 +35,11 @@ Every record names its table, and one that contradicts a table's flag is refused
   rlcard simulate --games 1 --record - | rlcard replay - --json`,
 		Args: oneArg("a file of records, or - for standard input"),
 		RunE: func(command *cobra.Command, args []string) error {
+			if game := command.Flag("game"); game.Changed {
+				if _, err := env.Lookup(game.Value.String()); err != nil {
+					return usageError{err}
+				}
+			}
 			return a.withInput(command.Context(), args[0], func(in io.Reader) error { return a.replay(command.Context(), in, &o) })
 		},
 	}
