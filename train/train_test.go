@@ -203,6 +203,7 @@ func TestInitStartsFromAModel(t *testing.T) {
 func TestATableWithNoDecisionsEndsAndSaysSo(t *testing.T) {
 	c, notice := tiny(), ""
 	c.Table = env.Table{Game: "ladder", Options: env.Options{"hand": 13}} // no stock, so never a choice
+	c.Rollout = 4 * c.Steps                                               // the cap holds within an update too
 	summary := must(train.Run(t.Context(), t.TempDir(), c, train.Options{Catalog: agents.Options{Notice: func(line string) { notice = line }}}))
 	if summary.Decisions != 0 || summary.Moves > 110*c.Steps || !strings.Contains(notice, "few decisions") {
 		t.Errorf("got %+v and the notice %q", summary, notice)

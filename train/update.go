@@ -80,18 +80,18 @@ func diverged(update int, cause error) error {
 	return fmt.Errorf("%w at update %d: %w. The last good checkpoint stays; try a lower learning rate", errDiverged, update, cause)
 }
 
-// collect fills the workers' buffers, and keeps no more decisions than the budget has left.
+// collect fills the workers' buffers, and keeps within what the budget has left.
 func (r *run) collect(ctx context.Context, algorithm algorithm) (decisions, moves int, err error) {
-	left := math.MaxInt
+	left, movesLeft := math.MaxInt, math.MaxInt
 	if r.config.Steps > 0 {
-		left = r.config.Steps - r.Done.Decisions
+		left, movesLeft = r.config.Steps-r.Done.Decisions, r.config.Steps*movesPerStep-r.Done.Moves
 	}
 	quota := (min(r.config.Rollout, left) + len(r.workers) - 1) / len(r.workers)
-	maxMoves := r.config.Rollout * movesPerStep / len(r.workers)
+	maxMoves := (min(r.config.Rollout*movesPerStep, movesLeft) + len(r.workers) - 1) / len(r.workers)
 	seed := env.Nth(env.Stream(r.config.Seed, "minibatches"), r.Updates)
 	err = r.crew.do(func(i int) (err error) {
 		w := r.workers[i]
-		w.moves, err = w.Collect(ctx, r.Updates, algorithm.Choose, quota, max(maxMoves, 1))
+		w.moves, err = w.Collect(ctx, r.Updates, algorithm.Choose, quota, maxMoves)
 		algorithm.Prepare(&w.Buffer)
 		w.rng = env.NewRand(env.Nth(seed, i))
 		env.Shuffle(w.Rows, &w.rng)
