@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"net/http/httptest"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf16"
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
@@ -40,6 +42,7 @@ func TestInChromium(t *testing.T) {
 		"Speed":    playSpeedLadder,
 		"record":   saveAndOpenARecord,
 		"live run": followARun,
+		"phone":    fitASmallPhone,
 	} {
 		t.Run(name, func(t *testing.T) { test(openTab(t, chromium)) })
 	}
@@ -214,7 +217,34 @@ func playRuler(p tab) {
 	}
 	p.click("#advice summary")
 	p.click("#advice details .choice")
-	p.until(func() bool { return p.text("#hand") == dealt })
+	p.waitForText("#prompt", "You chose “Play ")
+	if p.text("#hand") != dealt {
+		p.t.Errorf("the first choice shows the hand %q", p.text("#hand"))
+	}
+}
+
+// fitASmallPhone plays with no scrolling, and comes back from a dialog that was cancelled.
+func fitASmallPhone(p tab) {
+	p.do(chromedp.EmulateViewport(375, 667))
+	for game, rules := range map[string]string{"#game-ruler": "Vice Ruler", "#game-ladder": "Three Wise Men"} {
+		if !p.has("#setup[open]") {
+			p.click("#new-game")
+		} else {
+			p.click("#setup [data-close]")
+			p.click("#first-game")
+		}
+		p.wait("#setup[open]")
+		p.click(game)
+		if opponents := p.text("#opponent"); !strings.Contains(opponents, "greedy (easy)") || strings.Contains(opponents, "solver") {
+			p.t.Errorf("four players are offered %q", opponents)
+		}
+		p.deal("1")
+		p.waitForText("#rules-text", rules)
+		p.wait(choice)
+		if bottom := evaluate[float64](p, "tools.getBoundingClientRect().bottom + scrollY"); bottom > 667 {
+			p.t.Errorf("%s: the buttons end %.0f pixels down", game, bottom)
+		}
+	}
 }
 
 func playLadderByKeyboard(p tab) {
@@ -286,7 +316,9 @@ func saveAndOpenARecord(p tab) {
 	played.Agents[2] = markup
 	line, _ := json.Marshal(played)
 	path := filepath.Join(p.t.TempDir(), "games.jsonl")
-	if err := os.WriteFile(path, fmt.Appendf(nil, "\ufeff%s\r\n\r\n%[1]s\r\n", line), 0o666); err != nil {
+	// As PowerShell would save it.
+	file, _ := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune(fmt.Sprintf("\ufeff%s\r\n\r\n%[1]s\r\n", line))))
+	if err := os.WriteFile(path, file, 0o666); err != nil {
 		p.t.Fatal(err)
 	}
 

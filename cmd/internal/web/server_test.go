@@ -173,7 +173,7 @@ func TestARefusedRequestChangesNothing(t *testing.T) {
 		{"/api/games", `{"game":"ruler","player":4}`, 400, "from 0 to 3"},
 		{"/api/records", strings.Repeat(" ", maxRecord+1), 413, "4096 KiB"},
 		{"/api/records", "\n", 400, "no games"},
-		{"/api/records", `{"format":1,"game":"ruler"}`, 400, "deal 1 is missing"},
+		{"/api/records", `{"format":1,"game":"ruler","returns":[0,0,0,0]}`, 400, "deal 1 is missing"},
 	} {
 		status, answer := s.call(c.path, c.body)
 		if status != c.status || !strings.Contains(answer, c.want) || s.must(nil, path, "") != before {

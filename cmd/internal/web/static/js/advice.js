@@ -6,12 +6,16 @@ import { byId, classes, fill, html, sentence, signed } from "./dom.js";
 /** @param {string} title @param {(Node | false)[]} parts */
 function panel(title, ...parts) {
   fill("advice", html("h2", {}, title), ...parts);
-  byId("advice").hidden = false;
+  fill("to-advice", title === "Hint" ? "Why?" : title);
+  byId("advice").hidden = byId("to-advice").hidden = false;
 }
 
 export function hideAdvice() {
-  byId("advice").hidden = true;
+  fill("to-advice");
+  byId("advice").hidden = byId("to-advice").hidden = true;
 }
+
+byId("to-advice").onclick = () => byId("advice").scrollIntoView({ behavior: "smooth", block: "nearest" });
 
 /** @param {string} title */
 export const showThinking = (title) => panel(title, html("p", {}, "Thinking…"));
@@ -35,17 +39,19 @@ export function showHint({ adviser, exact, options }) {
   );
 }
 
-/** @param {Review} review @param {(frame: number) => void} goTo */
-export function showReview({ adviser, choices, skipped }, goTo) {
+/** @param {Review} review @param {(choice: Choice) => void} revisit */
+export function showReview({ adviser, choices, skipped }, revisit) {
   /** @param {Choice} choice */
-  const entry = ({ frame, round, prompt, played, better, rank }) =>
-    html(
+  const entry = (choice) => {
+    const { round, prompt, played, better, rank } = choice;
+    return html(
       "button",
-      { type: "button", className: classes("choice", rank > 0 && "costly"), onclick: () => goTo(frame) },
+      { type: "button", className: classes("choice", rank > 0 && "costly"), onclick: () => revisit(choice) },
       html("small", {}, ...sentence(`Round ${round}. ${prompt}`)),
       played.label,
       played.loss > 0 && html("small", {}, `“${better.label}” was worth ${played.loss.toFixed(2)} ± ${played.loss_margin.toFixed(2)} more`),
     );
+  };
   if (choices.length === 0) return panel("Review", html("p", {}, "You had no choices to make in this game."));
   const costly = choices.filter((choice) => choice.rank > 0).sort((a, b) => a.rank - b.rank);
   panel(

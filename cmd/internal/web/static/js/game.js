@@ -1,9 +1,9 @@
 // The game on the table: it shows what the server sends, and sends what the person does.
 
-/** @import { State } from "./types.js" */
+/** @import { Choice, State } from "./types.js" */
 import { hideAdvice, showHint, showReview, showThinking } from "./advice.js";
 import * as api from "./api.js";
-import { byId, complain, html, typed } from "./dom.js";
+import { byId, complain, fill, html, typed } from "./dom.js";
 import { refocus } from "./keys.js";
 import { pace, showFrame } from "./motion.js";
 import { goTo, offerSteps } from "./stepper.js";
@@ -80,13 +80,17 @@ async function conclude(state) {
   try {
     const review = await api.review(state);
     if (state !== current) return;
-    showReview(review, (frame) => {
-      void goTo(frame);
-      byId("felt").scrollIntoView({ block: "nearest" });
-    });
+    showReview(review, revisit);
   } catch (error) {
     if (state === current) complain(error);
   }
+}
+
+/** Sets the table as it was at a choice, and says what was chosen. @param {Choice} choice */
+async function revisit({ frame, played, better }) {
+  byId("felt").scrollIntoView({ block: "nearest" });
+  const verdict = played.loss > played.loss_margin ? ` “${better.label}” was better.` : "";
+  if (await goTo(frame)) fill("prompt", `You chose “${played.label}”.${verdict}`);
 }
 
 async function hint() {

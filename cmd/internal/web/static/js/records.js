@@ -10,6 +10,14 @@ const picker = typed("record-file", HTMLInputElement);
 const number = typed("source-game", HTMLInputElement);
 const player = typed("source-player", HTMLSelectElement);
 
+/** Reads UTF-16 too, which File.text does not. @param {File} file @returns {Promise<string>} */
+const readText = (file) =>
+  new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onloadend = () => resolve(String(reader.result ?? ""));
+    reader.readAsText(file);
+  });
+
 /** @param {(state: State) => void} start is given each game that is opened */
 export function onRecord(start) {
   let file = { name: "", games: [""] };
@@ -36,7 +44,7 @@ export function onRecord(start) {
     const chosen = picker.files?.[0];
     if (!chosen) return;
     if (chosen.size > maxMegabytes * 2 ** 20) return complain(new Error(`${chosen.name} is larger than the limit of ${maxMegabytes} MiB.`));
-    const games = (await chosen.text()).split(/[\r\n]/).filter((line) => line.trim());
+    const games = (await readText(chosen)).split(/[\r\n]/).filter((line) => line.trim());
     picker.value = ""; // so that the same file can be chosen again
     await open({ name: chosen.name, games }, 1, "");
   };

@@ -1,6 +1,6 @@
 // The form for a new game, built from the server's menu.
 
-/** @import { Menu, Order, Rules, State, Table, TableOption } from "./types.js" */
+/** @import { Menu, Offer, Order, Rules, State, Table, TableOption } from "./types.js" */
 import * as api from "./api.js";
 import { face, fan } from "./art.js";
 import { all, byId, complain, fill, html, typed } from "./dom.js";
@@ -16,7 +16,7 @@ const emblems = { ruler: ["JC", "QH", "KS"], ladder: ["AH", "2S", "3D"] };
 const optionNames = { players: "Players", decks: "Decks", ranks: "Ranks", rounds: "Rounds", hand: "Cards each" };
 
 /** @type {Record<string, [string, string]>} */
-const variantNames = {
+export const variantNames = {
   multi: ["LadderS", "several at once"],
   speed: ["Speed", "race to play first"],
   scored: ["Scored", "most ladders wins"],
@@ -29,6 +29,9 @@ const variantNames = {
   "wise-men": ["Three Wise Men", "three kings win"],
   "double-jeopardy": ["Double Jeopardy", "two kings can win"],
 };
+
+/** What to expect of each built-in agent. @type {Record<string, string>} */
+const strengths = { random: "the easiest", greedy: "easy", heuristic: "good", pretrained: "strong", search: "stronger still", solver: "perfect" };
 
 /** @type {Menu} */
 let menu;
@@ -86,7 +89,7 @@ function showOptions({ game, options }) {
     const given = options?.[name];
     const value = String((usual === undefined && given === min ? "" : given) ?? usual ?? "");
     const input = html("input", { type: "number", name, min: String(min), max: String(max), value, placeholder: "auto" });
-    if (name === "players") Object.assign(input, { required: true, oninput: showSeats });
+    if (name === "players") Object.assign(input, { required: true, oninput: () => showAgents(opponent.value) });
     return html("label", { title: help }, optionNames[name] ?? name, input);
   };
   /** @param {TableOption} option */
@@ -101,11 +104,15 @@ function showOptions({ game, options }) {
   fill("variants", ...rules.options.flatMap(choices));
 }
 
+const players = () => Math.floor(Number(new FormData(form).get("players")));
+
 /** Fills a menu with the agents for this game. @param {HTMLSelectElement} select @param {string} usual @param {string} chosen */
 function listAgents(select, usual, chosen) {
-  const offers = menu.agents.filter(({ run }) => !run || run.game === rules.name);
-  const items = [{ id: "", label: usual }, ...offers].map(({ id, label }) => html("option", { value: id, selected: id === chosen }, label));
-  select.replaceChildren(...items);
+  const solvable = rules.name === "ruler" && players() === 2;
+  const offers = menu.agents.filter(({ label, run }) => (run ? run.game === rules.name : label !== "solver" || solvable));
+  /** @param {Offer} offer */
+  const item = ({ id, label, run }) => html("option", { value: id, selected: id === chosen }, label, !run && label in strengths && ` (${strengths[label]})`);
+  select.replaceChildren(item({ id: "", label: usual }), ...offers.map(item));
   return select;
 }
 
@@ -120,7 +127,7 @@ const seatMenus = () => /** @type {HTMLSelectElement[]} */ (all("#opponents sele
 
 function showSeats() {
   const most = rules.options.find(({ name }) => name === "players")?.max ?? 0;
-  const seats = [...Array(Math.max(Math.min(Math.floor(Number(new FormData(form).get("players"))), most), 1)).keys()];
+  const seats = [...Array(Math.max(Math.min(players(), most), 1)).keys()];
   const chosen = seatMenus().map((select) => select.value);
   const own = Number(player.value);
   player.replaceChildren(...seats.map((n) => html("option", { value: String(n), selected: n === own }, n ? `player ${n}` : "dealt first")));

@@ -20,10 +20,10 @@ export function offerSteps(state) {
   slider.value = slider.max;
 }
 
-/** @param {number} position @param {boolean} [moving] lets the cards fly */
+/** Resolves to whether the position is shown. @param {number} position @param {boolean} [moving] lets the cards fly */
 export async function goTo(position, moving = false) {
   const game = shown;
-  if (!game || position < 0 || position >= game.state.events) return;
+  if (!game || position < 0 || position >= game.state.events) return false;
   slider.valueAsNumber = position;
   const from = Math.max(position - logLength, 0);
   try {
@@ -31,12 +31,14 @@ export async function goTo(position, moving = false) {
       for (const [i, frame] of (await api.frames(game.state, from)).entries()) game.frames[from + i] = frame;
     }
   } catch (error) {
-    return complain(error);
+    complain(error);
+    return false;
   }
-  if (game !== shown || slider.valueAsNumber !== position) return;
+  if (game !== shown || slider.valueAsNumber !== position) return false;
   if (moving) void showFrame(game.frames[position]);
   else drawScene(game.frames[position].scene);
   tell(game.frames.slice(from, position + 1).map((frame) => frame.event.text));
+  return true;
 }
 
 slider.oninput = () => goTo(slider.valueAsNumber);
