@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -17,7 +18,6 @@ import (
 	"github.com/rlcard/rlcard/agents/internal/process"
 	"github.com/rlcard/rlcard/agents/protocol"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
 // DefaultMoveTimeout is the time that a bot has for a move, unless [Options] gives another.
@@ -86,7 +86,7 @@ func (b *bot) ask(ctx context.Context, p *process.Process, view env.View) (env.A
 		return 0, err
 	}
 	line, err := p.Ask(ctx, request, b.timeout)
-	answer := string(plaintext.Trim(line))
+	answer := strings.TrimSpace(strings.TrimPrefix(string(line), "\ufeff"))
 	if err == nil {
 		if action, err := b.game.ParseAction(answer); err == nil && slices.Contains(view.Legal(), action) {
 			return action, nil

@@ -2,6 +2,7 @@ package train
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/rlcard/rlcard/internal/plaintext"
 	"github.com/rlcard/rlcard/train/eval"
 )
 
@@ -79,13 +79,13 @@ func ReadMetrics(dir string) ([]Metrics, error) {
 	}
 	defer func() { _ = file.Close() }()
 	var all []Metrics
-	lines := bufio.NewReaderSize(plaintext.NewReader(file), 1<<16)
+	lines := bufio.NewReaderSize(asUTF8(file), 1<<16)
 	for number := 1; ; number++ {
 		line, err := lines.ReadSlice('\n')
 		if errors.Is(err, io.EOF) {
 			return all, nil
 		}
-		if line = plaintext.Trim(line); err == nil && len(line) == 0 {
+		if line = bytes.TrimSpace(line); err == nil && len(line) == 0 {
 			continue
 		}
 		var m Metrics

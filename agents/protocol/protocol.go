@@ -3,6 +3,7 @@
 package protocol
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,7 +12,6 @@ import (
 
 	"github.com/rlcard/rlcard/env"
 	_ "github.com/rlcard/rlcard/env/games" // requests name the built-in games
-	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
 // MaxRequest is the most bytes that a request may have. The largest table needs far fewer.
@@ -41,7 +41,7 @@ func Parse(data []byte) (env.Game, env.View, error) {
 		return nil, nil, fmt.Errorf("a request may have at most %d bytes", MaxRequest)
 	}
 	var r request
-	if err := json.Unmarshal(plaintext.Decode(data), &r); err != nil {
+	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &r); err != nil {
 		return nil, nil, fmt.Errorf("not a request of the bot protocol: %w", err)
 	}
 	if r.Game == "" || r.Player == nil || r.View == nil {

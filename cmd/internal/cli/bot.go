@@ -11,9 +11,9 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/agents/protocol"
+	"github.com/rlcard/rlcard/cmd/internal/plaintext"
 	"github.com/rlcard/rlcard/cmd/internal/settings"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
 type botOptions struct {

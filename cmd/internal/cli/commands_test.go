@@ -170,8 +170,8 @@ func TestTheShellCompletesValues(t *testing.T) {
 
 func TestImportsPointOneWay(t *testing.T) {
 	const module = "github.com/rlcard/rlcard/"
-	allowed := map[string]string{"env": "env", "models": "models", "internal": "internal",
-		"agents": "agents env models internal", "train": "train agents env models internal"}
+	allowed := map[string]string{"env": "env", "models": "models",
+		"agents": "agents env models", "train": "train agents env models"}
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
 	if err != nil || len(out) == 0 {
 		t.Fatal(err)

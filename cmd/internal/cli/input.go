@@ -6,7 +6,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/rlcard/rlcard/internal/plaintext"
+	"github.com/rlcard/rlcard/cmd/internal/plaintext"
 )
 
 // withInput reads a text file, or standard input for "-", and names it in any error.

@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/rlcard/rlcard/internal/plaintext"
+	"github.com/rlcard/rlcard/cmd/internal/plaintext"
 	"github.com/rlcard/rlcard/train"
 	"github.com/rlcard/rlcard/train/eval"
 )

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/rlcard/rlcard/internal/plaintext"
+	"github.com/rlcard/rlcard/cmd/internal/plaintext"
 	"github.com/rlcard/rlcard/train"
 )
 

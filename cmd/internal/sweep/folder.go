@@ -12,8 +12,8 @@ import (
 	"github.com/moby/sys/atomicwriter"
 
 	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/cmd/internal/plaintext"
 	"github.com/rlcard/rlcard/cmd/internal/report"
-	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
 // The files at the top of a sweep's folder.

@@ -15,8 +15,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"github.com/rlcard/rlcard/cmd/internal/plaintext"
 	"github.com/rlcard/rlcard/cmd/internal/settings"
-	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
 // entry is a value of a TOML file that remembers where it stands.

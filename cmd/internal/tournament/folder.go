@@ -14,8 +14,8 @@ import (
 
 	"github.com/moby/sys/atomicwriter"
 
+	"github.com/rlcard/rlcard/cmd/internal/plaintext"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
 // format is the version of a folder's files, and of which games a plan stands for.
