@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rlcard/rlcard/env"
@@ -83,8 +85,24 @@ func fromModel(path string, sample bool, game env.Game, options Options) (Policy
 	if err != nil {
 		return nil, err
 	}
-	if trained, here := tableOf(network).String(), game.Spec().Table.String(); trained != here {
+	if trained, here := tableOf(network), game.Spec().Table; !sameRules(trained, here) {
 		options.Notice(fmt.Sprintf("%s was trained for %s, and is playing %s", path, trained, here))
 	}
 	return Neural(network, game, sample)
+}
+
+// sameRules reports whether two tables differ in nothing but cosmetic choices.
+func sameRules(a, b env.Table) bool {
+	return withoutCosmetics(a).String() == withoutCosmetics(b).String()
+}
+
+func withoutCosmetics(table env.Table) env.Table {
+	rules, _ := env.Lookup(table.Game) // a game that is not registered has no options
+	table.Options = maps.Clone(table.Options)
+	for _, option := range rules.Options {
+		if list := slices.Clone(table.Options.List(option.Name)); list != nil {
+			table.Options[option.Name] = slices.DeleteFunc(list, func(name string) bool { return slices.Contains(option.Cosmetic, name) })
+		}
+	}
+	return table
 }

@@ -45,3 +45,12 @@ func TestTheNearestBuiltInModelPlays(t *testing.T) {
 		t.Errorf("got %v and the notice %q", err, notice)
 	}
 }
+
+func TestOtherNamesForTheCardsBringNoNotice(t *testing.T) {
+	for _, variants := range [][]string{{"jacob"}, {"multi", "jacob"}} {
+		game, _ := env.Make("ladder", env.Options{"variants": variants})
+		if _, err := agents.New("pretrained", game, agents.Options{Notice: func(line string) { t.Error(line) }}); err != nil {
+			t.Error(err)
+		}
+	}
+}

@@ -27,6 +27,8 @@ type Option struct {
 	Max     int      `json:"max,omitempty"`
 	Default int      `json:"default,omitempty"` // 0 leaves it to Rules.New
 	Choices []string `json:"choices,omitempty"` // checked by Rules.New, which may take other spellings
+	// Cosmetic lists the Choices that change only what people see, and no rule.
+	Cosmetic []string `json:"-"`
 }
 
 // Flag returns the option's name on the command line. That of a list is repeated, and so is singular.

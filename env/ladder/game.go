@@ -40,8 +40,11 @@ func Rules() env.Rules {
 		Text:  rulesText,
 		Options: []env.Option{
 			{Name: "players", Help: "players at the table", Min: minPlayers, Max: maxPlayers, Default: 4},
-			{Name: "hand", Help: "cards dealt to each player: more for a slow game, fewer for a quick one", Min: 1, Max: deckSize / minPlayers, Default: usualHand},
-			{Name: "variants", Help: "variations on the rules", Choices: slices.Clone(variantNames)},
+			{
+				Name: "hand", Help: "cards dealt to each player: more for a slow game, fewer for a quick one",
+				Min: 1, Max: deckSize / minPlayers, Default: usualHand,
+			},
+			{Name: "variants", Help: "variations on the rules", Choices: slices.Clone(variantNames), Cosmetic: jacob.names()},
 		},
 		New: newGame,
 	}
