@@ -55,9 +55,18 @@ func trim(line []byte) []byte {
 	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
 }
 
-// splitLines is bufio.ScanLines, but refuses a foreign line by its first bytes, before buffering it.
+// scanLines is bufio.ScanLines, but a CR alone ends a line too.
+func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	line, _, _ = bytes.Cut(data, []byte{'\n'})
+	if cr := bytes.IndexByte(line, '\r'); cr >= 0 && cr+1 < len(line) {
+		return cr + 1, data[:cr], nil
+	}
+	return bufio.ScanLines(data, atEOF)
+}
+
+// splitLines is scanLines, but refuses a foreign line by its first bytes, before buffering it.
 func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	advance, line, err = bufio.ScanLines(data, atEOF)
+	advance, line, err = scanLines(data, atEOF)
 	start := line
 	if advance == 0 && len(data) >= len("\ufeff") {
 		start = data

@@ -41,6 +41,7 @@ func TestFormat1OpensHoweverItWasSaved(t *testing.T) {
 	}
 	for name, file := range map[string]string{
 		"CRLF":            strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":              strings.ReplaceAll(clean, "\n", "\r"),
 		"byte-order mark": "\ufeff" + strings.Replace(clean, "\n", "\n\ufeff", 1),
 		"blank lines":     "\n \n" + strings.ReplaceAll(clean, "\n", "\n\t\n"),
 		"no last newline": strings.TrimSpace(clean),
@@ -95,6 +96,7 @@ func (endless) Read(p []byte) (int, error) {
 func TestOtherFilesAreRefused(t *testing.T) {
 	for want, file := range map[string]io.Reader{
 		"line 2: the record is cut off":    strings.NewReader("\n" + sample(t)[:100]),
+		"line 4: not a game record":        strings.NewReader("\r\n\r\r\n{}"),
 		`needs a "format"`:                 strings.NewReader(`{"hello":1}`),
 		`"moves" cannot hold a JSON strin`: strings.NewReader(`{"format":1,"moves":"none"}`),
 		`"game" cannot hold a JSON number`: strings.NewReader(`{"format":1,"game":5}`),

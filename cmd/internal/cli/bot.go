@@ -130,7 +130,7 @@ func (r *responder) answer(ctx context.Context, request []byte) error {
 // eachRequest hands over the lines that are not blank. Ctrl-C stops it even while it waits for one.
 func eachRequest(ctx context.Context, in io.Reader, use func([]byte) error) error {
 	lines, more := bufio.NewScanner(plaintext.NewReader(in)), make(chan bool, 1)
-	lines.Buffer(nil, protocol.MaxRequest+len("\r\n"))
+	lines.Buffer(nil, protocol.MaxRequest+len("\n"))
 	for number := 1; ; number++ {
 		go func() { more <- lines.Scan() }()
 		select {
