@@ -57,6 +57,31 @@ func TestASweepPrintsItsTrialsAndTheSameCommandResumesIt(t *testing.T) {
 	}
 }
 
+func TestReportRebuildsTheReportOfASweep(t *testing.T) {
+	t.Chdir(t.TempDir())
+	mustRun(t, "sweep", sweepFile(t, tinySweep+"[grid]\nhidden = [4, 8]\n"), "--out", "widths")
+	mustRun(t, "report", "widths", "--out", "again.html")
+	if reportText(t, "again.html") != reportText(t, "widths/report.html") {
+		t.Error("the page differs from the sweep's own")
+	}
+	refused := func(want string, args ...string) {
+		t.Helper()
+		if r := rlcard(t, append([]string{"report", "widths"}, args...)...); r.code == 0 || !strings.Contains(r.err, want) {
+			t.Errorf("got %+v, want %q", r, want)
+		}
+	}
+	refused("widths is a sweep", "--out", "curve.svg")
+	refused("widths is at ruler", "--game", "ladder")
+	if err := os.WriteFile("widths/result.json", []byte(`{"format":1}`), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	refused("not the result of this sweep")
+	if err := os.Remove("widths/result.json"); err != nil {
+		t.Fatal(err)
+	}
+	refused("is not finished")
+}
+
 func TestABadSweepStartsNothing(t *testing.T) {
 	out := filepath.Join(t.TempDir(), "out")
 	for want, args := range map[string][]string{

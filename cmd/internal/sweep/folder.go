@@ -61,6 +61,26 @@ func Open(dir string, catalog agents.Options) (*Sweep, error) {
 	return &Sweep{plan, dir, catalog}, nil
 }
 
+// Exists reports whether a folder holds a sweep, finished or not.
+func Exists(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, planFile))
+	return err == nil
+}
+
+// Load reads the result of the sweep, once it has finished.
+func (s *Sweep) Load() (*Result, error) {
+	r, path := new(Result), filepath.Join(s.dir, resultFile)
+	if err := readJSON(path, r); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("the sweep in %s is not finished: the command that began it continues it, and writes the report", s.dir)
+	} else if err != nil {
+		return nil, err
+	}
+	if !r.fits(s.plan) {
+		return nil, fmt.Errorf("%s is not the result of this sweep: the command that began it writes it again", path)
+	}
+	return r, nil
+}
+
 // Lock keeps other processes from running the sweep on their own cores. The system frees it if this one dies.
 func (s *Sweep) Lock() (unlock func(), err error) {
 	lock := flock.New(filepath.Join(s.dir, "lock"), flock.SetPermissions(0o666))

@@ -21,8 +21,9 @@ const (
 	longestLabel = 28 // in a chart; longer settings go by the number of their trials
 )
 
-func (s *Sweep) writeReport(r *Result) error {
-	page := report.Page{
+// Report lays out the page of a result.
+func (s *Sweep) Report(r *Result) *report.Page {
+	page := &report.Page{
 		Title:    "Sweep " + filepath.Base(s.dir),
 		Subtitle: fmt.Sprintf("Scored against %s. A score runs from -1 to +1, and is 0 among equals.", r.Against),
 	}
@@ -48,7 +49,7 @@ func (s *Sweep) writeReport(r *Result) error {
 		}
 	}
 	page.Sections = append(page.Sections, trialsSection(r))
-	return page.Write(r.Report)
+	return page
 }
 
 func head[T any](list []T, n int) []T { return list[:min(len(list), n)] }
@@ -94,10 +95,12 @@ func (s *Sweep) rankingSection(r *Result, table Table) report.Section {
 	}
 	section.Tables = []report.Table{ranking}
 	if ranges.Names != nil {
-		section.Figures = append(section.Figures, report.Figure{Title: "Score after the full budget", Caption: "With intervals across seeds.", Chart: ranges})
+		section.Figures = append(section.Figures,
+			report.Figure{Title: "Score after the full budget", Caption: "With intervals across seeds.", Chart: ranges})
 	}
 	if s.plan.Rungs > 1 && curves.Series != nil {
-		section.Figures = append(section.Figures, report.Figure{Title: "Score at each rung", Caption: "A curve ends where its settings were dropped.", Chart: curves})
+		section.Figures = append(section.Figures,
+			report.Figure{Title: "Score at each rung", Caption: "A curve ends where its settings were dropped.", Chart: curves})
 	}
 	return section
 }
@@ -110,7 +113,10 @@ func finalSections(table Table) []report.Section {
 
 // trialsSection lists the failed trials, then the others from the best settings down.
 func trialsSection(r *Result) report.Section {
-	trials := report.Table{Head: []string{"run", "score", "on fresh deals", "decisions", "status"}, Caption: "Each interval is across deals, for one model."}
+	trials := report.Table{
+		Head:    []string{"run", "score", "on fresh deals", "decisions", "status"},
+		Caption: "Each interval is across deals, for one model.",
+	}
 	failures := report.Table{Title: "Failures", Head: []string{"run", "error"}}
 	for _, trial := range head(r.Failures(), mostRows) {
 		failures.Rows = append(failures.Rows, []report.Cell{report.Text(filepath.Base(trial.Run)), report.Text(trial.Error)})

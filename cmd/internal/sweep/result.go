@@ -78,7 +78,8 @@ type Best struct {
 
 // Finish gathers the outcomes of a sweep whose job has ended, and saves them with a report.
 func (s *Sweep) Finish(ctx context.Context) (*Result, error) {
-	r := &Result{Format: format, Dir: s.dir, Report: filepath.Join(s.dir, reportFile), Against: s.plan.Against, Trials: make([]Trial, s.plan.Trials())}
+	r := &Result{Format: format, Dir: s.dir, Report: filepath.Join(s.dir, reportFile), Against: s.plan.Against}
+	r.Trials = make([]Trial, s.plan.Trials())
 	for _, group := range s.plan.groups() {
 		table, err := s.table(ctx, r.Trials, group)
 		if err != nil {
@@ -86,7 +87,7 @@ func (s *Sweep) Finish(ctx context.Context) (*Result, error) {
 		}
 		r.Tables, r.Best = append(r.Tables, table), cmp.Or(r.Best, table.Best)
 	}
-	return r, errors.Join(writeJSON(filepath.Join(s.dir, resultFile), r), s.writeReport(r))
+	return r, errors.Join(writeJSON(filepath.Join(s.dir, resultFile), r), s.Report(r).Write(r.Report))
 }
 
 // table ranks a group of candidates, and writes their trials to dst.
@@ -135,7 +136,10 @@ func (s *Sweep) table(ctx context.Context, dst []Trial, group []int) (table Tabl
 // standing sums up a candidate that entered some stages, and writes its trials to dst.
 func (s *Sweep) standing(dst []Trial, candidate, stages int) (Standing, error) {
 	c := s.plan.Candidates[candidate]
-	standing := Standing{ID: candidateID(candidate), Name: c.Name, Settings: c.Settings, Status: Finished, Rungs: []eval.Interval{}, Trials: s.plan.trialsOf(candidate)}
+	standing := Standing{
+		ID: candidateID(candidate), Name: c.Name, Settings: c.Settings,
+		Status: Finished, Rungs: []eval.Interval{}, Trials: s.plan.trialsOf(candidate),
+	}
 	if stages < s.plan.Rungs {
 		standing.Status = Dropped
 	}
@@ -201,4 +205,20 @@ func (s Standing) Effort(trials []Trial) (decisions, seconds float64) {
 // Failures lists the trials that failed.
 func (r *Result) Failures() []Trial {
 	return slices.DeleteFunc(slices.Clone(r.Trials), func(t Trial) bool { return t.Status != Failed })
+}
+
+// fits reports whether a result that was read from a file has all that a report of the plan shows.
+func (r *Result) fits(plan *Plan) bool {
+	unknown := func(trial int) bool { return trial < 0 || trial >= len(r.Trials) }
+	for _, table := range r.Tables {
+		if table.Tournament != nil && !table.Tournament.Whole() {
+			return false
+		}
+		for _, s := range table.Ranking {
+			if slices.ContainsFunc(s.Trials, unknown) || (s.Score == nil && len(s.Rungs) > 0) {
+				return false
+			}
+		}
+	}
+	return len(r.Tables) > 0 && len(r.Trials) == plan.Trials()
 }

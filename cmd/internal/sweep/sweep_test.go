@@ -174,9 +174,23 @@ func TestStoredFormats(t *testing.T) {
 	if o, err := s.outcome(1, 0); err != nil || o.Score == nil || o.Score.Mean != -0.3 || s.plan.Trials() != 2 || s.plan.config(1).LearningRate != 0.1 {
 		t.Errorf("got %+v, %+v, %v", s.plan, o, err)
 	}
+	r, err := s.Load()
+	must(t, err)
+	if r.Best.Name != "learning-rate=0" || len(r.Tables[0].Tournament.Ratings) != 3 {
+		t.Errorf("got the result %+v", r)
+	}
+	must(t, s.Report(r).Write(filepath.Join(dir, reportFile)))
 	must(t, os.WriteFile(filepath.Join(dir, planFile), []byte(`{"format":2,"seeds":"new"}`), 0o644))
 	if _, err := Open(dir, agents.Options{}); err == nil || !strings.Contains(err.Error(), "upgrade rlcard") {
 		t.Errorf("a newer format: got %v", err)
+	}
+}
+
+func TestASweepFileOfFormat1Opens(t *testing.T) {
+	plan, err := Read("testdata/format1.toml", Options{Seed: 1})
+	must(t, err)
+	if last := plan.config(plan.Trials() - 1); plan.Trials() != 16 || plan.Rungs != 2 || last.Algo != "dmc" || last.Seed != 2 {
+		t.Errorf("got %d trials in %d rungs, and the last is %+v", plan.Trials(), plan.Rungs, last)
 	}
 }
 

@@ -179,14 +179,20 @@ func Load(dir string) (*Result, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	whole := len(r.Ratings) >= 2 && len(r.Cross) == len(r.Ratings)
-	for a, row := range r.Cross {
-		whole = whole && len(row) == len(r.Ratings) && !slices.Contains(row[:a], nil) && !slices.Contains(row[a+1:], nil)
-	}
-	if !whole {
+	if !r.Whole() {
 		return nil, fmt.Errorf("%s is damaged: its cross table does not match its ratings", path)
 	}
 	return r, nil
+}
+
+// Whole reports whether a result that was read from a file has a score for every pair of its agents.
+func (r *Result) Whole() bool {
+	for a, row := range r.Cross {
+		if len(row) != len(r.Cross) || slices.Contains(row[:a], nil) || slices.Contains(row[a+1:], nil) {
+			return false
+		}
+	}
+	return len(r.Ratings) >= 2 && len(r.Cross) == len(r.Ratings)
 }
 
 // write replaces a file whole, or leaves it as it was.
