@@ -1,7 +1,9 @@
 package settings
 
 import (
+	"errors"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -60,6 +62,41 @@ func TestFlagsOverrideAModelsTable(t *testing.T) {
 		}
 		if game, err := table.Game(base); err != nil || game.Spec().Table.String() != want {
 			t.Errorf("%s gave %v, %v", args, game, err)
+		}
+	}
+}
+
+func TestErrorsNameFlagsOnlyOnACommandLine(t *testing.T) {
+	const agent = "heuristic:a=1,b=2"
+	for _, test := range []struct{ name, value, asFlag, asKey string }{
+		{"hand", "3", "--hand is an option of ladder, not of ruler: drop it, or add --game ladder", `hand is an option of ladder, not of ruler: drop it, or set game to "ladder"`},
+		{"opponents", agent, "give it as --opponent " + agent, `give it as opponents = ["` + agent + `"]`},
+	} {
+		for want, set := range map[string]func(*pflag.FlagSet) error{
+			test.asFlag: func(flags *pflag.FlagSet) error { return flags.Parse([]string{"--" + test.name, test.value}) },
+			test.asKey:  func(flags *pflag.FlagSet) error { return errors.Unwrap(flags.Set(test.name, test.value)) },
+		} {
+			flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+			training, err := BindTraining(flags), set(flags)
+			if err == nil {
+				_, err = training.Fresh(env.Table{})
+			}
+			if err == nil || !strings.HasSuffix(err.Error(), want) || want == test.asKey && strings.Contains(err.Error(), "--") {
+				t.Errorf("got %v, want %s", err, want)
+			}
+		}
+	}
+	_, err := GivenTable(env.Table{Options: env.Options{"variants": []string{"speed"}}}).Game(env.Table{})
+	if err == nil || !strings.HasPrefix(err.Error(), "variants is an option of ladder") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestWidthsReadHoweverTheyAreTyped(t *testing.T) {
+	for _, text := range []string{"64,32", "64 32", "[64, 32]"} {
+		var got []int
+		if err := widths(&got).Set(text); err != nil || !slices.Equal(got, []int{64, 32}) {
+			t.Errorf("%q gave %v, %v", text, got, err)
 		}
 	}
 }

@@ -17,11 +17,12 @@ import (
 type Table struct {
 	game  string
 	given env.Options
+	flags *pflag.FlagSet // nil if it has none
 }
 
 // BindTable adds --game, and a flag for each option of any game.
 func BindTable(flags *pflag.FlagSet) *Table {
-	t := &Table{given: env.Options{}}
+	t := &Table{given: env.Options{}, flags: flags}
 	var names []string
 	for _, rules := range env.Games() {
 		names = append(names, rules.Name)
@@ -103,9 +104,16 @@ func (t *Table) refuseOthers(rules env.Rules) error {
 		for _, option := range other.Options {
 			_, given := t.given[option.Name]
 			if given && !slices.ContainsFunc(rules.Options, func(o env.Option) bool { return o.Name == option.Name }) {
-				return fmt.Errorf("--%s is an option of %s, not of %s: drop it, or add --game %s", option.Flag(), other.Name, rules.Name, other.Name)
+				return t.misplaced(option, other.Name, rules.Name)
 			}
 		}
 	}
 	return nil
+}
+
+func (t *Table) misplaced(option env.Option, owner, game string) error {
+	if onCommandLine(t.flags) {
+		return fmt.Errorf("--%s is an option of %s, not of %s: drop it, or add --game %[2]s", option.Flag(), owner, game)
+	}
+	return fmt.Errorf("%s is an option of %s, not of %s: drop it, or set game to %[2]q", option.Name, owner, game)
 }

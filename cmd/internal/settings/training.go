@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -26,8 +27,13 @@ func BindTraining(flags *pflag.FlagSet) *Training { return BindTrainingOver(flag
 // BindTrainingOver is BindTraining for a command with defaults of its own.
 func BindTrainingOver(flags *pflag.FlagSet, defaults train.Config) *Training {
 	t := &Training{Table: BindTable(flags), flags: flags, defaults: defaults}
-	flags.AddFlagSet(configFlags(&defaults))
-	Names(flags, &t.opponents, "opponents", "opponent", "agents to mix into self-play; past stands for the run's own snapshots")
+	configFlags(&defaults).VisitAll(func(flag *pflag.Flag) {
+		if flag.Value.Type() == "float" && flag.DefValue == "0" {
+			flag.DefValue = "0.0" // the help leaves out a default of "0"
+		}
+		flags.AddFlag(flag)
+	})
+	Names(flags, &t.opponents, "opponents", "opponent", "agents to mix into self-play; past is the run's own snapshots, and self the learner")
 	return t
 }
 
@@ -101,6 +107,20 @@ func (t *Training) Apply(base train.Config) (config train.Config, err error) {
 	}
 	config.Table = game.Spec().Table
 	return config, config.Check()
+}
+
+// Idle says of each flag that was given, and changes nothing in a run, what it lacks.
+func (t *Training) Idle(config train.Config) (notes []string) {
+	t.flags.Visit(func(flag *pflag.Flag) {
+		algo, _, _ := strings.Cut(flag.Usage, ":")
+		if slices.Contains(train.Algorithms(), algo) && !strings.EqualFold(algo, config.Algo) {
+			notes = append(notes, fmt.Sprintf("--%s has no effect without --algo %s", flag.Name, algo))
+		}
+	})
+	if t.flags.Changed("opponent-share") && len(config.Opponents) == 0 {
+		notes = append(notes, "--opponent-share has no effect without --opponents")
+	}
+	return notes
 }
 
 // Fresh is Apply on the defaults, for a new run that has no config to start from.

@@ -53,6 +53,10 @@ func (v value) Type() string          { return v.kind }
 func (v value) String() string        { return v.get() }
 func (v value) Set(text string) error { return v.set(text) }
 
+// onCommandLine reports whether a person typed the settings as flags. If they come
+// from a sweep's file or from Python, an error must not speak of flags.
+func onCommandLine(flags *pflag.FlagSet) bool { return flags != nil && flags.Parsed() }
+
 // Count is a flag that takes the forms of ParseCount.
 func Count[N int | uint64](dst *N) pflag.Value {
 	return value{"count", func() string { return FormatCount(*dst) }, func(text string) error {
@@ -95,11 +99,11 @@ func word(dst *string) pflag.Value {
 	}}
 }
 
-// widths is a flag that takes 128,128.
+// widths is a flag that takes 128,128, or a list pasted from JSON.
 func widths(dst *[]int) pflag.Value {
 	get := func() string { return strings.ReplaceAll(strings.Trim(fmt.Sprint(*dst), "[]"), " ", ",") }
 	return value{"widths", get, func(text string) error {
-		parts := Split(text)
+		parts := words(text)
 		*dst = make([]int, len(parts))
 		for i, part := range parts {
 			if Count(&(*dst)[i]).Set(part) != nil {
@@ -129,8 +133,12 @@ var parameterList = regexp.MustCompile(`[^,]*:[^,]*=[^,]*(,\s*[\w-]+\s*=[^,/]*)+
 func Names(flags *pflag.FlagSet, dst *[]string, plural, singular, help string) {
 	get := func() string { return strings.Join(*dst, ",") }
 	flags.Var(value{"names", get, func(text string) error {
-		if cut := parameterList.FindString(text); cut != "" {
-			return fmt.Errorf("commas separate names here, and would cut this one's parameters apart: give it as --%s %s", singular, strings.TrimSpace(cut))
+		if cut := strings.TrimSpace(parameterList.FindString(text)); cut != "" {
+			whole := fmt.Sprintf("%s = [%q]", plural, cut)
+			if onCommandLine(flags) {
+				whole = fmt.Sprintf("--%s %s", singular, cut)
+			}
+			return fmt.Errorf("commas separate names here, and would cut this one's parameters apart: give it as %s", whole)
 		}
 		*dst = append(*dst, Split(text)...)
 		return nil

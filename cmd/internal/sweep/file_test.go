@@ -81,7 +81,7 @@ func TestFlagsReplaceTheFilesTable(t *testing.T) {
 	for text, want := range map[string]string{
 		"[grid]\nplayers = [2, 3]":    "line 2: players is varied here, and fixed on the command line",
 		"[[list]]\nvariant = 'crazy'": "line 2: variant is varied here",
-		"steps = 1\nranks = 5":        "line 2: --ranks is an option of ruler",
+		"steps = 1\nranks = 5":        "line 2: ranks is an option of ruler",
 	} {
 		if _, err := parse([]byte(text), flags); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
@@ -188,7 +188,7 @@ var badFiles = map[string]string{
 	"list = [\n{clip = 1},\n{clip = 11}]":             "line 3: clip must be from 0 to 10",
 	"[grid]\nepochs = [\n1,\n1000,\n]":                "line 4: epochs must be from 1 to 100",
 	"steps = 1\nclip = 99\ngamma = 7":                 "line 3: gamma must be",
-	"game = 'ruler'\nhand = 5":                        "line 2: --hand is an option of ladder",
+	"game = 'ruler'\nhand = 5":                        "line 2: hand is an option of ladder",
 	"\ngame = 'chess'\nsteps = 1":                     "line 2: unknown game",
 	"\nsteps = 300k":                                  "text needs quotes",
 	"out = 'runs'":                                    `unknown key "out": docs/sweeps.md lists`,
