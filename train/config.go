@@ -98,8 +98,8 @@ func (d Duration) seconds() float64 { return time.Duration(d).Seconds() }
 // ErrBadConfig is wrapped by the error for a setting that no run can have.
 var ErrBadConfig = errors.New("bad setting")
 
-// maxRolloutFloats bounds the observations that a rollout holds: 4 GiB of them.
-const maxRolloutFloats = 1 << 30
+// maxFloats bounds the observations of a rollout, and the activations of a minibatch: 4 GiB of each.
+const maxFloats = 1 << 30
 
 // Check refuses settings that no run can have. It does not open Init or the Opponents.
 func (c *Config) Check() error {
@@ -128,7 +128,7 @@ func (c *Config) checkAt(spec env.Spec) error {
 		{"workers", float64(c.Workers), 0, 1024}, {"steps", float64(c.Steps), 0, many},
 		{"time", c.Time.seconds(), 0, many}, {"schedule-steps", float64(c.ScheduleSteps), 0, many},
 		{"opponent-share", c.OpponentShare, 0, 1}, {"tables", float64(c.Tables), 1, 1 << 16},
-		{"rollout", float64(c.Rollout), 1, float64(maxRolloutFloats / spec.Observation)},
+		{"rollout", float64(c.Rollout), 1, float64(maxFloats / spec.Observation)},
 		{"minibatch", float64(c.Minibatch), 1, 1 << 24}, {"epochs", float64(c.Epochs), 1, 100},
 		{"learning-rate", c.LearningRate, 0, math.MaxFloat32}, {"final-learning-rate", c.FinalLearningRate, 0, math.MaxFloat32},
 		{"max-grad-norm", c.MaxGradNorm, tiny, many}, {"beta1", c.Beta1, 0, nearlyOne}, {"beta2", c.Beta2, 0, nearlyOne},
@@ -149,7 +149,31 @@ func (c *Config) checkAt(spec env.Spec) error {
 	case !slices.Contains(Algorithms(), strings.ToLower(c.Algo)):
 		return fmt.Errorf("algo must be %s, not %.40q", strings.Join(Algorithms(), " or "), c.Algo)
 	}
-	return c.shape(spec).Check()
+	if err := c.shape(spec).Check(); err != nil {
+		return err
+	}
+	return c.checkSize(spec)
+}
+
+// checkSize refuses a run that could not hold a minibatch, or read its own checkpoint.
+func (c *Config) checkSize(spec env.Spec) error {
+	const gobFloat = 6 // bytes, at most
+	in, units, checkpoint := spec.Observation, 0, 0
+	for _, out := range append(slices.Clone(c.Hidden), spec.Actions+spec.Features+1) {
+		rows := in + 1
+		checkpoint += (4 + 2*gobFloat) * rows * out // the weights, and Adam's moments
+		if c.Refresh > 0 {
+			checkpoint += 3 * gobFloat * (rows*rows + out*out) // SOAP's bases
+		}
+		in, units = out, units+out
+	}
+	if checkpoint > maxCheckpointBytes {
+		return fmt.Errorf("the layers %v need a checkpoint of over %d MiB: make them narrower, or set refresh to 0", c.Hidden, maxCheckpointBytes>>20)
+	}
+	if most := maxFloats / units; min(c.Minibatch, c.Rollout) > most {
+		return fmt.Errorf("minibatch must be at most %d with the layers %v, not %d", most, c.Hidden, c.Minibatch)
+	}
+	return nil
 }
 
 func (c *Config) shape(spec env.Spec) models.Shape {

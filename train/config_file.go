@@ -7,12 +7,19 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
+	"reflect"
+	"regexp"
+	"strconv"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/rlcard/rlcard/env"
 )
 
 const maxConfigBytes = 1 << 20
@@ -45,6 +52,7 @@ func parseConfig(data []byte) (Config, error) {
 		return Config{}, fmt.Errorf("a config is at most %d MiB", maxConfigBytes>>20)
 	}
 	data, _ = io.ReadAll(asUTF8(bytes.NewReader(data))) // it replaces what it cannot decode
+	data = stringOrNumber.ReplaceAllFunc(data, plainInteger)
 	config, decoder := Defaults(), json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(&config)
@@ -61,11 +69,44 @@ func parseConfig(data []byte) (Config, error) {
 	case errors.As(err, &wrongType):
 		return config, fmt.Errorf("line %d: %q cannot hold the JSON %s", line(wrongType.Offset), wrongType.Field, wrongType.Value)
 	case err != nil:
-		return config, fmt.Errorf("not a run's config: %s", strings.TrimPrefix(err.Error(), "json: "))
+		return config, fmt.Errorf("not a run's config: %s%s", strings.TrimPrefix(err.Error(), "json: "), fieldHint(err))
 	case len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0:
 		return config, fmt.Errorf("line %d: there is more after the config", line(decoder.InputOffset()))
 	}
 	return config, nil
+}
+
+var stringOrNumber = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\d[\d.eE+-]*`)
+
+// plainInteger writes out a whole number such as 2e6 or 2000000.0, which Go would not take for a count.
+func plainInteger(token []byte) []byte {
+	if n, err := strconv.ParseFloat(string(token), 64); err == nil && n == math.Trunc(n) && n < 1<<53 {
+		return strconv.AppendInt(nil, int64(n), 10)
+	}
+	return token
+}
+
+// fieldHint says what was probably meant, if err is of an unknown field.
+func fieldHint(err error) (hint string) {
+	var typed string
+	if _, err := fmt.Sscanf(err.Error(), "json: unknown field %q", &typed); err != nil || len(typed) > 40 {
+		return ""
+	}
+	for _, rules := range env.Games() {
+		for _, option := range rules.Options {
+			if typed == option.Name || typed == option.Flag() {
+				return fmt.Sprintf(`: it belongs inside "options", as %q`, option.Name)
+			}
+		}
+	}
+	nearest := 3
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[Config]()) {
+		name := field.Tag.Get("json")
+		if distance := levenshtein.ComputeDistance(typed, name); name != "" && distance < nearest {
+			hint, nearest = fmt.Sprintf(": did you mean %q?", name), distance
+		}
+	}
+	return hint
 }
 
 // asUTF8 drops a byte-order mark, and decodes UTF-16, which Windows PowerShell saves.

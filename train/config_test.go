@@ -22,6 +22,13 @@ func TestAConfigReadsHoweverItWasSaved(t *testing.T) {
 	}
 }
 
+func TestAConfigTakesWholeNumbersInAnyForm(t *testing.T) {
+	c, err := parseConfig([]byte(`{"steps": 2e6, "hidden": [64.0], "epsilon": 1e-07, "init": "a\"1e3", "seed": 18446744073709551615}`))
+	if err != nil || c.Steps != 2_000_000 || c.Hidden[0] != 64 || c.Epsilon != 1e-7 || c.Init != `a"1e3` || c.Seed != 1<<64-1 {
+		t.Errorf("got %+v, %v", c, err)
+	}
+}
+
 func TestBadConfigsNameTheirFault(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                            "empty or cut off",
@@ -33,10 +40,15 @@ func TestBadConfigsNameTheirFault(t *testing.T) {
 		`{"new": 1, "format": 2}`:     "upgrade rlcard",
 		`{"time": "soon"}`:            "not a length of time",
 		`{"hidden": [4096, 4096, 9]}`: "the limit is",
-		`{"lambda": 2}`:               "lambda must be from 0 to 1",
-		`{"algo": "dqn"}`:             "ppo or dmc",
-		`{"steps": 0}`:                "steps or time",
-		strings.Repeat(" ", 1<<20+1):  "at most 1 MiB",
+		`{"learning-rate": 1}`:        `did you mean "learning_rate"?`,
+		`{"variant": []}`:             `inside "options", as "variants"`,
+		`{"steps": 1.5}`:              `"steps" cannot hold`,
+		`{"hidden": [4096, 8, 4096]}`: "checkpoint of over 1024 MiB",
+		`{"hidden": [2048], "rollout": 1e6, "minibatch": 1e6}`: "minibatch must be at most",
+		`{"lambda": 2}`:              "lambda must be from 0 to 1",
+		`{"algo": "dqn"}`:            "ppo or dmc",
+		`{"steps": 0}`:               "steps or time",
+		strings.Repeat(" ", 1<<20+1): "at most 1 MiB",
 	} {
 		config, err := parseConfig([]byte(text))
 		if err == nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -93,12 +94,14 @@ func (f *folder) writeSnapshot(decisions int, model []byte) error {
 // files, and snapshots that the run will take again.
 func (f *folder) tidy(decisions int) error {
 	dir := os.DirFS(f.dir)
-	later, _ := fs.Glob(dir, snapshotPattern) // Glob fails only on a bad pattern
-	later = slices.DeleteFunc(later, func(name string) bool { return filepath.FromSlash(name) <= snapshotName(decisions) })
-	halves, _ := fs.Glob(dir, ".tmp-*")
-	halfSnapshots, _ := fs.Glob(dir, snapshotDir+"/.tmp-*")
+	stale, _ := fs.Glob(dir, snapshotPattern) // Glob fails only on a bad pattern
+	stale = slices.DeleteFunc(stale, func(name string) bool { return filepath.FromSlash(name) <= snapshotName(decisions) })
+	for _, name := range []string{configFile, checkpointFile, agents.ModelFile, snapshotPattern} { // the folder may hold other people's too
+		halves, _ := fs.Glob(dir, path.Join(path.Dir(name), ".tmp-"+path.Base(name)+"*"))
+		stale = append(stale, halves...)
+	}
 	var errs []error
-	for _, name := range slices.Concat(later, halves, halfSnapshots) {
+	for _, name := range stale {
 		errs = append(errs, os.Remove(f.path(name)))
 	}
 	return errors.Join(errs...)

@@ -2,6 +2,8 @@ package train
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/rlcard/rlcard/agents"
@@ -52,6 +54,9 @@ func newOpponents(config Config, game env.Game, options Options) (*opponents, er
 			var err error
 			if agent, err = agents.New(name, game, options.Catalog); err != nil {
 				o.close()
+				if errors.Is(err, agents.ErrBadName) && !strings.Contains(name, ":") {
+					err = fmt.Errorf("%w; an opponent may also be past or self", err)
+				}
 				return nil, err
 			}
 			o.owned = append(o.owned, agent)

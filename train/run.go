@@ -47,7 +47,7 @@ func (r *run) restore() error {
 	if r.network, err = models.Read(bytes.NewReader(saved.Model)); err != nil {
 		return err
 	}
-	if len(r.Tables) != r.config.Tables || !slices.Equal(r.network.Shape().Hidden, r.config.Hidden) || agents.Fit(r.network, r.game) != nil {
+	if !r.matchesConfig() {
 		return fmt.Errorf("%s no longer matches the checkpoint: undo the edit, or start a new run with --init", r.folder.path(configFile))
 	}
 	restart, err := r.config.rebudget(&r.progress)
@@ -56,6 +56,14 @@ func (r *run) restore() error {
 		r.options.notice("the budget has changed, so the learning rate and entropy schedules restart at %d decisions", r.Done.Decisions)
 	}
 	return err
+}
+
+// matchesConfig reports whether the settings that a checkpoint also holds are the config's.
+func (r *run) matchesConfig() bool {
+	c, o := r.config, r.Optimizer
+	return len(r.Tables) == c.Tables && slices.Equal(r.network.Shape().Hidden, c.Hidden) &&
+		agents.Fit(r.network, r.game) == nil && r.network.Label.Algo == c.Algo &&
+		o.Beta1 == c.Beta1 && o.Beta2 == c.Beta2 && o.Epsilon == c.Epsilon && o.MaxNorm == c.MaxGradNorm && o.Refresh == c.Refresh
 }
 
 // train runs the loop in a locked folder, from wherever progress stands.

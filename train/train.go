@@ -92,6 +92,9 @@ func Resume(ctx context.Context, dir string, config Config, options Options) (Su
 		r.folder.unlock()
 		return Summary{}, err
 	}
+	if r.config.Workers != stored.Workers && !r.Budget.spent(r.Done) {
+		options.notice("the run changes from %d workers to %d, so it will not repeat bit for bit", stored.Workers, r.config.Workers)
+	}
 	return r.finish(ctx)
 }
 
@@ -136,6 +139,10 @@ func (r *run) begin() (err error) {
 		r.network, err = models.New(c.shape(spec), env.Stream(c.Seed, "weights"))
 	} else if r.network, err = agents.Model(c.Init, r.game); err == nil {
 		c.Hidden = r.network.Shape().Hidden
+		if trained, ok := agents.TableOf(c.Init); ok && trained.String() != spec.Table.String() {
+			r.options.notice("%s was trained for %v, and goes on at %v", c.Init, trained, spec.Table)
+		}
+		err = c.Check() // with the model's layers
 	}
 	if err != nil {
 		return err
@@ -155,12 +162,7 @@ func (r *run) finish(ctx context.Context) (Summary, error) {
 	if err := r.train(ctx); err != nil {
 		return Summary{}, err
 	}
-	if done := r.Done; r.config.Steps > done.Decisions && done.Moves >= r.config.Steps*movesPerStep {
-		r.options.notice("this table offers few decisions: the run stopped at its cap of %d moves a step, after %d decisions in %d moves",
-			movesPerStep, done.Decisions, done.Moves)
-	} else if done.Moves > max(done.Decisions, r.config.Tables)*movesPerStep {
-		r.options.notice("this table offers few decisions: the run met %d in %d moves", done.Decisions, done.Moves)
-	}
+	r.noticeFewDecisions()
 	summary := Summary{
 		Run: r.folder.dir, Model: filepath.Join(r.folder.dir, agents.ModelFile),
 		Decisions: r.Done.Decisions, Moves: r.Done.Moves, Seconds: r.Done.Seconds,

@@ -156,6 +156,23 @@ func TestAFolderHoldsOneRun(t *testing.T) {
 	}
 }
 
+func TestARunRemovesOnlyItsOwnHalfWrittenFiles(t *testing.T) {
+	dir := t.TempDir()
+	stopAt(t, dir, tiny(), 1)
+	stays := map[string]bool{".tmp-notes": true, ".tmp-checkpoint123": false, "snapshots/.tmp-000000000500.safetensors123": false}
+	for name := range stays {
+		if err := os.WriteFile(filepath.Join(dir, name), nil, 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	must(resume(t, dir, nil, train.Options{}))
+	for name, want := range stays {
+		if _, err := os.Stat(filepath.Join(dir, name)); (err == nil) != want {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
 func TestDivergenceKeepsTheLastGoodCheckpoint(t *testing.T) {
 	c, dir := tiny(), t.TempDir()
 	c.LearningRate = 1e30
@@ -176,6 +193,8 @@ func TestADamagedRunIsRefused(t *testing.T) {
 		{"checkpoint", "upgrade rlcard", func(s string) string { return strings.Replace(s, "checkpoint 1", "checkpoint 2", 1) }},
 		{"metrics.jsonl", "lost lines", func(string) string { return "" }},
 		{"config.json", "no longer matches", func(s string) string { return strings.Replace(s, `"tables": 6`, `"tables": 7`, 1) }},
+		{"config.json", "no longer matches", func(s string) string { return strings.Replace(s, `"refresh": 8`, `"refresh": 0`, 1) }},
+		{"config.json", "no longer matches", func(s string) string { return strings.Replace(s, `"ppo"`, `"dmc"`, 1) }},
 	} {
 		dir := t.TempDir()
 		stopAt(t, dir, tiny(), 1)

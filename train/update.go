@@ -55,6 +55,9 @@ func share(length, i, n int) (from, to int) { return length * i / n, length * (i
 
 // update plays one rollout and learns from it. If it is cancelled, progress is as it was.
 func (r *run) update(ctx context.Context) (Metrics, error) {
+	if r.Updates == 0 {
+		defer r.noticeSlowUpdate()()
+	}
 	fraction := r.Schedule.fraction(r.ScheduleStart, r.Done)
 	algorithm := r.config.algorithm(fraction)
 	decisions, moves, err := r.collect(ctx, algorithm)
@@ -77,7 +80,7 @@ func (r *run) update(ctx context.Context) (Metrics, error) {
 var errDiverged = errors.New("training diverged")
 
 func diverged(update int, cause error) error {
-	return fmt.Errorf("%w at update %d: %w. The last good checkpoint stays; try a lower learning rate", errDiverged, update, cause)
+	return fmt.Errorf("%w at update %d: %w. The last good checkpoint stays: start a new run from it, with --init and a lower learning rate", errDiverged, update, cause)
 }
 
 // collect fills the workers' buffers, and keeps within what the budget has left.

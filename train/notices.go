@@ -1,0 +1,35 @@
+package train
+
+import "time"
+
+// noticeFewDecisions explains a run that made many moves and learned from few.
+func (r *run) noticeFewDecisions() {
+	done, c := r.Done, r.config
+	capped := c.Steps > done.Decisions && done.Moves >= c.Steps*movesPerStep
+	switch {
+	case capped && c.Steps < c.Tables:
+		r.options.notice("the run stopped at its cap of %d moves a step, after %d decisions: it needs more steps to get its %d tables going",
+			movesPerStep, done.Decisions, c.Tables)
+	case capped:
+		r.options.notice("this table offers few decisions: the run stopped at its cap of %d moves a step, after %d decisions in %d moves",
+			movesPerStep, done.Decisions, done.Moves)
+	case done.Moves > max(done.Decisions, c.Tables)*movesPerStep:
+		r.options.notice("this table offers few decisions: the run met %d in %d moves", done.Decisions, done.Moves)
+	}
+}
+
+// noticeSlowUpdate explains the silence if an update takes long. Call stop when it is over.
+func (r *run) noticeSlowUpdate() (stop func()) {
+	const long = 10 * time.Second
+	said := make(chan struct{})
+	timer := time.AfterFunc(long, func() {
+		defer close(said)
+		r.options.notice("the first update has taken over %v. Progress, checkpoints and the limit on time all wait for an update, "+
+			"and a rollout below %d makes it shorter", long, r.config.Rollout)
+	})
+	return func() {
+		if !timer.Stop() {
+			<-said
+		}
+	}
+}

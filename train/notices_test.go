@@ -1,0 +1,49 @@
+package train_test
+
+import (
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/train"
+)
+
+// wantNotice returns options under which a run must give one notice, and no other.
+func wantNotice(t *testing.T, want string) train.Options {
+	var got []string
+	t.Cleanup(func() {
+		if len(got) != 1 || !strings.Contains(got[0], want) {
+			t.Errorf("got the notices %q, want %q", got, want)
+		}
+	})
+	return train.Options{Catalog: agents.Options{Notice: func(line string) { got = append(got, line) }}}
+}
+
+func TestARunSaysWhatIsUnusual(t *testing.T) {
+	c, dir := tiny(), t.TempDir()
+	stopAt(t, dir, c, 10)
+	must(resume(t, dir, func(c *train.Config) { c.Workers = 1 }, wantNotice(t, "from 2 workers to 1")))
+
+	c.Init, c.Steps, c.Options["rounds"] = dir, 200, 1
+	must(train.Run(t.Context(), t.TempDir(), c, wantNotice(t, "was trained for ruler (players 3, decks 1, ranks 5, rounds 3)")))
+
+	c.Init, c.Steps, c.Tables = "", 1, 128
+	must(train.Run(t.Context(), t.TempDir(), c, wantNotice(t, "needs more steps")))
+}
+
+func TestASlowFirstUpdateIsExplained(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, options := tiny(), wantNotice(t, "a rollout below 250")
+		c.Steps, c.Workers, c.Opponents, c.OpponentShare = 500, 1, []string{"slow"}, 1
+		think := sync.OnceFunc(func() { time.Sleep(time.Minute) })
+		options.Agents = map[string]agents.Agent{"slow": agents.Func(func(view env.View, _ *env.Rand) env.Action {
+			think()
+			return view.Legal()[0]
+		})}
+		must(train.Run(t.Context(), t.TempDir(), c, options))
+	})
+}
