@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
@@ -62,8 +64,26 @@ func (p *progress) update(fraction float64, status func() string) {
 		p.app.say("%3.0f%%  %s", 100*fraction, line)
 		return
 	}
-	p.bar.Describe(line)
+	p.bar.Describe(fitLine(line, columns(p.app.err)))
 	_ = p.bar.Set(min(int(fraction*barSteps), barSteps-1)) // a lost redraw does no harm
+}
+
+// columns returns the width of a terminal, or 0 if it has none.
+func columns(stream any) (width int) {
+	if file, ok := stream.(*os.File); ok {
+		width, _, _ = term.GetSize(int(file.Fd()))
+	}
+	return width
+}
+
+// fitLine drops the last clauses of what follows the bar, until it fits. A line
+// that wrapped would leave a row behind at each redraw.
+func fitLine(line string, columns int) string {
+	const margin = len(" 100% ||  ") // the bar itself shrinks to nothing
+	for columns > 0 && line != "" && utf8.RuneCountInString(line)+margin >= columns {
+		line = line[:max(strings.LastIndex(line, ", "), 0)]
+	}
+	return line
 }
 
 // games reports that done of total games have been played.
