@@ -49,13 +49,26 @@ The default run takes about a minute on two cores. Ctrl-C saves it for --resume.
 	o.flags.StringVar(&o.config, "config", "", "take the settings from a run's config.json; flags override it")
 	o.flags.BoolVar(&o.tensorboard, "tensorboard", false, "also write the metrics to the run's folder as TensorBoard events")
 	o.training = settings.BindTraining(o.flags)
+	completeTraining(command)
 	return command
+}
+
+// completeTraining tells the shell the values that only train's flags take.
+func completeTraining(command *cobra.Command) {
+	opponents := cobra.FixedCompletions(append(agents.Names(), "past", "self"), cobra.ShellCompDirectiveDefault)
+	_ = errors.Join( // they fail only for a flag that does not exist
+		command.MarkFlagDirname("out"), command.MarkFlagDirname("resume"), command.MarkFlagFilename("config", "json"),
+		command.RegisterFlagCompletionFunc("opponents", opponents), command.RegisterFlagCompletionFunc("opponent", opponents),
+	)
 }
 
 func (a *app) train(ctx context.Context, o *trainOptions) error {
 	config, err := a.trainConfig(o)
 	if err != nil {
 		return err
+	}
+	for _, note := range o.training.Idle(config) {
+		a.catalog.Notice(note)
 	}
 	dir, start := o.out, train.Run
 	if o.resume != "" {
@@ -68,7 +81,11 @@ func (a *app) train(ctx context.Context, o *trainOptions) error {
 	}
 
 	progress := a.newProgress()
-	options := train.Options{Catalog: a.catalog, OnUpdate: progress.training(), OnEval: progress.evaluating()}
+	show, trained := progress.training(), false
+	options := train.Options{Catalog: a.catalog, OnEval: progress.evaluating(), OnUpdate: func(m train.Metrics) {
+		trained = true
+		show(m)
+	}}
 	options.Catalog.Notice = func(line string) {
 		progress.clear()
 		a.catalog.Notice(line)
@@ -85,12 +102,23 @@ func (a *app) train(ctx context.Context, o *trainOptions) error {
 	} else if err != nil {
 		return err
 	}
+	if !trained {
+		a.catalog.Notice("the run had already finished: a larger --steps or --time extends it")
+	}
 	report := a.reportRun(ctx, summary)
 	return a.print(summary, func(p *page) { showSummary(p, config.Table, summary, report) })
 }
 
 // trainConfig lays the flags over the run to resume, the --config file or the defaults.
 func (a *app) trainConfig(o *trainOptions) (config train.Config, err error) {
+	for _, name := range []string{"resume", "config"} {
+		if flag := o.flags.Lookup(name); flag.Changed && flag.Value.String() == "" {
+			return config, usagef("--%s is empty: give it a run's folder", name)
+		}
+	}
+	if isFile(o.out) {
+		return config, usagef("--out takes a folder, and %s is a file", o.out)
+	}
 	if o.resume != "" && (o.out != "" || o.config != "") {
 		return config, usagef("--resume continues a run in its own folder, with its own settings: drop --out and --config")
 	}
@@ -111,9 +139,9 @@ func (a *app) trainConfig(o *trainOptions) (config train.Config, err error) {
 	if err != nil {
 		return config, usageError{err}
 	}
-	if o.flags.Changed("init") && o.flags.Changed("hidden") {
-		if network, err := agents.LoadModel(config.Init); err == nil && !slices.Equal(network.Shape().Hidden, config.Hidden) {
-			return config, usagef("--init %s has the layers %v: drop --hidden", config.Init, network.Shape().Hidden)
+	if config.Init != "" && o.resume == "" && o.flags.Changed("hidden") {
+		if err := checkInitLayers(config); err != nil {
+			return config, err
 		}
 	}
 	if o.flags.Changed("seed") {
@@ -123,6 +151,19 @@ func (a *app) trainConfig(o *trainOptions) (config train.Config, err error) {
 		config.Workers = a.workers
 	}
 	return config, nil
+}
+
+// checkInitLayers refuses layers that are not those of the model to start from.
+func checkInitLayers(config train.Config) error {
+	game, err := env.Make(config.Game, config.Options)
+	if err != nil {
+		return err
+	}
+	network, err := agents.Model(config.Init, game)
+	if err == nil && !slices.Equal(network.Shape().Hidden, config.Hidden) {
+		return usagef("the run starts from %s, which has the layers %v: drop --hidden", config.Init, network.Shape().Hidden)
+	}
+	return err
 }
 
 // newFolder makes a folder that is named for the time and is nobody else's.

@@ -141,3 +141,35 @@ func TestARunIsSafeFromOtherCommands(t *testing.T) {
 		t.Errorf("the opponent's table was not the default:\n%s", out)
 	}
 }
+
+func TestTrainIgnoresNoFlagInSilence(t *testing.T) {
+	t.Chdir(t.TempDir())
+	mustRun(t, strings.Fields("train --init pretrained --steps 200 --eval-games 0 --out tuned")...)
+	for args, want := range map[string]struct {
+		code int
+		text string
+	}{
+		"--resume=":                    {2, "--resume is empty"},
+		"--resume tuned":               {0, "already finished"},
+		"--config=":                    {2, "--config is empty"},
+		"--out tuned/checkpoint":       {2, "is a file"},
+		"--init pretrained --hidden 8": {2, "drop --hidden"},
+		"--config tuned --hidden 8":    {2, "drop --hidden"},
+		"--opponents pats":             {2, "past or self"},
+		"--algo DMC --clip 0.1":        {0, "--clip has no effect without --algo ppo"},
+		"--explore 0.1":                {0, "--explore has no effect without --algo dmc"},
+		"--opponent-share 1":           {0, "no effect without --opponents"},
+	} {
+		if r := rlcard(t, strings.Fields("train --steps 200 --eval-games 0 "+args)...); r.code != want.code || !strings.Contains(r.err, want.text) {
+			t.Errorf("%s gave %+v, want %v", args, r, want)
+		}
+	}
+}
+
+func TestTheShellCompletesTrainsFlags(t *testing.T) {
+	for flag, want := range map[string]string{"--opponents": "\npast\n", "--config": "json\n", "--resume": ":16\n"} { // 16 stands for folders
+		if out := mustRun(t, "__complete", "train", flag, ""); !strings.Contains(out, want) {
+			t.Errorf("%s gave %q", flag, out)
+		}
+	}
+}
