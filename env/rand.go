@@ -39,7 +39,8 @@ func (r *Rand) Pick(probabilities []float32) int {
 	for i, p := range probabilities {
 		if p > 0 {
 			picked = i
-			if left -= p; left < 0 {
+			left -= p
+			if left < 0 {
 				break
 			}
 		}

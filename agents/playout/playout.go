@@ -74,7 +74,8 @@ func Values(ctx context.Context, view env.View, agent agents.Agent, rng *env.Ran
 	for i := range values {
 		v := &values[i]
 		v.Action = legal[i]
-		if v.Reward.Mean, v.Reward.StandardError = lookahead.Mean(rewards[i], nil, belief.Weights); v.Reward.Mean > values[best].Reward.Mean {
+		v.Reward.Mean, v.Reward.StandardError = lookahead.Mean(rewards[i], nil, belief.Weights)
+		if v.Reward.Mean > values[best].Reward.Mean {
 			best = i
 		}
 	}

@@ -22,7 +22,8 @@ func (s *Solver) solve(mover, other *hand, top env.Action) bool {
 // examine judges a position, and charges it to the call's limits.
 func (s *Solver) examine(mover, other *hand, top env.Action) outlook {
 	const checkEvery = 1 << 12
-	if s.examined++; s.budget > 0 && s.examined > s.budget {
+	s.examined++
+	if s.budget > 0 && s.examined > s.budget {
 		s.err = ErrBudget
 	} else if s.examined%checkEvery == 0 && s.err == nil {
 		s.err = s.ctx.Err()

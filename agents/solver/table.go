@@ -60,7 +60,8 @@ func newTable(bytes int) table {
 }
 
 func (t *table) forget() {
-	if t.age++; t.age == 0 {
+	t.age++
+	if t.age == 0 {
 		clear(t.buckets)
 		t.age = 1
 	}

@@ -70,7 +70,8 @@ func (b *Batch) Step(actions []env.Action) (rewards []float64, done []bool, err 
 			return nil, nil, fmt.Errorf("table %d: %w", i, err)
 		}
 		copy(b.rewards[i*b.spec.Players:], result.Rewards)
-		if b.done[i] = result.Done; result.Done {
+		b.done[i] = result.Done
+		if result.Done {
 			b.games[i]++
 			b.deal(i)
 		}

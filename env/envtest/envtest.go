@@ -189,7 +189,8 @@ func (s suite) clones(t *testing.T, seed uint64) {
 		}
 		before := position(e)
 		ahead = e.Clone()
-		if step(t, ahead, next); position(e) != before {
+		step(t, ahead, next)
+		if position(e) != before {
 			t.Fatalf("a clone's move changed the original to\n%v", e)
 		}
 	})
@@ -226,7 +227,8 @@ func (s suite) encodes(t *testing.T, seed uint64) {
 			if i := slices.IndexFunc(floats, func(x float32) bool { return !(x >= -16 && x <= 16) }); i >= 0 {
 				t.Fatalf("float %d is %v: unwritten, or too large for a network's input", i, floats[i])
 			}
-			if e.Observe(observation, player); !slices.Equal(observation, floats[:len(observation)]) {
+			e.Observe(observation, player)
+			if !slices.Equal(observation, floats[:len(observation)]) {
 				t.Fatal("Env.Observe and View.Observe differ")
 			}
 		}

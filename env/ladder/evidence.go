@@ -50,7 +50,8 @@ func (v *View) evidence() (all hints, ok bool) {
 		} else if a == Pass || a == Draw {
 			h.ruleOut(p.needed)
 		}
-		if p.record(g, player, a); a == Draw {
+		p.record(g, player, a)
+		if a == Draw {
 			drawn := slot{anyRung, uint8(player)}
 			if p.drawer(g) == player && v.stoppedDrawing(i) {
 				drawn.rungs = p.needed
@@ -134,7 +135,8 @@ func match(slots []slot, rungs []uint8) bool {
 		}
 		for other, rung := range rungs[:next] {
 			if seen>>other&1 == 0 && fits(rung) {
-				if seen |= 1 << other; fill(other, next) {
+				seen |= 1 << other
+				if fill(other, next) {
 					rungs[other], rungs[next] = rungs[next], rungs[other]
 					return true
 				}
@@ -143,7 +145,8 @@ func match(slots []slot, rungs []uint8) bool {
 		return false
 	}
 	for next := range slots {
-		if seen = 0; !fill(next, next) {
+		seen = 0
+		if !fill(next, next) {
 			return false
 		}
 	}

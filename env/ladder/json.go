@@ -94,7 +94,8 @@ func (r *reader) readHand() error {
 		if err != nil {
 			return fmt.Errorf("hand: %w", err)
 		}
-		if r.own.add(uint8(rung)); r.own.hand[rung] > cards.Suits {
+		r.own.add(uint8(rung))
+		if r.own.hand[rung] > cards.Suits {
 			return fmt.Errorf("hand: the deck has only %d cards of rank %v", cards.Suits, r.Rank(rung))
 		}
 	}
@@ -167,7 +168,8 @@ func (r *reader) readMove(player int, a env.Action) bool {
 	}
 	p.record(g, player, a)
 	before := r.turns
-	if r.turns = 0; inTurn {
+	r.turns = 0
+	if inTurn {
 		r.turns = 1 << p.after(player)
 	}
 	for ; outOfTurn && before != 0; before &= before - 1 {
@@ -249,7 +251,8 @@ func (r *reader) readPhase() error {
 // checkCards makes sure that some deal leads to this view, as Sample requires.
 func (r *reader) checkCards() error {
 	for rung, n := range r.own.hand {
-		if n += r.public.played[rung]; n > cards.Suits {
+		n += r.public.played[rung]
+		if n > cards.Suits {
 			return fmt.Errorf("it accounts for %d cards of rank %v, and the deck has %d", n, r.Rank(rung), cards.Suits)
 		}
 	}

@@ -144,7 +144,8 @@ func (m *moment) question(phase Phase) (asked question, last env.Action, assumed
 		assumed = []string{"It is your turn, and you have not drawn yet."}
 	case PhaseTurn:
 	case PhaseDrawn:
-		if asked, last = onDrawn, Draw; len(playable) != 1 {
+		asked, last = onDrawn, Draw
+		if len(playable) != 1 {
 			err = fmt.Errorf("after a draw the choice is about that card alone, but the hand has %d that can be played", len(playable))
 		}
 	case PhaseRun:
@@ -157,7 +158,8 @@ func (m *moment) question(phase Phase) (asked question, last env.Action, assumed
 			assumed = []string{fmt.Sprintf("You have just played %s, in your own turn.", g.cardName(int(slices.Max(playable))-1))}
 		}
 	case PhaseRace:
-		if asked, assumed = onRace, []string{"The next turn is that of the player on your left."}; !g.has(speed) {
+		asked, assumed = onRace, []string{"The next turn is that of the player on your left."}
+		if !g.has(speed) {
 			err = errors.New("only the variant speed has races")
 		} else if len(playable) == 0 {
 			err = errors.New("a race needs a card that can be played, and the hand has none")

@@ -26,7 +26,8 @@ func (m *moment) invent(asked question, last env.Action, rng *env.Rand) *View {
 	for range rewinds {
 		past := *m
 		past.taken = slices.Clone(m.taken)
-		if past.dealOthers(rng); !past.rewind(last, rng) {
+		past.dealOthers(rng)
+		if !past.rewind(last, rng) {
 			continue
 		}
 		if view := m.view(past.undone, asked); (&reader{View: view}).checkCards() == nil {
@@ -45,10 +46,12 @@ func (m *moment) view(undone []move, asked question) *View {
 	for _, rung := range m.hands[0].list() {
 		own.add(rung)
 	}
-	if own.asked = asked; own.hand[g.king] >= p.kingsToWin(g) {
+	own.asked = asked
+	if own.hand[g.king] >= p.kingsToWin(g) {
 		own.asked = onClaim
 	}
-	if p.turn = 0; asked != onTurn || own.asked == onClaim && own.hand[0] == 0 { // another may be about to open
+	p.turn = 0
+	if asked != onTurn || own.asked == onClaim && own.hand[0] == 0 { // another may be about to open
 		p.endTurn(0)
 	}
 	view := &View{g, 0, p, own, new(menu)}

@@ -71,7 +71,8 @@ func (v *View) guess(rng *env.Rand) ([]slot, []uint8) {
 func limitKings(slots []slot, king uint8, room [maxPlayers + 1]int) []slot {
 	slots = slices.Clone(slots)
 	for i, s := range slots {
-		if room[s.owner] -= int(s.rungs >> king & 1); room[s.owner] < 0 {
+		room[s.owner] -= int(s.rungs >> king & 1)
+		if room[s.owner] < 0 {
 			slots[i].rungs &^= 1 << king
 		}
 	}

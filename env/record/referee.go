@@ -38,7 +38,8 @@ func (r *Record) Replay(visit func(Step)) error {
 		return err
 	}
 	e, returns := game.New(), make([]float64, players)
-	if e.Start(script.Replay()); script.Err() != nil {
+	e.Start(script.Replay())
+	if script.Err() != nil {
 		return script.Err()
 	}
 	if visit == nil {

@@ -89,7 +89,8 @@ func (p *Position) seats(g *game) (seats []int, err error) {
 	var titles []string
 	for seat := range g.players {
 		title, _ := g.title(seat)
-		if titles = append(titles, title); p.Title == "" || strings.EqualFold(letters.Replace(p.Title), letters.Replace(title)) {
+		titles = append(titles, title)
+		if p.Title == "" || strings.EqualFold(letters.Replace(p.Title), letters.Replace(title)) {
 			seats = append(seats, seat)
 		}
 	}

@@ -88,7 +88,8 @@ func (p *public) play(g *game, a env.Action) {
 		p.top, p.owner = a, p.turn
 		p.played[rank] += uint8(count)
 		mover.played[rank] += uint8(count)
-		if mover.left -= uint8(count); mover.left == 0 {
+		mover.left -= uint8(count)
+		if mover.left == 0 {
 			p.finish(p.turn)
 			if p.out == g.players-1 {
 				p.finish(bits.TrailingZeros32(p.holding))

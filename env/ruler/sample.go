@@ -30,7 +30,8 @@ func (v *View) Sample(rng *env.Rand) (env.Env, []env.Action) {
 		for _, t := range trades {
 			weight *= t.plausibility(&guess, p.givenIn(g, t))
 		}
-		if total += weight; rng.Float64()*total <= weight {
+		total += weight
+		if rng.Float64()*total <= weight {
 			chosen = guess
 		}
 	}

@@ -36,7 +36,8 @@ func (s *sketch) complete() error {
 	for player := range g.players {
 		playerAt[s.seatOf(player)] = uint8(player)
 	}
-	if p.begin(g, min(len(s.Title), 1), playerAt); s.Title == "" {
+	p.begin(g, min(len(s.Title), 1), playerAt)
+	if s.Title == "" {
 		s.assume("It is the first round, with no titles.")
 	} else if g.rounds > 2 {
 		s.assume("It is round 2 of %d.", g.rounds)
@@ -80,7 +81,8 @@ func (s *sketch) fillPlay() error {
 	}
 	p.turn = s.me
 	for player, n := range left {
-		if p.seats[s.seatOf(player)].left = uint8(n); n == 0 {
+		p.seats[s.seatOf(player)].left = uint8(n)
+		if n == 0 {
 			p.finish(s.seatOf(player))
 		}
 	}
@@ -91,7 +93,8 @@ func (s *sketch) fillPlay() error {
 	}
 	// Only some ways to share out the played cards fit a known trade.
 	for tries := 10_000; ; tries-- {
-		if s.sharePlayed(left); !s.tradeKnown() {
+		s.sharePlayed(left)
+		if !s.tradeKnown() {
 			break
 		}
 		if err := s.view.checkCards(); err == nil {

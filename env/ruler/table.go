@@ -102,7 +102,8 @@ func (t *table) Step(a env.Action) (env.Result, error) {
 	} else {
 		t.at(t.turn).hand[rank] -= uint8(count)
 		t.history = append(t.history, move{t.playerAt[t.turn], uint8(a)})
-		if t.play(g, a); t.turn == env.Nobody {
+		t.play(g, a)
+		if t.turn == env.Nobody {
 			result = t.endRound()
 		}
 	}

@@ -132,7 +132,8 @@ func (b Belief) Thin(n int, rng *env.Rand) (thin Belief) {
 	due := rng.Float64() * light
 	for i, w := range b.Weights {
 		if w < light {
-			if due -= w; due >= 0 {
+			due -= w
+			if due >= 0 {
 				continue
 			}
 			due, w = due+light, light

@@ -59,7 +59,8 @@ func (p *Process) run(command *exec.Cmd, started chan<- error) {
 	defer runtime.UnlockOSThread()
 	killGroup, err := startGroup(command)
 	p.leader = command.Process
-	if started <- err; err != nil {
+	started <- err
+	if err != nil {
 		return
 	}
 	_ = command.Wait() // the state says more

@@ -177,7 +177,8 @@ func (s *Search) race(ctx context.Context, view env.View, belief lookahead.Belie
 		played += len(games)
 		for i := range candidates {
 			c := &candidates[i]
-			if c.rewards = append(c.rewards, rewards[i]...); i > 0 {
+			c.rewards = append(c.rewards, rewards[i]...)
+			if i > 0 {
 				lead, standardError := lookahead.Mean(c.rewards, candidates[0].rewards, belief.Weights[:played])
 				c.score = c.prior + (lead-doubt*standardError)/trust
 			}

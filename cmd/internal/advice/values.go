@@ -52,8 +52,10 @@ func solve(ctx context.Context, actions []Action, view env.View) bool {
 	won, lost := table.Points(table.Players()-2), table.Points(table.Players()-1)
 	for i := range actions {
 		a := &actions[i]
-		if a.Value = won; !slices.Contains(winning, a.Move) {
-			if a.Value = lost; len(winning) > 0 {
+		a.Value = won
+		if !slices.Contains(winning, a.Move) {
+			a.Value = lost
+			if len(winning) > 0 {
 				a.Loss = won - lost
 			}
 		}

@@ -66,7 +66,8 @@ func suitsSomeGame(name string) bool {
 		for _, options := range []env.Options{nil, {"players": 2}} { // solver plays only the second
 			if game, err := rules.Make(options); err == nil {
 				agent, err := agents.New(name, game, agents.Options{})
-				if (lineup{agent}).close(); !errors.Is(err, agents.ErrBadName) {
+				lineup{agent}.close()
+				if !errors.Is(err, agents.ErrBadName) {
 					return true
 				}
 			}

@@ -82,7 +82,8 @@ func (m *marks) add(ctx context.Context, s *solver.Solver, game env.Game, outcom
 			return err
 		}
 		if met := m.positions - before.positions; result.Places != nil && met > 0 {
-			if m.rounds++; m.kept-before.kept == met {
+			m.rounds++
+			if m.kept-before.kept == met {
 				m.roundsKept++
 			}
 			before = *m
@@ -97,7 +98,8 @@ func (m *marks) mark(ctx context.Context, s *solver.Solver, view env.View, move 
 		return err
 	}
 	first, err := s.First(ctx, position, []env.Action{move})
-	if m.positions++; first == 0 {
+	m.positions++
+	if first == 0 {
 		m.kept++
 	}
 	return err

@@ -26,7 +26,8 @@ func addHelp(root *cobra.Command) {
 // oneLine words an error of Cobra's, which lists the commands that it suggests below it.
 func oneLine(err error) string {
 	text, suggestions, _ := strings.Cut(err.Error(), "Did you mean this?")
-	if text = strings.Join(strings.Fields(text), " "); suggestions != "" {
+	text = strings.Join(strings.Fields(text), " ")
+	if suggestions != "" {
 		text += ": did you mean " + strings.Join(strings.Fields(suggestions), " or ") + "?"
 	}
 	return text

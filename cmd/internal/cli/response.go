@@ -62,7 +62,8 @@ func (a *app) respond(ctx context.Context, game env.Game, config train.Config, d
 	summary, err = train.Run(ctx, dir, config, train.Options{
 		Agents: map[string]agents.Agent{config.Opponents[0]: target[0]}, OnUpdate: progress.training(),
 	})
-	if progress.clear(); err != nil {
+	progress.clear()
+	if err != nil {
 		return summary, result, err
 	}
 	response, err := agents.New(summary.Model, game, agents.Options{})

@@ -95,10 +95,12 @@ func (a *app) submit(ctx context.Context, o *temporalOptions, kind, dir string) 
 	}
 	watch, clear := a.watchJob()
 	err = run.Wait(ctx, watch)
-	if clear(); err == nil || ctx.Err() == nil {
+	clear()
+	if err == nil || ctx.Err() == nil {
 		return err
 	}
-	if signal.Stop(interrupts); len(interrupts) == 0 {
+	signal.Stop(interrupts)
+	if len(interrupts) == 0 {
 		return stopped("The work goes on. The same command attaches to it.")
 	}
 	return cancelRun(context.WithoutCancel(ctx), run)

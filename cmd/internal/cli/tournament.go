@@ -219,7 +219,8 @@ func withSnapshots(names []string) (all []string, err error) {
 		// A search is entered once, and a run's "?sample" goes on each of its snapshots.
 		if dir, ok := agents.ModelPath(name); ok && (name == dir || strings.HasPrefix(name, dir+"?")) {
 			for _, snapshot := range train.Snapshots(dir) {
-				if found = true; modelDigest(snapshot) != modelDigest(dir) {
+				found = true
+				if modelDigest(snapshot) != modelDigest(dir) {
 					all = append(all, snapshot+name[len(dir):])
 				}
 			}

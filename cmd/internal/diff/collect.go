@@ -42,7 +42,8 @@ func collect(ctx context.Context, game env.Game, o Options, result *Result) (sam
 				if err := o.B.Act(ctx, other, []agents.Turn{{View: table.View(player), Rand: &asking}}); err != nil {
 					return err
 				}
-				if result.Decisions++; other[0] != move {
+				result.Decisions++
+				if other[0] != move {
 					result.Disagreements++
 					place := sampling.IntN(result.Disagreements) // reservoir sampling
 					if len(sample) < o.Candidates {

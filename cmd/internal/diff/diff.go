@@ -87,7 +87,8 @@ func meanCost(candidates []*candidate) eval.Interval {
 	var tally eval.Tally
 	var sum, count float64
 	for i, c := range candidates {
-		if sum, count = sum+c.cost.Mean, count+1; i == len(candidates)-1 || candidates[i+1].game != c.game {
+		sum, count = sum+c.cost.Mean, count+1
+		if i == len(candidates)-1 || candidates[i+1].game != c.game {
 			tally.Add(sum, count)
 			sum, count = 0, 0
 		}

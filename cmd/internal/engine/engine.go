@@ -142,7 +142,8 @@ func converse(in io.Reader, out io.Writer, handle func(*request) (reply, error))
 		} else {
 			answer, err = handle(&r)
 		}
-		if answer.ID = r.ID; err != nil {
+		answer.ID = r.ID
+		if err != nil {
 			answer.Error, answer.Kind = err.Error(), kindOf(err)
 		}
 		if err := replies.Encode(answer); err != nil {

@@ -134,7 +134,8 @@ func (r *room) each(ctx context.Context, job func(*worker, context.Context, []*t
 		}
 		err = crew.Wait()
 	}
-	if r.state = playing; err != nil {
+	r.state = playing
+	if err != nil {
 		r.state = undealt
 	}
 	return err

@@ -32,7 +32,8 @@ func (t *table) deal(seed uint64, seat *int) {
 	for player := range t.rands {
 		t.rands[player] = env.NewRand(t.rng.Uint64())
 	}
-	if t.player = t.rng.IntN(len(t.rands)); seat != nil {
+	t.player = t.rng.IntN(len(t.rands))
+	if seat != nil {
 		t.player = *seat
 	}
 }

@@ -46,7 +46,8 @@ func (w *worker) step(ctx context.Context, group []*table) error {
 	w.dealt = w.dealt[:0]
 	for _, t := range group {
 		w.pay(t)
-		if w.done[t.index] = t.over(); w.done[t.index] && w.options.Autoreset {
+		w.done[t.index] = t.over()
+		if w.done[t.index] && w.options.Autoreset {
 			t.Observe(row(w.finals, t.index, w.spec.Observation), t.player)
 			t.deal(w.seed, w.options.Seat)
 			w.dealt = append(w.dealt, t)
@@ -92,7 +93,8 @@ func (w *worker) advance(t *table) (opponent int, err error) {
 	for mover := t.Player(); mover != env.Nobody && !t.forfeited; mover = t.Player() {
 		clients := w.against == nil || mover == t.player
 		if clients {
-			if t.player = mover; !w.options.SkipForced {
+			t.player = mover
+			if !w.options.SkipForced {
 				break
 			}
 		}

@@ -88,7 +88,8 @@ func (l *ledger) settle(e env.Env, game int, played spooled) error {
 	for i := len(l.decisions) - 1; i >= 0; i-- {
 		d := &l.decisions[i]
 		next := l.last[d.player]
-		if d.toGo, d.done = d.reward, next < 0; !d.done {
+		d.toGo, d.done = d.reward, next < 0
+		if !d.done {
 			d.toGo += l.decisions[next].toGo
 		}
 		l.last[d.player] = i

@@ -60,7 +60,8 @@ func Run(ctx context.Context, job Job, workers int, watch func(Progress)) error 
 				if groupCtx.Err() != nil {
 					return groupCtx.Err()
 				}
-				if report(1); err != nil {
+				report(1)
+				if err != nil {
 					return job.GiveUp(number, task, err)
 				}
 				return nil

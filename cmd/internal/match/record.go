@@ -32,7 +32,8 @@ func (m *Match) Record() (*record.Record, error) {
 		return nil, err
 	}
 	r.Seed, r.Agents = m.setup.Seed, slices.Clone(m.setup.Names)
-	if r.Agents[m.setup.Person] = personName; m.stoodIn >= 0 {
+	r.Agents[m.setup.Person] = personName
+	if m.stoodIn >= 0 {
 		r.Agents[m.setup.Person] += ", then " + m.setup.Names[m.setup.Person]
 	}
 	return r, nil
@@ -43,7 +44,8 @@ func Open(r *record.Record, player int) (*Match, error) {
 	var game env.Game
 	var moves []move
 	err := r.Replay(func(step record.Step) {
-		if game = step.Game; step.Number > 0 {
+		game = step.Game
+		if step.Number > 0 {
 			moves = append(moves, move{action: step.Action})
 		}
 	})

@@ -83,7 +83,8 @@ func (p *rulerPicture) step(m move) (env.Result, error) {
 	if err != nil {
 		return result, err
 	}
-	if p.turn = p.env.Player(); result.Places != nil {
+	p.turn = p.env.Player()
+	if result.Places != nil {
 		p.turn = env.Nobody
 	}
 	seat := slices.Index(p.order, m.player)

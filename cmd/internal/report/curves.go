@@ -71,7 +71,8 @@ func work(runs []run) measure {
 func eachRun(runs []run, x measure, y chart.Axis, points func(run) []chart.Point) chart.Lines {
 	lines := chart.Lines{X: chart.Axis{Label: x.label, Zero: true}, Y: y, Series: make([]chart.Series, len(runs))}
 	for i, r := range runs {
-		if lines.Series[i].Points = points(r); len(runs) > 1 {
+		lines.Series[i].Points = points(r)
+		if len(runs) > 1 {
 			lines.Series[i].Name = r.name
 		}
 	}

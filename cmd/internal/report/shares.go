@@ -47,7 +47,8 @@ func (n *notebook) endGame() {
 // note counts a chance. The last row and column also take all that lies beyond them.
 func (s *shares) note(row, column int, done bool) {
 	c := &s.cases[min(row, len(s.rows)-1)*len(s.columns)+min(column, len(s.columns)-1)]
-	if c.chances++; done {
+	c.chances++
+	if done {
 		c.done++
 	}
 }
@@ -82,7 +83,8 @@ func (s *shares) figure(title, caption, across string, draw func(rows []string, 
 	for column, name := range s.columns {
 		cells := []Cell{Text(name)}
 		for _, line := range values {
-			if cells = append(cells, missing); known(line[column]) {
+			cells = append(cells, missing)
+			if known(line[column]) {
 				cells[len(cells)-1] = Share(line[column])
 			}
 		}

@@ -83,7 +83,8 @@ func watch(ctx context.Context, r run, games int) (p portrait, err error) {
 // shortGames cuts a long match down, which changes no shape.
 func shortGames(options env.Options) env.Options {
 	const mostRounds = 3
-	if options = maps.Clone(options); options.Int("rounds") > mostRounds {
+	options = maps.Clone(options)
+	if options.Int("rounds") > mostRounds {
 		options["rounds"] = mostRounds
 	}
 	return options
@@ -115,10 +116,12 @@ func (s *selfPlay) play(ctx context.Context, seeds []uint64) ([][]env.Action, er
 				step(i, tables[i].Legal()[0])
 			}
 		}
-		if waiting = slices.DeleteFunc(waiting, func(i int) bool { return tables[i].Player() == env.Nobody }); len(waiting) == 0 {
+		waiting = slices.DeleteFunc(waiting, func(i int) bool { return tables[i].Player() == env.Nobody })
+		if len(waiting) == 0 {
 			return moves, nil
 		}
-		if s.work += float64(len(waiting))*(workPerDecision+s.weights) + rowsPerCall*s.weights; s.limited && s.work > workLimit {
+		s.work += float64(len(waiting))*(workPerDecision+s.weights) + rowsPerCall*s.weights
+		if s.limited && s.work > workLimit {
 			return nil, errTooMuchWork
 		}
 		for _, i := range waiting {

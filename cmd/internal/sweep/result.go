@@ -158,7 +158,8 @@ func (s *Sweep) standing(dst []Trial, candidate, stages int) (Standing, error) {
 				t.Status, t.Error, standing.Status = Failed, cmp.Or(o.Error, "it has no score: run the sweep again"), Failed
 				continue
 			}
-			if scores = append(scores, *o.Score); stage == s.plan.Rungs {
+			scores = append(scores, *o.Score)
+			if stage == s.plan.Rungs {
 				t.Fresh = o.Score
 			} else {
 				t.Score, t.Decisions, t.Seconds = o.Score, o.Decisions, o.Seconds

@@ -124,7 +124,8 @@ func (f *Folder) Play(ctx context.Context, shards []int, players Players) error 
 		done -= (end - first) * f.design.gamesPerSet()
 	}
 	played := func() {
-		if done++; players.Progress != nil {
+		done++
+		if players.Progress != nil {
 			players.Progress(done, total)
 		}
 	}

@@ -77,7 +77,8 @@ func merge(ctx context.Context, plan Plan, d *design, read func(number int) (*sh
 		if rank+1 < n {
 			next := r.Ratings[rank+1]
 			lead := fit.interval(func(ratings []float64) float64 { return ratings[a.Index] - ratings[next.Index] })
-			if r.Ratings[rank].Lead = &lead; lead.Low <= 0 {
+			r.Ratings[rank].Lead = &lead
+			if lead.Low <= 0 {
 				r.Indistinct = append(r.Indistinct, [2]string{a.Agent, next.Agent})
 			}
 		}

@@ -150,7 +150,8 @@ func (r *Result) CSV() []byte {
 
 // spreadsheetText puts an apostrophe before what a spreadsheet would run as a formula.
 func spreadsheetText(text string) string {
-	if text = oneLine(text); strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
+	text = oneLine(text)
+	if strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
 		return "'" + text
 	}
 	return text

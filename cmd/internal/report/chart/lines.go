@@ -111,7 +111,8 @@ func curve(series int, points []Point) painter {
 	return func(c draw.Canvas, at func(x, y float64) vg.Point) {
 		line := make([]vg.Point, len(points))
 		for i, point := range points {
-			if line[i] = at(point.X, point.Y.Mean); len(points) <= mostDots {
+			line[i] = at(point.X, point.Y.Mean)
+			if len(points) <= mostDots {
 				dot(c, stroke(series).Color, 2.2, line[i])
 			}
 		}
