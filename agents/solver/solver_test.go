@@ -290,7 +290,7 @@ func TestRefusals(t *testing.T) {
 		"round is over":       {Hand: two},
 		"above the ace":       {Hand: cards.Counts{13: 1}, Other: three},
 		"17 cards of rank 2":  {Hand: two, Other: cards.Counts{15}},
-		"play to beat":        {Hand: two, Other: three, Top: ruler.Give(cards.Ace)},
+		"play to beat":        {Hand: two, Other: three, Top: ruler.Play(cards.Ace, 0)},
 		"1 to 16 cards":       {Hand: two, Other: three, Top: ruler.Play(0, 17)},
 		"up to 2 gifts":       {Hand: two, Other: three, Gifts: 3},
 		"leave a card":        {Hand: two, Other: three, Gifts: 2},

@@ -154,7 +154,7 @@ func (m *moment) question(phase Phase) (asked question, last env.Action, assumed
 		} else if len(playable) == 0 || slices.Max(playable) == 0 {
 			err = errors.New("a run needs the rung that follows a ladder's top card, and the hand lacks it")
 		} else {
-			asked, last = onRun, Play(int(slices.Max(playable))-1)
+			asked, last = onRun, playOf(int(slices.Max(playable))-1)
 			assumed = []string{fmt.Sprintf("You have just played %s, in your own turn.", g.cardName(int(slices.Max(playable))-1))}
 		}
 	case PhaseRace:

@@ -12,10 +12,8 @@ import (
 // Pass is the action of passing. Gifts follow it, then plays in order of strength.
 const Pass env.Action = 0
 
-// Give returns the action of giving a card back in a trade.
-func Give(rank cards.Rank) env.Action { return Play(rank, 0) }
-
 // Play returns the action of playing count cards of a rank. A greater action beats a lesser.
+// With count 0, it gives a card of that rank back in a trade.
 func Play(rank cards.Rank, count int) env.Action {
 	return env.Action(1 + count*cards.Ranks + int(rank))
 }
@@ -46,7 +44,7 @@ func (g *game) ParseAction(name string) (env.Action, error) {
 	}
 	if gift, ok := strings.CutPrefix(text, "give:"); ok {
 		if rank, err := cards.ParseRank(gift); err == nil {
-			return Give(rank), nil
+			return Play(rank, 0), nil
 		}
 	}
 	rankText, countText, _ := strings.Cut(text, "x")
