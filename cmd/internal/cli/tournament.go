@@ -2,12 +2,9 @@ package cli
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,7 +15,6 @@ import (
 	"github.com/rlcard/rlcard/cmd/internal/settings"
 	"github.com/rlcard/rlcard/cmd/internal/tournament"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/train"
 )
 
 var tournamentFormats = []string{"table", "json", "csv", "markdown"}
@@ -210,47 +206,4 @@ func defaultPairGames(spec env.Spec, agents int) int {
 	const fullPairings, floorSets = 4 * 3, 30
 	full := settings.DefaultGames(spec)
 	return min(full, max(full*fullPairings/(agents*(agents-1)), floorSets*spec.Players))
-}
-
-// withSnapshots puts each run's snapshots before it, apart from one that is its final model.
-func withSnapshots(names []string) (all []string, err error) {
-	found := false
-	for _, name := range names {
-		// A search is entered once, and a run's "?sample" goes on each of its snapshots.
-		if dir, ok := agents.ModelPath(name); ok && (name == dir || strings.HasPrefix(name, dir+"?")) {
-			for _, snapshot := range train.Snapshots(dir) {
-				found = true
-				if modelDigest(snapshot) != modelDigest(dir) {
-					all = append(all, snapshot+name[len(dir):])
-				}
-			}
-		}
-		all = append(all, name)
-	}
-	if !found {
-		return nil, usagef("--snapshots needs the folder of a run that has kept some")
-	}
-	return all, nil
-}
-
-func modelDigests(names []string) map[string]string {
-	digests := map[string]string{}
-	for _, name := range names {
-		if _, isModel := agents.TableOf(name); isModel {
-			path, _ := agents.ModelPath(name)
-			digests[name] = modelDigest(path)
-		}
-	}
-	return digests
-}
-
-// modelDigest identifies a model file, or a run's model. It is empty if there is none.
-func modelDigest(path string) string {
-	data, err := os.ReadFile(filepath.Join(path, agents.ModelFile))
-	if err != nil {
-		if data, err = os.ReadFile(path); err != nil {
-			return ""
-		}
-	}
-	return fmt.Sprintf("%.8x", sha256.Sum256(data))
 }

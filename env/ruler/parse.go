@@ -1,0 +1,146 @@
+package ruler
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/cards"
+)
+
+// ParseView rebuilds the public facts from the history, and holds the rest of the view against them.
+func (g *game) ParseView(player int, data []byte) (env.View, error) {
+	var w wireView
+	if err := json.Unmarshal(data, &w); err != nil {
+		return nil, fmt.Errorf("the view is not Ruler's: %w", err)
+	}
+	if player < 0 || player >= g.players {
+		return nil, fmt.Errorf("player must be from 0 to %d, not %d", g.players-1, player)
+	}
+	v := &View{g, player, new(public), new(private), new([]move), new([]env.Action)}
+	for _, step := range []func(*wireView) error{v.readSeats, v.readHistory, v.checkPublic, v.readCards} {
+		if err := step(&w); err != nil {
+			return nil, fmt.Errorf("impossible view: %w", err)
+		}
+	}
+	if err := v.checkCards(); err != nil {
+		return nil, fmt.Errorf("impossible view: %w", err)
+	}
+	*v.actions = v.public.legal(nil, g, &v.own.hand)
+	return v, nil
+}
+
+// readSeats starts the round, and makes as many gifts as the view shows.
+func (v *View) readSeats(w *wireView) error {
+	g, p := v.game, v.public
+	if w.Round < 1 || w.Round > g.rounds {
+		return fmt.Errorf("round must be from 1 to %d, not %d", g.rounds, w.Round)
+	}
+	if len(w.Seats) != g.players || len(w.CardsLeft) != g.players {
+		return fmt.Errorf("seats and cards_left need an entry for each of the %d players", g.players)
+	}
+	var playerAt [maxPlayers]uint8
+	for player := range g.players {
+		seat := slices.Index(w.Seats, player)
+		if seat < 0 {
+			return fmt.Errorf("seats lacks player %d", player)
+		}
+		playerAt[seat] = uint8(player)
+	}
+	p.begin(g, w.Round-1, playerAt)
+	for p.trading(g) && (len(w.History) > 0 || !slices.Equal(v.wire().CardsLeft, w.CardsLeft)) {
+		p.give(g)
+	}
+	return nil
+}
+
+func (v *View) readHistory(w *wireView) error {
+	g, p := v.game, v.public
+	for i, m := range w.History {
+		a, err := g.ParseAction(m.Action)
+		if err != nil {
+			return fmt.Errorf("history, move %d: %w", i+1, err)
+		}
+		unplayed := g.all.Minus(p.played)
+		if _, count := Cards(a); m.Player != p.mover() || !p.allows(g, &unplayed, a) || count > v.CardsLeft(m.Player) {
+			return fmt.Errorf("history, move %d: player %d cannot play %s there", i+1, m.Player, m.Action)
+		}
+		*v.history = append(*v.history, move{uint8(m.Player), uint8(a)})
+		p.play(g, a)
+	}
+	return nil
+}
+
+func (v *View) checkPublic(w *wireView) error {
+	want := v.wire()
+	if w.Top != nil {
+		if a, err := v.game.ParseAction(w.Top.Action); err == nil {
+			w.Top.Action = v.game.ActionName(a)
+		}
+	}
+	switch {
+	case !slices.Equal(w.CardsLeft, want.CardsLeft):
+		return fmt.Errorf("cards_left is %v, but the history leaves %v", w.CardsLeft, want.CardsLeft)
+	case !slices.Equal(w.Passed, want.Passed):
+		return fmt.Errorf("passed is %v, but the history gives %v", w.Passed, want.Passed)
+	case !slices.Equal(w.Finished, want.Finished):
+		return fmt.Errorf("finished is %v, but the history gives %v", w.Finished, want.Finished)
+	case (w.Top == nil) != (want.Top == nil) || w.Top != nil && *w.Top != *want.Top:
+		return errors.New("top is not the play that the history leaves to beat")
+	}
+	return nil
+}
+
+func (v *View) readCards(w *wireView) (err error) {
+	read := func(dst *cards.Counts, field string, names []string) {
+		for _, name := range names {
+			rank, bad := cards.ParseRank(name)
+			if bad == nil && dst[rank] == v.game.all[rank] {
+				bad = fmt.Errorf("this table has only %d cards of rank %v", dst[rank], rank)
+			}
+			if bad != nil {
+				err = fmt.Errorf("%s: %w", field, bad)
+				return
+			}
+			dst[rank]++
+		}
+	}
+	read(&v.own.got, "got", w.Got)
+	read(&v.own.gave, "gave", w.Gave)
+	read(&v.own.hand, "hand", w.Hand)
+	return err
+}
+
+// checkCards makes sure that some deal gives the player these cards, as Sample requires.
+func (v *View) checkCards() error {
+	g, p, me := v.game, v.public, v.seat()
+	if held := v.own.hand.Len(); held != v.CardsLeft(v.player) {
+		return fmt.Errorf("the hand's size is %d, but cards_left says %d", held, v.CardsLeft(v.player))
+	}
+	gave, got := 0, 0
+	for _, t := range g.trades {
+		if p.round > 0 && t.high == me {
+			gave, got = p.givenIn(g, t), t.cards
+		} else if p.round > 0 && t.low == me {
+			gave, got = t.cards, p.givenIn(g, t)
+		}
+	}
+	if v.own.gave.Len() != gave || v.own.got.Len() != got {
+		return fmt.Errorf("at this point the player has given %d cards and got %d", gave, got)
+	}
+	var known cards.Counts
+	v.withPartner(&known)
+	for rank, n := range p.played.Plus(v.own.hand).Plus(known) {
+		if n > g.all[rank] {
+			return fmt.Errorf("it accounts for %d cards of rank %v, and this table has %d", n, cards.Rank(rank), g.all[rank])
+		}
+	}
+	eligible := v.Unseen().Minus(known)
+	clear(eligible[v.ceiling()+1:])
+	if left := int(p.seats[g.partner(me)].left); gave+got > 0 && (known.Len() > left || known.Len()+eligible.Len() < left) {
+		return errors.New("no hand of the trading partner fits the cards given and got")
+	}
+	return nil
+}
