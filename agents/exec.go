@@ -49,7 +49,8 @@ func newBot(command string, game env.Game, options Options) (Agent, error) {
 	if _, err := exec.LookPath(words[0]); errors.Is(err, fs.ErrPermission) {
 		return nil, fmt.Errorf(`cannot run %q, which is not executable: use chmod +x, or name its interpreter, as in "exec:python3 bot.py"`, words[0])
 	} else if err != nil {
-		return nil, fmt.Errorf("cannot run %q: %w; give a path such as ./bot, or an interpreter and a script", words[0], cmp.Or(errors.Unwrap(err), err))
+		return nil, fmt.Errorf("cannot run %q: %w; give a path such as ./bot, or an interpreter and a script",
+			words[0], cmp.Or(errors.Unwrap(err), err))
 	}
 	b := &bot{command: command, game: game, timeout: cmp.Or(options.MoveTimeout, DefaultMoveTimeout)}
 	players := game.Spec().Players

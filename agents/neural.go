@@ -28,10 +28,12 @@ func Fit(network *models.Network, game env.Game) error {
 	spec, shape, label := game.Spec(), network.Shape(), network.Label
 	switch {
 	case label.Game == spec.Table.Game && label.Encoding > spec.Encoding:
-		return fmt.Errorf("the model reads encoding %d of %s, and this rlcard has %d: upgrade rlcard", label.Encoding, label.Game, spec.Encoding)
+		return fmt.Errorf("the model reads encoding %d of %s, and this rlcard has %d: upgrade rlcard",
+			label.Encoding, label.Game, spec.Encoding)
 	case label.Game != spec.Table.Game || label.Encoding != spec.Encoding ||
 		shape.Inputs != spec.Observation || shape.Actions != spec.Actions || shape.Features != spec.Features:
-		return fmt.Errorf("the model was trained for %v and does not fit %v: use its table, or train one for this", tableOf(network), spec.Table)
+		return fmt.Errorf("the model was trained for %v and does not fit %v: use its table, or train one for this",
+			tableOf(network), spec.Table)
 	}
 	return nil
 }

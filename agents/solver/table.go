@@ -68,7 +68,9 @@ func (t *table) forget() {
 }
 
 func (t *table) bucket(k *key) *bucket {
-	high, low := bits.Mul64(binary.LittleEndian.Uint64(k[:])^0x9e3779b97f4a7c15, binary.LittleEndian.Uint64(k[len(k)-8:])^0xbf58476d1ce4e5b9)
+	high, low := bits.Mul64(
+		binary.LittleEndian.Uint64(k[:])^0x9e3779b97f4a7c15,
+		binary.LittleEndian.Uint64(k[len(k)-8:])^0xbf58476d1ce4e5b9)
 	i, _ := bits.Mul64((high^low)*0x94d049bb133111eb, uint64(len(t.buckets)))
 	return &t.buckets[i]
 }

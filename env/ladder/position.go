@@ -9,6 +9,7 @@ import (
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
+	"github.com/rlcard/rlcard/env/internal/numbers"
 )
 
 // Position is what a person sees when they are to move. They are player 0, and the
@@ -33,7 +34,7 @@ func (p Position) View(table env.Game, rng *env.Rand) (view *View, assumed []str
 		return nil, nil, err
 	}
 	if p.Taken != nil {
-		return p.complete(g, sum(p.Taken), rng)
+		return p.complete(g, numbers.Sum(p.Taken), rng)
 	}
 	for finished := range cards.Suits {
 		view, assumed, misfit := p.complete(g, finished, rng)
@@ -58,7 +59,7 @@ func (p *Position) check(g *game) error {
 		return fmt.Errorf("only the variant multi has several ladders: give the top card alone, not %v", p.Tops)
 	case p.Taken != nil && len(p.Taken) != 1 && len(p.Taken) != g.players:
 		return fmt.Errorf("the ladders taken need one number for all, or one for each of the %d players", g.players)
-	case slices.ContainsFunc(p.Taken, func(n int) bool { return n < 0 || n > cards.Suits }) || sum(p.Taken)+p.Tops.Len() > cards.Suits:
+	case slices.ContainsFunc(p.Taken, func(n int) bool { return n < 0 || n > cards.Suits }) || numbers.Sum(p.Taken)+p.Tops.Len() > cards.Suits:
 		return fmt.Errorf("the deck makes only %d ladders", cards.Suits)
 	case p.CardsLeft == nil:
 		return nil
@@ -80,14 +81,15 @@ func (p *Position) complete(g *game, finished int, rng *env.Rand) (view *View, a
 		rank := g.rankOf[rung]
 		height += int(p.Tops[rank])
 		if held := int(p.Hand[rank]); held+height > cards.Suits {
-			return nil, nil, fmt.Errorf("there are %d cards of rank %v, %d in the hand and %d in ladders, and the deck has only %d", held+height, rank, held, height, cards.Suits)
+			return nil, nil, fmt.Errorf("there are %d cards of rank %v, %d in the hand and %d in ladders, and the deck has only %d",
+				held+height, rank, held, height, cards.Suits)
 		}
 		now.hands[0][rung], now.played[rung] = p.Hand[rank], uint8(height)
 	}
 	left := append([]int{p.Hand.Len()}, p.CardsLeft...)
 	if p.CardsLeft == nil {
 		left = now.guessCardsLeft()
-		assumed = append(assumed, fmt.Sprintf("Cards left, from your left: %s.", strings.ReplaceAll(strings.Trim(fmt.Sprint(left[1:]), "[]"), " ", ", ")))
+		assumed = append(assumed, fmt.Sprintf("Cards left, from your left: %s.", numbers.Join(left[1:])))
 	}
 	copy(now.left[:], left)
 	asked, last, said, err := now.question(p.Phase)
@@ -114,7 +116,7 @@ func (m *moment) guessCardsLeft() []int {
 	for shortfall(left, g.hand) >= played && slices.Min(others) < g.hand { // leave room for a draw
 		others[slices.Index(others, slices.Min(others))]++
 	}
-	for sum(left)+played > deckSize && slices.Max(others) > 1 {
+	for numbers.Sum(left)+played > deckSize && slices.Max(others) > 1 {
 		others[slices.Index(others, slices.Max(others))]--
 	}
 	return left
@@ -123,7 +125,7 @@ func (m *moment) guessCardsLeft() []int {
 func (m *moment) checkCounts(asked question) error {
 	g, played := m.game, len(m.played.list())
 	left := m.left[:g.players]
-	if held := sum(left); held+played > deckSize {
+	if held := numbers.Sum(left); held+played > deckSize {
 		return fmt.Errorf("the players hold %d cards and the ladders have %d, but the deck has only %d", held, played, deckSize)
 	}
 	if gone := shortfall(left, g.hand); gone > played {
@@ -154,8 +156,9 @@ func (m *moment) question(phase Phase) (asked question, last env.Action, assumed
 		} else if len(playable) == 0 || slices.Max(playable) == 0 {
 			err = errors.New("a run needs the rung that follows a ladder's top card, and the hand lacks it")
 		} else {
-			asked, last = onRun, playOf(int(slices.Max(playable))-1)
-			assumed = []string{fmt.Sprintf("You have just played %s, in your own turn.", g.cardName(int(slices.Max(playable))-1))}
+			top := int(slices.Max(playable)) - 1
+			asked, last = onRun, playOf(top)
+			assumed = []string{fmt.Sprintf("You have just played %s, in your own turn.", g.cardName(top))}
 		}
 	case PhaseRace:
 		asked, assumed = onRace, []string{"The next turn is that of the player on your left."}
@@ -174,13 +177,6 @@ func (m *moment) question(phase Phase) (asked question, last env.Action, assumed
 func shortfall(left []int, dealt int) (total int) {
 	for _, n := range left {
 		total += max(dealt-n, 0)
-	}
-	return total
-}
-
-func sum(numbers []int) (total int) {
-	for _, n := range numbers {
-		total += n
 	}
 	return total
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
+	"github.com/rlcard/rlcard/env/internal/numbers"
 )
 
 // rewinds is how often invent tries to get back to a deal.
@@ -126,7 +127,7 @@ func (m *moment) unplay(player, rung int) bool {
 // undraw puts a card back on the stock, if that leaves the player with nothing to play.
 func (m *moment) undraw(player int, rng *env.Rand) bool {
 	g, choices := m.game, m.playable(player)
-	mustFit := g.has(crazy) && player != m.drawing() && sum(m.left[:])+len(m.played.list()) < deckSize
+	mustFit := g.has(crazy) && player != m.drawing() && numbers.Sum(m.left[:])+len(m.played.list()) < deckSize
 	if m.left[player] < 2 || m.left[player] <= g.hand && m.spare() == 0 || len(choices) > 1 || len(choices) == 0 && mustFit {
 		return false
 	}
@@ -152,7 +153,7 @@ func (m *moment) drawing() int {
 
 // draws returns how many cards have left the stock.
 func (m *moment) draws() int {
-	return sum(m.left[:]) + len(m.played.list()) - m.game.players*m.game.hand
+	return numbers.Sum(m.left[:]) + len(m.played.list()) - m.game.players*m.game.hand
 }
 
 // spare returns how many played cards are not needed to fill the hands up again.

@@ -47,7 +47,8 @@ func (p *public) text(g *game, situation string, hand func(player int) string) s
 	if g.has(jacob) {
 		label = "the way up to heaven"
 	}
-	lines := []string{fmt.Sprintf("%s. Needed: %s. Stock: %d.", situation, strings.Join(spell(p.neededRungs(), g.cardName), " or "), p.stock)}
+	lines := []string{fmt.Sprintf("%s. Needed: %s. Stock: %d.",
+		situation, strings.Join(spell(p.neededRungs(), g.cardName), " or "), p.stock)}
 	for _, height := range p.ladders() {
 		rungs := make([]uint8, height)
 		for rung := range rungs {

@@ -58,7 +58,8 @@ func parseVariants(names []string) (set variants, err error) {
 		case otherSpellings[key] != 0:
 			set |= otherSpellings[key]
 		case key == "slow" || key == "quick" || key == "sloworquick":
-			return 0, fmt.Errorf("%.40q is a hand size: set hand above %d for a slow game, or below for a quick one; %s", name, usualHand, allowed)
+			return 0, fmt.Errorf("%.40q is a hand size: set hand above %d for a slow game, or below for a quick one; %s",
+				name, usualHand, allowed)
 		case strings.TrimSpace(name) != "":
 			return 0, fmt.Errorf("unknown variant %.40q: %s", name, allowed)
 		}

@@ -58,9 +58,11 @@ func (p *Position) check(g *game) error {
 		case n > 0 && g.all[rank] == 0:
 			return fmt.Errorf("this table has no %v: its ranks run from 2 to %v", rank, cards.Rank(g.ranks-1))
 		case n > g.copies && p.Played[rank] == 0:
-			return fmt.Errorf("the hand has %d cards of rank %v, and this table has only %d", n, rank, g.copies)
+			return fmt.Errorf("the hand has %d cards of rank %v, and this table has only %d",
+				n, rank, g.copies)
 		case n > g.copies:
-			return fmt.Errorf("there are %d cards of rank %v, %d in the hand and %d played, and this table has only %d", n, rank, p.Hand[rank], p.Played[rank], g.copies)
+			return fmt.Errorf("there are %d cards of rank %v, %d in the hand and %d played, and this table has only %d",
+				n, rank, p.Hand[rank], p.Played[rank], g.copies)
 		}
 	}
 	switch {
@@ -95,7 +97,8 @@ func (p *Position) seats(g *game) (seats []int, err error) {
 		}
 	}
 	if seats == nil {
-		return nil, fmt.Errorf("%d players have no title %.40q: theirs are %s", g.players, p.Title, strings.Join(slices.Compact(titles), ", "))
+		return nil, fmt.Errorf("%d players have no title %.40q: theirs are %s",
+			g.players, p.Title, strings.Join(slices.Compact(titles), ", "))
 	}
 	if p.Top != Pass { // seat 0 is the least likely to follow, since it leads first
 		seats = append(seats[1:], seats[0])

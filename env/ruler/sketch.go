@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
+	"github.com/rlcard/rlcard/env/internal/numbers"
 )
 
 // sketch turns a checked Position into a View, for a player in one seat.
@@ -73,7 +73,8 @@ func (s *sketch) fillTrade() error {
 func (s *sketch) fillPlay() error {
 	g, p := s.game, s.view.public
 	if s.Hand.Len() > s.dealt(0) {
-		return fmt.Errorf("the hand has %d cards, and %d players with %d cards are dealt %d", s.Hand.Len(), g.players, len(g.deck), s.dealt(0))
+		return fmt.Errorf("the hand has %d cards, and %d players with %d cards are dealt %d",
+			s.Hand.Len(), g.players, len(g.deck), s.dealt(0))
 	}
 	left, err := s.cardsLeft()
 	if err != nil {
@@ -120,7 +121,7 @@ func (s *sketch) cardsLeft() ([]int, error) {
 			return nil, fmt.Errorf("player %d cannot hold %d cards, having been dealt %d", player, n, s.dealt(player))
 		}
 	}
-	if held := sum(s.CardsLeft); held > unseen {
+	if held := numbers.Sum(s.CardsLeft); held > unseen {
 		return nil, fmt.Errorf("the others hold %d cards, but only %d are neither in the hand nor played", held, unseen)
 	}
 	return left, nil
@@ -139,19 +140,19 @@ func (s *sketch) guessCardsLeft(unseen int) ([]int, error) {
 	_, count := Cards(s.Top)
 	left[0], left[owner] = s.Hand.Len(), max(left[owner]-count, 0)
 	others := left[1:]
-	if sum(others) < unseen && s.Hand.Len() < s.dealt(0) {
+	if numbers.Sum(others) < unseen && s.Hand.Len() < s.dealt(0) {
 		for i := range others {
 			others[i] = min(others[i], s.Hand.Len())
 		}
 	}
-	for sum(others) > unseen {
+	for numbers.Sum(others) > unseen {
 		others[slices.Index(others, slices.Max(others))]--
 	}
-	if sum(others) == 0 {
+	if numbers.Sum(others) == 0 {
 		return nil, errors.New("the others have played all their cards, so the round is over")
 	}
 	if len(others) > 1 || others[0] < unseen {
-		s.assume("Cards left, from your left: %s.", joinNumbers(others))
+		s.assume("Cards left, from your left: %s.", numbers.Join(others))
 	}
 	return left, nil
 }
@@ -161,7 +162,9 @@ func (s *sketch) fillTrick(left []int) error {
 	p, owner := s.view.public, 0
 	rank, count := Cards(s.Top)
 	for player := 1; player < len(left); player++ {
-		if !slices.Contains(s.Passed, player) && s.dealt(player)-left[player] >= count && (left[player] > 0 || owner == 0 || left[owner] == 0) {
+		possible := !slices.Contains(s.Passed, player) && s.dealt(player)-left[player] >= count
+		preferred := left[player] > 0 || owner == 0 || left[owner] == 0 // one who is out of cards is the last resort
+		if possible && preferred {
 			owner = player
 		}
 	}
@@ -183,7 +186,7 @@ func (s *sketch) fillTrick(left []int) error {
 	case passed == nil:
 		s.assume("Player %d, counting from your left, played %s, and nobody has passed.", owner, name)
 	default:
-		s.assume("Player %d, counting from your left, played %s. Passed: %s.", owner, name, joinNumbers(passed))
+		s.assume("Player %d, counting from your left, played %s. Passed: %s.", owner, name, numbers.Join(passed))
 	}
 	return nil
 }
@@ -196,7 +199,7 @@ func (s *sketch) sharePlayed(left []int) {
 	top[rank] = uint8(count)
 	unlisted := s.game.all.Minus(s.Hand).Minus(s.Played).List()
 	env.Shuffle(unlisted, s.rng)
-	pool := append(s.Played.Minus(top).List(), unlisted[sum(left[1:]):]...)
+	pool := append(s.Played.Minus(top).List(), unlisted[numbers.Sum(left[1:]):]...)
 	env.Shuffle(pool, s.rng)
 
 	p.played = cards.Counts{}
@@ -210,15 +213,4 @@ func (s *sketch) sharePlayed(left []int) {
 		}
 		p.seats[s.seatOf(player)].played, p.played = played, p.played.Plus(played)
 	}
-}
-
-func sum(numbers []int) (total int) {
-	for _, n := range numbers {
-		total += n
-	}
-	return total
-}
-
-func joinNumbers(numbers []int) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(numbers), "[]"), " ", ", ")
 }

@@ -154,7 +154,9 @@ func (s *Search) scout(ctx context.Context, view env.View, candidates []candidat
 
 // race scores the rivals against the favourite, on the same deals. The worse half
 // drop out after each stage, and it returns the favourite and the last rival.
-func (s *Search) race(ctx context.Context, view env.View, belief lookahead.Belief, candidates []candidate, playouts int, rng *env.Rand) ([]candidate, error) {
+func (s *Search) race(
+	ctx context.Context, view env.View, belief lookahead.Belief, candidates []candidate, playouts int, rng *env.Rand,
+) ([]candidate, error) {
 	var stages []int // how many candidates each has
 	for rivals := len(candidates) - 1; rivals > 0; rivals /= 2 {
 		stages = append(stages, 1+rivals)
@@ -188,7 +190,9 @@ func (s *Search) race(ctx context.Context, view env.View, belief lookahead.Belie
 }
 
 // play tries each candidate in each game, and counts the decisions that this took.
-func (s *Search) play(ctx context.Context, view env.View, games []env.Env, candidates []candidate, rng *env.Rand) (rewards [][]float64, decisions int, err error) {
+func (s *Search) play(
+	ctx context.Context, view env.View, games []env.Env, candidates []candidate, rng *env.Rand,
+) (rewards [][]float64, decisions int, err error) {
 	var undecided []*lookahead.Playout
 	rewards, err = lookahead.Play(ctx, games, actionsOf(view, candidates), func(ctx context.Context, playouts []*lookahead.Playout) error {
 		undecided = undecided[:0]

@@ -97,7 +97,8 @@ func (a *app) eval(ctx context.Context, o *evalOptions) error {
 		return err
 	}
 	if _, figure := judged(result); options.Precision > 0 && figure.Margin() > options.Precision && result.Games >= options.Games {
-		a.catalog.Notice(fmt.Sprintf("%d games gave a precision of %.2g, not %v: raise --games", result.Games, figure.Margin(), options.Precision))
+		a.catalog.Notice(fmt.Sprintf("%d games gave a precision of %.2g, not %v: raise --games",
+			result.Games, figure.Margin(), options.Precision))
 	}
 	return a.print(result, func(p *page) { o.show(p, game.Spec().Table, options.SPRT, result) })
 }

@@ -40,7 +40,8 @@ Piped, it reads one move a line. Another --seed gives other cards.`,
 		RunE: func(command *cobra.Command, _ []string) error { return a.play(command.Context(), &o) },
 	}
 	flags := command.Flags()
-	flags.StringArrayVar(&o.against, "against", nil, "the agent of all the opponents; or repeat it, clockwise from your left (default pretrained, or else heuristic)")
+	flags.StringArrayVar(&o.against, "against", nil,
+		"the agent of all the opponents; or repeat it, clockwise from your left (default pretrained, or else heuristic)")
 	flags.StringVar(&o.adviser, "adviser", "", "the agent that gives hints and reviews (default pretrained, or else heuristic)")
 	flags.Var(settings.Count(&o.player), "player", "your player number; 0 is dealt the first card")
 	flags.StringVar(&o.record, "record", "", "add each finished game to this file")

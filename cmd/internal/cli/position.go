@@ -61,7 +61,8 @@ func (t *typedPosition) view(game env.Game, seed uint64) (view env.View, assumed
 	case allowed == nil:
 		return nil, nil, usagef("a position of %s cannot be typed: give a request of the bot protocol with --request FILE", spec.Table.Game)
 	case t.stray(allowed...) != "":
-		return nil, nil, usagef("--%s is no part of a position of %s: drop it, or choose another --game", t.stray(allowed...), spec.Table.Game)
+		return nil, nil, usagef("--%s is no part of a position of %s: drop it, or choose another --game",
+			t.stray(allowed...), spec.Table.Game)
 	case !t.flags.Changed("cards"):
 		return nil, nil, usagef(`give your hand, as in: rlcard advise --game %s --cards "3 3 8 K" --top 7`, spec.Table.Game)
 	}

@@ -46,7 +46,9 @@ func (o *responseOptions) config(a *app, target string) (train.Config, error) {
 
 // respond trains a best response in dir, or in a temporary folder if that is
 // empty. It measures the response on deals that the training never used.
-func (a *app) respond(ctx context.Context, game env.Game, config train.Config, dir string, games int) (summary train.Summary, result eval.Result, err error) {
+func (a *app) respond(
+	ctx context.Context, game env.Game, config train.Config, dir string, games int,
+) (summary train.Summary, result eval.Result, err error) {
 	target, err := a.newLineup(game, config.Opponents[0])
 	if err != nil {
 		return summary, result, err

@@ -179,7 +179,8 @@ func showSkills(p *page, base env.Table, results []skillResult) {
 		if r.Edge.Low > 0 {
 			found = "yes"
 		}
-		p.line("%s\t%s\t%s\t%s\t%s\t%s", r.Variation, formatMean(r.Decisions), formatScore(r.Edge), formatScore(r.Random), formatScore(r.Seats[0]), found)
+		p.line("%s\t%s\t%s\t%s\t%s\t%s",
+			r.Variation, formatMean(r.Decisions), formatScore(r.Edge), formatScore(r.Random), formatScore(r.Seats[0]), found)
 	}
 	p.line("\nFinding no edge does not prove that there is none. Where there is none, one row in 40 shows one by luck.")
 }

@@ -105,13 +105,13 @@ func (a *app) sweepHere(ctx context.Context, s *sweep.Sweep) error {
 		return err
 	}
 	defer unlock()
-	watch, clear := a.watchJob()
-	defer clear()
+	watch, erase := a.watchJob()
+	defer erase()
 	return job.Run(ctx, s, a.workers, watch)
 }
 
 // watchJob shows the progress of each stage of a job in turn.
-func (a *app) watchJob() (watch func(job.Progress), clear func()) {
+func (a *app) watchJob() (watch func(job.Progress), erase func()) {
 	var stage job.Stage
 	progress := a.newProgress()
 	return func(p job.Progress) {
@@ -153,7 +153,8 @@ func showSweep(p *page, r *sweep.Result) {
 		p.line("settings\ttrials\tscore\ton fresh deals\tdecisions\tseconds\tstatus")
 		for _, s := range table.Ranking[:min(len(table.Ranking), mostShown)] {
 			decisions, seconds := s.Effort(r.Trials)
-			p.line("%s\t%s-*\t%s\t%s\t%s\t%.1f\t%s", s.Name, s.ID, score(s.Score), score(s.Fresh), formatAmount(decisions), seconds, s.Status)
+			p.line("%s\t%s-*\t%s\t%s\t%s\t%.1f\t%s",
+				s.Name, s.ID, score(s.Score), score(s.Fresh), formatAmount(decisions), seconds, s.Status)
 		}
 		if more := len(table.Ranking) - mostShown; more > 0 {
 			p.line("and %d more, in result.json", more)

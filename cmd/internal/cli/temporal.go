@@ -91,11 +91,12 @@ func (a *app) submit(ctx context.Context, o *temporalOptions, kind, dir string) 
 		a.say("Started the workflow %s", run.ID)
 	}
 	if c.Idle(ctx) {
-		a.say("No worker is on the queue yet. Start one with:\n  %s", commandLine(append([]string{"worker", "--root", filepath.Dir(request.Dir)}, o.words()...)...))
+		worker := append([]string{"worker", "--root", filepath.Dir(request.Dir)}, o.words()...)
+		a.say("No worker is on the queue yet. Start one with:\n  %s", commandLine(worker...))
 	}
-	watch, clear := a.watchJob()
+	watch, erase := a.watchJob()
 	err = run.Wait(ctx, watch)
-	clear()
+	erase()
 	if err == nil || ctx.Err() == nil {
 		return err
 	}

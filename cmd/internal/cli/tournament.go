@@ -44,7 +44,8 @@ that cannot be told apart, and any cycles. Ctrl-C saves the games so far for --r
 		RunE:              func(command *cobra.Command, names []string) error { return a.tournament(command.Context(), &o, names) },
 	}
 	o.flags = command.Flags()
-	o.flags.Var(settings.Count(&o.games), "games", "games of each agent against each other (default 10k, or fewer with many agents or long games)")
+	o.flags.Var(settings.Count(&o.games), "games",
+		"games of each agent against each other (default 10k, or fewer with many agents or long games)")
 	o.flags.BoolVar(&o.snapshots, "snapshots", false, "enter all the snapshots of each run's folder too")
 	o.flags.StringVar(&o.format, "format", "table", strings.Join(tournamentFormats, ", "))
 	o.flags.StringVar(&o.out, "out", "", "the tournament's folder; the same command continues it (default a new one under runs/)")
@@ -82,7 +83,8 @@ func (a *app) tournament(ctx context.Context, o *tournamentOptions, names []stri
 	defer players.close()
 	result, err := a.finishTournament(ctx, folder, players, o.temporal)
 	if errors.Is(err, context.Canceled) {
-		return stopped("Stopped, and saved. Continue with:\n  " + commandLine(append([]string{"tournament", "--resume", folder.Dir}, o.temporal.words()...)...))
+		resume := append([]string{"tournament", "--resume", folder.Dir}, o.temporal.words()...)
+		return stopped("Stopped, and saved. Continue with:\n  " + commandLine(resume...))
 	} else if err != nil {
 		return err
 	}
@@ -152,7 +154,9 @@ func (a *app) resumeTournament(o *tournamentOptions, names []string) (*tournamen
 }
 
 // finishTournament plays what is left of a tournament, and merges it.
-func (a *app) finishTournament(ctx context.Context, folder *tournament.Folder, players lineup, temporal *temporalOptions) (*tournament.Result, error) {
+func (a *app) finishTournament(
+	ctx context.Context, folder *tournament.Folder, players lineup, temporal *temporalOptions,
+) (*tournament.Result, error) {
 	if players != nil && temporal.Address != "" {
 		if err := a.submit(ctx, temporal, tournamentJob, folder.Dir); err != nil {
 			return nil, err
@@ -163,7 +167,8 @@ func (a *app) finishTournament(ctx context.Context, folder *tournament.Folder, p
 	} else if players != nil {
 		progress := a.newProgress()
 		defer progress.clear()
-		if err := folder.Play(ctx, folder.Pending(), tournament.Players{Agents: players, Workers: a.workers, Progress: progress.games}); err != nil {
+		local := tournament.Players{Agents: players, Workers: a.workers, Progress: progress.games}
+		if err := folder.Play(ctx, folder.Pending(), local); err != nil {
 			return nil, errors.Join(err, ctx.Err()) // Ctrl-C may reach a bot first
 		}
 	}

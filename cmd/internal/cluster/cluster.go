@@ -44,7 +44,8 @@ func Dial(ctx context.Context, o Options, handler slog.Handler) (*Cluster, error
 	defer cancel()
 	c, err := client.DialContext(ctx, options)
 	if err != nil {
-		return nil, fmt.Errorf("cannot reach Temporal at %s: %w\nCheck the address and the TEMPORAL_ settings, or start a server with: temporal server start-dev --ip 127.0.0.1", o.Address, err)
+		return nil, fmt.Errorf("cannot reach Temporal at %s: %w\n"+
+			"Check the address and the TEMPORAL_ settings, or start a server with: temporal server start-dev --ip 127.0.0.1", o.Address, err)
 	}
 	return &Cluster{c, o.Queue}, nil
 }

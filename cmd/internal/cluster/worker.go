@@ -109,7 +109,8 @@ func (w *Worker) attempt(ctx context.Context, s step, call func(job.Job, func(fl
 	case temporal.IsCanceledError(context.Cause(ctx)):
 		return temporal.NewCanceledError()
 	case ctx.Err() != nil:
-		return temporal.NewApplicationErrorWithOptions("the worker was stopped", "", temporal.ApplicationErrorOptions{Category: temporal.ApplicationErrorCategoryBenign})
+		benign := temporal.ApplicationErrorOptions{Category: temporal.ApplicationErrorCategoryBenign}
+		return temporal.NewApplicationErrorWithOptions("the worker was stopped", "", benign)
 	}
 	w.Say("%s: %v", s.Dir, err)
 	last.Errors++

@@ -31,7 +31,9 @@ func ONNX(network *models.Network) []byte {
 
 	for i, layer := range network.Layers() {
 		name := fmt.Sprint("layers.", i)
-		x = g.node(name, "Gemm", x, g.floats(name+".weight", layer.Weight, layer.In, layer.Out), g.floats(name+".bias", layer.Bias, layer.Out))
+		weight := g.floats(name+".weight", layer.Weight, layer.In, layer.Out)
+		bias := g.floats(name+".bias", layer.Bias, layer.Out)
+		x = g.node(name, "Gemm", x, weight, bias)
 		if i < len(shape.Hidden) {
 			x = g.node(name+".relu", "Relu", x)
 		}

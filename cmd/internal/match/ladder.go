@@ -73,7 +73,8 @@ func (p *ladderPicture) step(m move) (env.Result, error) {
 		p.drawCard(m.player)
 	case m.action == ladder.Claim:
 		kings := p.view().CardName(p.rungOf[cards.King])
-		p.tell(Event{Kind: Result, Player: m.player, Text: fmt.Sprintf("%s the win with a hand of %ss.", p.says(m.player, "claim", "claims"), kings)})
+		p.tell(Event{Kind: Result, Player: m.player, Text: fmt.Sprintf("%s the win with a hand of %ss.",
+			p.says(m.player, "claim", "claims"), kings)})
 	default:
 		p.tell(Event{Kind: Pass, Player: m.player, Text: p.says(m.player, passing[phase].done, "passes") + "."})
 	}
@@ -105,7 +106,8 @@ func (p *ladderPicture) play(m move, rung int) {
 	}
 	at := slices.IndexFunc(p.ladders, func(built []Card) bool { return len(built) == rung })
 	p.ladders[at] = append(p.ladders[at], played...)
-	p.tell(Event{Kind: Play, Player: m.player, Cards: played, Text: fmt.Sprintf("%s %s.", p.says(m.player, "play", "plays"), Spell(played))})
+	p.tell(Event{Kind: Play, Player: m.player, Cards: played, Text: fmt.Sprintf("%s %s.",
+		p.says(m.player, "play", "plays"), Spell(played))})
 	over := p.view().Phase() == ladder.PhaseOver
 	if rung == ladder.Rungs-1 && !over {
 		p.ladders = slices.Delete(p.ladders, at, at+1)

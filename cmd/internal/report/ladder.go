@@ -68,8 +68,10 @@ func (o *ladderObserver) habits() (habits []habit) {
 
 func (o *ladderObserver) figures() []Figure {
 	return slices.Concat(
-		o.holdsByRung.heat("Which cards it holds back", "Free to play this card or not, the percentage of times that it keeps it. Greedy never does.", "card that it could play"),
+		o.holdsByRung.heat("Which cards it holds back",
+			"Free to play this card or not, the percentage of times that it keeps it. Greedy never does.", "card that it could play"),
 		o.holdsByHand.heat("When it holds back", "The same choice, by the size of its hand.", "cards in hand"),
-		o.picks.bars("Which ladder it builds", "With several cards to choose from, how often it plays this one.", "card that it could play", "played"),
+		o.picks.bars("Which ladder it builds",
+			"With several cards to choose from, how often it plays this one.", "card that it could play", "played"),
 	)
 }

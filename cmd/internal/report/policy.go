@@ -72,7 +72,9 @@ func habitsSection(ctx context.Context, runs []run, games int) Section {
 		for _, h := range p.habits {
 			at := slices.IndexFunc(table.Rows, func(row []Cell) bool { return row[0].Text == h.Name })
 			if at < 0 {
-				at, table.Rows = len(table.Rows), append(table.Rows, append([]Cell{Text(h.Name)}, slices.Repeat([]Cell{missing}, len(runs))...))
+				at = len(table.Rows)
+				blanks := slices.Repeat([]Cell{missing}, len(runs))
+				table.Rows = append(table.Rows, append([]Cell{Text(h.Name)}, blanks...))
 			}
 			table.Rows[at][1+i] = h.Cell
 		}

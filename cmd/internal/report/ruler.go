@@ -86,8 +86,10 @@ func (o *rulerObserver) habits() []habit {
 func (o *rulerObserver) figures() []Figure {
 	return slices.Concat(
 		o.leads.heat("What it leads", "Holding just this set at a lead, the percentage of times that it leads from it.", "rank held"),
-		o.gifts.heat("What it gives away", "Holding just this set in a trade, the percentage of times that it gives a card of it.", "rank held"),
-		o.passes.heat("When it passes by choice", "Facing this play and able to beat it, the percentage of times that it passes. Greedy never does.", "rank to beat"),
+		o.gifts.heat("What it gives away",
+			"Holding just this set in a trade, the percentage of times that it gives a card of it.", "rank held"),
+		o.passes.heat("When it passes by choice",
+			"Facing this play and able to beat it, the percentage of times that it passes. Greedy never does.", "rank to beat"),
 		o.passesByThreat.bars("Passing as others near the end", "How often it passes by choice, by how close an opponent is to going out.",
 			"cards in the shortest other hand", "passes"),
 	)

@@ -38,7 +38,8 @@ func Runs(ctx context.Context, games int, dirs ...string) (Page, error) {
 	}
 	for _, r := range runs {
 		if r.last.Progress < 1 {
-			p.Notes = append(p.Notes, fmt.Sprintf("%s is %d%% through its budget: it is still going on, or was stopped.", r.name, int(100*r.last.Progress)))
+			p.Notes = append(p.Notes, fmt.Sprintf("%s is %d%% through its budget: it is still going on, or was stopped.",
+				r.name, int(100*r.last.Progress)))
 		}
 	}
 	p.Sections = append(p.Sections, learningSection(runs), policy, trainingSection(runs), settingsSection(runs))

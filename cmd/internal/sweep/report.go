@@ -37,7 +37,8 @@ func (s *Sweep) Report(r *Result) *report.Page {
 		page.Notes = append(page.Notes, "One seed cannot show how runs differ, so the intervals across seeds span the whole range.")
 	}
 	if failed := r.Failures(); len(failed) > 0 {
-		page.Notes = append(page.Notes, fmt.Sprintf("%d of the %d trials failed. Their errors are under Trials.", len(failed), len(r.Trials)))
+		page.Notes = append(page.Notes, fmt.Sprintf("%d of the %d trials failed. Their errors are under Trials.",
+			len(failed), len(r.Trials)))
 	}
 	if len(r.Trials) > mostRows || len(r.Tables) > mostTables {
 		page.Notes = append(page.Notes, fmt.Sprintf("Long lists show only their first entries. All are in %s.", resultFile))

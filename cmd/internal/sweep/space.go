@@ -102,7 +102,8 @@ func (s *space) points(seed uint64, limit int) ([][]entry, error) {
 		count *= float64(len(axis.children))
 	}
 	if count > float64(limit) {
-		return nil, fmt.Errorf("a sweep has at most %d trials, which with these seeds is %d sets of settings, not %.0f", maxTrials, limit, count)
+		return nil, fmt.Errorf("a sweep has at most %d trials, which with these seeds is %d sets of settings, not %.0f",
+			maxTrials, limit, count)
 	}
 	for _, axis := range s.grid {
 		points = cross(points, len(axis.children), func(i int) []entry { return axis.children[i : i+1] })

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/rlcard/rlcard/cmd/internal/match"
 	"github.com/rlcard/rlcard/env"
@@ -55,7 +54,8 @@ func findMove(text string, ask *match.Ask, game env.Game) (move match.Move, card
 // readCards reads cards of one rank: "7 7", "77", "play 7s, 7♥". The count is 0 for anything else.
 func readCards(text string) (rank string, count int, suited string) {
 	text = strings.TrimPrefix(strings.TrimPrefix(text, "play"), "give")
-	for _, word := range strings.FieldsFunc(strings.ReplaceAll(text, "10", "t"), func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
+	text = strings.NewReplacer("10", "t", ",", " ").Replace(text) // so that each rank is one letter
+	for word := range strings.FieldsSeq(text) {
 		if card, err := cards.Parse(word); err == nil {
 			word, suited = word[:1], cmp.Or(suited, card.String())
 		}

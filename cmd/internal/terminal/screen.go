@@ -38,7 +38,8 @@ var cardName = regexp.MustCompile(`\w+[♠♥♦♣]`)
 
 // line writes a line, with its cards in their colours.
 func (s *screen) line(format string, args ...any) {
-	s.write(cardName.ReplaceAllStringFunc(fmt.Sprintf(format, args...), func(card string) string { return s.paint(cardStyle(card), card) }) + "\n")
+	painted := func(card string) string { return s.paint(cardStyle(card), card) }
+	s.write(cardName.ReplaceAllStringFunc(fmt.Sprintf(format, args...), painted) + "\n")
 }
 
 func cardStyle(card string) string {

@@ -183,7 +183,8 @@ func (s *session) obey(ctx context.Context, command string, ask *match.Ask) (cha
 	}
 	move, card, ok := findMove(command, ask, s.match.Setup().Game)
 	if !ok {
-		return false, fmt.Errorf("%w %.40q: choose from %s, or type ? for help", env.ErrIllegal, command, strings.Join(spellings(ask), ", "))
+		return false, fmt.Errorf("%w %.40q: choose from %s, or type ? for help",
+			env.ErrIllegal, command, strings.Join(spellings(ask), ", "))
 	}
 	return true, s.match.Play(ctx, move.Action, card)
 }

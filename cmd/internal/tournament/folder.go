@@ -54,7 +54,11 @@ func newFolder(dir string, plan Plan) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Folder{dir, plan, game, fmt.Sprintf("%.8x", sha256.Sum256(data)), newDesign(len(plan.Agents), game.Spec().Players, plan.Seed)}, nil
+	return &Folder{
+		Dir: dir, Plan: plan, Game: game,
+		digest: fmt.Sprintf("%.8x", sha256.Sum256(data)),
+		design: newDesign(len(plan.Agents), game.Spec().Players, plan.Seed),
+	}, nil
 }
 
 // Create starts a tournament in a folder, or opens the folder if it holds the same plan.

@@ -123,7 +123,7 @@ const maxStrength = 300
 // fit returns the most likely strengths, by Newton's method from a guess.
 func (l likelihood) fit(guess []float64) ([]float64, error) {
 	choices := 1 + floats.Sum(l.Times)
-	result, err := optimize.Minimize(optimize.Problem{
+	problem := optimize.Problem{
 		Func: func(x []float64) float64 {
 			if floats.Norm(x, math.Inf(1)) > maxStrength {
 				return math.Inf(1) // so that the line search takes a shorter step
@@ -132,7 +132,9 @@ func (l likelihood) fit(guess []float64) ([]float64, error) {
 		},
 		Grad: func(gradient, x []float64) { l.at(x, gradient, nil) },
 		Hess: func(hessian *mat.SymDense, x []float64) { l.at(x, nil, hessian) },
-	}, guess, &optimize.Settings{GradientThreshold: 1e-9 * choices, MajorIterations: 200}, &optimize.Newton{Linesearcher: &optimize.Backtracking{}})
+	}
+	settings := &optimize.Settings{GradientThreshold: 1e-9 * choices, MajorIterations: 200}
+	result, err := optimize.Minimize(problem, guess, settings, &optimize.Newton{Linesearcher: &optimize.Backtracking{}})
 	// The line search gives up when rounding hides what is left to gain, which is no failure.
 	if err != nil && (result == nil || !(floats.Norm(result.Gradient, math.Inf(1)) < 1e-6*choices)) {
 		return nil, fmt.Errorf("fitting the ratings: %w", err)

@@ -62,10 +62,14 @@ func merge(ctx context.Context, plan Plan, d *design, read func(number int) (*sh
 		return nil, err
 	}
 
-	r := &Result{Format: format, Table: plan.Table, Seed: plan.Seed, Games: plan.Sets * d.gamesPerSet(), Sets: plan.Sets, Indistinct: [][2]string{}}
+	r := &Result{
+		Format: format, Table: plan.Table, Seed: plan.Seed,
+		Games: plan.Sets * d.gamesPerSet(), Sets: plan.Sets, Indistinct: [][2]string{},
+	}
 	for a, label := range labels {
 		rating := fit.interval(func(ratings []float64) float64 { return ratings[a] })
-		r.Ratings = append(r.Ratings, Rating{Agent: label, Index: a, Rating: rating.Mean, Low: rating.Low, High: rating.High, Mixed: score(mixed[a])})
+		r.Ratings = append(r.Ratings,
+			Rating{Agent: label, Index: a, Rating: rating.Mean, Low: rating.Low, High: rating.High, Mixed: score(mixed[a])})
 	}
 	slices.SortStableFunc(r.Ratings, func(a, b Rating) int { return cmp.Compare(b.Rating, a.Rating) })
 	for rank, a := range r.Ratings {

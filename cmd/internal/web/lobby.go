@@ -57,7 +57,8 @@ func (l *lobby) add(g *game) error {
 		at := slices.IndexFunc(l.games, (*game).spare)
 		if at < 0 {
 			g.close()
-			return refusef(http.StatusTooManyRequests, "%d games are being played, which is the limit: finish one, or wait %.0f minutes", maxGames, abandoned.Minutes())
+			return refusef(http.StatusTooManyRequests, "%d games are being played, which is the limit: finish one, or wait %.0f minutes",
+				maxGames, abandoned.Minutes())
 		}
 		go l.games[at].close() // a review may still be reading it
 		l.games = slices.Delete(l.games, at, at+1)

@@ -1,0 +1,24 @@
+// Package numbers sums and words the lists of counts in a typed position.
+package numbers
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Sum returns the total of a list.
+func Sum(list []int) (total int) {
+	for _, n := range list {
+		total += n
+	}
+	return total
+}
+
+// Join writes a list for people: "2, 5, 1".
+func Join(list []int) string {
+	words := make([]string, len(list))
+	for i, n := range list {
+		words[i] = strconv.Itoa(n)
+	}
+	return strings.Join(words, ", ")
+}
