@@ -206,3 +206,13 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestChangingAShapeLeavesItsNetworkAlone(t *testing.T) {
+	n, err := New(Shape{Inputs: 3, Hidden: []int{4}, Actions: 2}, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if n.Shape().Hidden[0] = 5; n.Shape().Hidden[0] != 4 {
+		t.Errorf("the network's shape became %v", n.Shape())
+	}
+}

@@ -127,8 +127,12 @@ func New(shape Shape, seed uint64) (*Network, error) {
 	return n, nil
 }
 
-// Shape returns the architecture.
-func (n *Network) Shape() Shape { return n.shape }
+// Shape returns a copy of the architecture.
+func (n *Network) Shape() Shape {
+	shape := n.shape
+	shape.Hidden = slices.Clone(shape.Hidden)
+	return shape
+}
 
 // Layers returns the layers, head last. They share the network's weights.
 func (n *Network) Layers() []Layer { return n.layers }

@@ -41,9 +41,9 @@ func newOpponents(config Config, game env.Game, options Options) (*opponents, er
 		o.all = append(o.all, &o.past[i])
 	}
 	for _, name := range config.Opponents {
-		agent, given := options.Agents[name]
+		agent := options.Agents[name]
 		switch {
-		case given:
+		case agent != nil:
 		case strings.EqualFold(name, "self"):
 			o.draw = append(o.draw, rollout.Learner)
 			continue

@@ -173,6 +173,13 @@ func TestARunRemovesOnlyItsOwnHalfWrittenFiles(t *testing.T) {
 	}
 }
 
+func TestANilAgentIsUnknown(t *testing.T) {
+	c := tiny()
+	c.Opponents = []string{"mine"}
+	_, err := train.Run(t.Context(), t.TempDir(), c, train.Options{Agents: map[string]agents.Agent{"mine": nil}})
+	wantError(t, err, `unknown agent "mine"`)
+}
+
 func TestDivergenceKeepsTheLastGoodCheckpoint(t *testing.T) {
 	c, dir := tiny(), t.TempDir()
 	c.LearningRate = 1e30
