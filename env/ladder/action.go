@@ -17,8 +17,8 @@ const (
 	actionCount = 3 + Rungs
 )
 
-// playOf returns the action of playing a rung.
-func playOf(rung int) env.Action { return env.Action(1 + rung) }
+// Play returns the action of playing a rung.
+func Play(rung int) env.Action { return env.Action(1 + rung) }
 
 // Rung returns the rung that an action plays, if it plays one.
 func Rung(a env.Action) (rung int, plays bool) { return int(a) - 1, uint32(a-1) < Rungs }
@@ -47,7 +47,7 @@ func (g *game) ParseAction(name string) (env.Action, error) {
 	}
 	if card, ok := strings.CutPrefix(text, "play:"); ok {
 		if rung, err := g.parseRung(card); err == nil {
-			return playOf(rung), nil
+			return Play(rung), nil
 		}
 	}
 	return 0, fmt.Errorf("%.40q is not an action: write play:7, draw, pass or claim", name)

@@ -157,7 +157,7 @@ func (m *moment) question(phase Phase) (asked question, last env.Action, assumed
 			err = errors.New("a run needs the rung that follows a ladder's top card, and the hand lacks it")
 		} else {
 			top := int(slices.Max(playable)) - 1
-			asked, last = onRun, playOf(top)
+			asked, last = onRun, Play(top)
 			assumed = []string{fmt.Sprintf("You have just played %s, in your own turn.", g.cardName(top))}
 		}
 	case PhaseRace:

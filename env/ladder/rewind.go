@@ -120,7 +120,7 @@ func (m *moment) unplay(player, rung int) bool {
 	m.played[rung]--
 	m.hands[player][rung]++
 	m.left[player]++
-	m.undone = append(m.undone, move{uint8(player), uint8(playOf(rung))})
+	m.undone = append(m.undone, move{uint8(player), uint8(Play(rung))})
 	return true
 }
 

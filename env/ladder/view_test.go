@@ -86,7 +86,7 @@ func TestJacobsNamesAreForPeople(t *testing.T) {
 	if got := e.View(1).String(); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
-	if a := env.Action(2); game.Describe(a) != "plays Mary" || game.ActionName(a) != "play:Q" || strings.ContainsAny(e.String(), "QK") {
+	if a := ladder.Play(1); game.Describe(a) != "plays Mary" || game.ActionName(a) != "play:Q" || strings.ContainsAny(e.String(), "QK") {
 		t.Errorf("%q, %q, at\n%v", game.Describe(a), game.ActionName(a), e)
 	}
 }
