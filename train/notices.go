@@ -24,7 +24,7 @@ func (r *run) noticeSlowUpdate() (stop func()) {
 	said := make(chan struct{})
 	timer := time.AfterFunc(long, func() {
 		defer close(said)
-		r.options.notice("the first update has taken over %v. Progress, checkpoints and the limit on time all wait for an update, "+
+		r.options.notice("the first update has taken over %v. Progress and checkpoints wait for an update, "+
 			"and a rollout below %d makes it shorter", long, r.config.Rollout)
 	})
 	return func() {

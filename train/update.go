@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"time"
 
 	"gonum.org/v1/gonum/blas/blas32"
 
@@ -89,12 +90,15 @@ func (r *run) collect(ctx context.Context, algorithm algorithm) (decisions, move
 	if r.config.Steps > 0 {
 		left, movesLeft = r.config.Steps-r.Done.Decisions, r.config.Steps*movesPerStep-r.Done.Moves
 	}
-	quota := (min(r.config.Rollout, left) + len(r.workers) - 1) / len(r.workers)
-	maxMoves := (min(r.config.Rollout*movesPerStep, movesLeft) + len(r.workers) - 1) / len(r.workers)
+	each := func(total int) int { return (total + len(r.workers) - 1) / len(r.workers) }
+	quota := rollout.Quota{Decisions: each(min(r.config.Rollout, left)), Moves: each(min(r.config.Rollout*movesPerStep, movesLeft))}
+	if r.config.Time > 0 {
+		quota.Deadline = r.clock.Add(time.Duration(r.config.Time) - time.Duration(r.Done.Seconds*float64(time.Second)))
+	}
 	seed := env.Nth(env.Stream(r.config.Seed, "minibatches"), r.Updates)
 	err = r.crew.do(func(i int) (err error) {
 		w := r.workers[i]
-		w.moves, err = w.Collect(ctx, r.Updates, algorithm.Choose, quota, maxMoves)
+		w.moves, err = w.Collect(ctx, r.Updates, algorithm.Choose, quota)
 		algorithm.Prepare(&w.Buffer)
 		w.rng = env.NewRand(env.Nth(seed, i))
 		env.Shuffle(w.Rows, &w.rng)

@@ -54,7 +54,7 @@ func (o Options) Check() error {
 		return fmt.Errorf("the precision must be above 0 and at most %v, not %v", limit, o.Precision)
 	case o.SPRT != nil && !(-limit <= o.SPRT.H0 && o.SPRT.H0 < o.SPRT.H1 && o.SPRT.H1 <= limit):
 		return fmt.Errorf("a sequential test needs two scores from %v to %v, the lower first, not %v and %v",
--limit, limit, o.SPRT.H0, o.SPRT.H1)
+			-limit, limit, o.SPRT.H0, o.SPRT.H1)
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ package rollout
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
@@ -99,9 +100,19 @@ func (c *Collector) deal(t *arena.Table) {
 	c.setup.Seat(t.Seats, c.seed("seats", t, c.games[t.ID]))
 }
 
-// Collect refills the buffer for an update. It plays until the outcomes of enough
-// decisions are known, or until it has made maxMoves, and returns the moves made.
-func (c *Collector) Collect(ctx context.Context, update int, choose Chooser, decisions, maxMoves int) (moves int, err error) {
+// Quota ends a rollout at the first of its limits.
+type Quota struct {
+	Decisions int // whose outcomes are known
+	Moves     int
+	Deadline  time.Time // zero for none
+}
+
+func (q Quota) met(decisions, moves int) bool {
+	return decisions >= q.Decisions || moves >= q.Moves || !q.Deadline.IsZero() && !time.Now().Before(q.Deadline)
+}
+
+// Collect refills the buffer for an update, and returns the moves made.
+func (c *Collector) Collect(ctx context.Context, update int, choose Chooser, quota Quota) (moves int, err error) {
 	c.reset()
 	c.choose = choose
 	for _, t := range c.tables {
@@ -110,7 +121,7 @@ func (c *Collector) Collect(ctx context.Context, update int, choose Chooser, dec
 			c.open[t.ID][player].row = cutOff
 		}
 	}
-	for c.closed = 0; c.closed < decisions && moves < maxMoves; {
+	for c.closed = 0; !quota.met(c.closed, moves); {
 		made, err := c.arena.Tick(ctx, c.tables)
 		if err != nil {
 			return 0, err

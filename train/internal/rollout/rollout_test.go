@@ -49,7 +49,7 @@ func TestNoSeatTrainsOnAnothersReward(t *testing.T) {
 		}
 	}
 	second := func([]float32, float32, *env.Rand) Choice { return Choice{Index: 1} }
-	if _, err := c.Collect(t.Context(), 0, second, len(want)+10, 1e6); err != nil {
+	if _, err := c.Collect(t.Context(), 0, second, Quota{Decisions: len(want) + 10, Moves: 1e6}); err != nil {
 		t.Fatal(err)
 	}
 	c.Estimate(Discount{Gamma: 1, Round: 1}, 1)
