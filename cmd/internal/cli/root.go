@@ -146,6 +146,7 @@ func (a *app) rootCommand() *cobra.Command {
 		root.AddCommand(command)
 	}
 	a.addVersion(root)
+	addCompletions(root)
 	addHelp(root)
 	return root
 }

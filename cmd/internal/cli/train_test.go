@@ -167,7 +167,7 @@ func TestTrainIgnoresNoFlagInSilence(t *testing.T) {
 }
 
 func TestTheShellCompletesTrainsFlags(t *testing.T) {
-	for flag, want := range map[string]string{"--opponents": "\npast\n", "--config": "json\n", "--resume": ":16\n"} { // 16 stands for folders
+	for flag, want := range map[string]string{"--opponents": "\npast\n", "--config": "json\n", "--resume": ":16\n", "--steps": ":4\n", "--seed": ":4\n"} { // 16 stands for folders, and 4 for no files
 		if out := mustRun(t, "__complete", "train", flag, ""); !strings.Contains(out, want) {
 			t.Errorf("%s gave %q", flag, out)
 		}
