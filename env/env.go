@@ -64,6 +64,9 @@ type Env interface {
 	Player() int
 	// Legal lists the mover's actions in the order of the rules.
 	Legal() []Action
+	// Places has each player's finishing place, after a step that ended a round:
+	// 0 for the winners, and the same number for players who tie.
+	Places() []int
 	// View is what the player knows. It allocates nothing.
 	View(player int) View
 	// Clone returns an independent copy, which will see the same future deals.
@@ -72,13 +75,12 @@ type Env interface {
 	String() string
 }
 
-// Result is what came of a step.
+// Result is what came of a step. It is no larger than four words, so that Go keeps it in registers.
 type Result struct {
 	// Rewards has each player's reward, whoever moved. They are 0 unless a round ended.
 	Rewards []float64
-	// Places is nil unless a round ended. It has each player's finishing place:
-	// 0 for the winners, and the same number for players who tie.
-	Places []int
+	// RoundOver reports that a round ended. [Env.Places] then says how.
+	RoundOver bool
 	// Done reports that the last round ended.
 	Done bool
 }

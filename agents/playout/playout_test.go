@@ -33,7 +33,7 @@ func position(t *testing.T, name string, options env.Options, seed uint64, moves
 func truth(e env.Env, action env.Action) float64 {
 	player := e.Player()
 	for e = e.Clone(); ; action = e.View(e.Player()).Greedy() {
-		if result, _ := e.Step(action); result.Places != nil {
+		if result, _ := e.Step(action); result.RoundOver {
 			return result.Rewards[player]
 		}
 	}

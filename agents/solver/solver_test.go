@@ -136,7 +136,7 @@ type referee map[string]bool
 func (memo referee) winning(e env.Env, most int) (actions []env.Action) {
 	for _, a := range e.Legal() {
 		next := e.Clone()
-		if must(next.Step(a)).Places != nil || memo.wins(next) == (next.Player() == e.Player()) {
+		if must(next.Step(a)).RoundOver || memo.wins(next) == (next.Player() == e.Player()) {
 			if actions = append(actions, a); len(actions) == most {
 				break
 			}
@@ -191,7 +191,7 @@ func TestWinningAgreesWithTheEnvironment(t *testing.T) {
 					}
 					met[fmt.Sprint(p.Gifts, p.orphan, p.otherPassed, p.inherits)]++
 				}
-				if must(e.Step(e.Legal()[rng.IntN(len(e.Legal()))])).Places != nil {
+				if must(e.Step(e.Legal()[rng.IntN(len(e.Legal()))])).RoundOver {
 					clear(memo) // the seats change
 				}
 			}

@@ -139,9 +139,9 @@ func (s suite) pays(t *testing.T, seed uint64) {
 		if len(result.Rewards) != s.spec.Players || result.Done != (e.Player() == env.Nobody) {
 			t.Fatalf("result %+v does not fit\n%v", result, e)
 		}
-		if result.Places == nil {
+		if !result.RoundOver {
 			if result.Done || slices.ContainsFunc(result.Rewards, func(r float64) bool { return r != 0 }) {
-				t.Fatalf("result %+v has no places", result)
+				t.Fatalf("result %+v pays or ends in mid-round", result)
 			}
 			continue
 		}
@@ -150,12 +150,12 @@ func (s suite) pays(t *testing.T, seed uint64) {
 		for p, reward := range result.Rewards {
 			sum += reward
 			for q, other := range result.Rewards {
-				if math.Abs(reward) > 1 || reward > other && result.Places[p] >= result.Places[q] {
+				if math.Abs(reward) > 1 || reward > other && e.Places()[p] >= e.Places()[q] {
 					t.Fatalf("rewards must be from -1 to 1, and follow the places: %+v", result)
 				}
 			}
 		}
-		if math.Abs(sum) > 1e-9 || slices.Min(result.Places) != 0 {
+		if math.Abs(sum) > 1e-9 || slices.Min(e.Places()) != 0 {
 			t.Fatalf("rewards must sum to 0, and someone must have place 0: %+v", result)
 		}
 	}

@@ -157,8 +157,8 @@ func playBoth(t *testing.T, game env.Game, seed uint64) {
 	view, sum := e.View(0).(*ladder.View), 0.0
 	for player, reward := range result.Rewards {
 		sum += reward
-		if (result.Places[player] == 0) != slices.Contains(ref.winners, player) || result.Places[player] > 1 || view.Taken(player) != ref.taken[player] {
-			fail("places are %v; the reference has winners %v and ladders %v", result.Places, ref.winners, ref.taken)
+		if (e.Places()[player] == 0) != slices.Contains(ref.winners, player) || e.Places()[player] > 1 || view.Taken(player) != ref.taken[player] {
+			fail("places are %v; the reference has winners %v and ladders %v", e.Places(), ref.winners, ref.taken)
 		}
 	}
 	if math.Abs(sum) > 1e-9 {

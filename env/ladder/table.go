@@ -195,7 +195,7 @@ func (t *table) end() env.Result {
 			t.points[player], t.places[player] = -1/float64(players-winners), 1
 		}
 	}
-	return env.Result{Rewards: t.points[:players], Places: t.places[:players], Done: true}
+	return env.Result{Rewards: t.points[:players], RoundOver: true, Done: true}
 }
 
 func (t *table) illegal(a env.Action) error {
@@ -208,6 +208,7 @@ func (t *table) illegal(a env.Action) error {
 
 func (t *table) Player() int                       { return t.mover }
 func (t *table) Legal() []env.Action               { return t.menu.list() }
+func (t *table) Places() []int                     { return t.places[:t.game.players] }
 func (t *table) View(player int) env.View          { return &t.views[:t.game.players][player] }
 func (t *table) Observe(dst []float32, player int) { t.views[player].Observe(dst) }
 func (t *table) Clone() env.Env                    { return t.game.newTable(&t.state) }

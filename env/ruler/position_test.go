@@ -56,7 +56,7 @@ func TestEveryRealPositionCanBeTypedAndPlayedOut(t *testing.T) {
 				move := e.Legal()[rng.IntN(len(e.Legal()))]
 				rank, count := ruler.Cards(move)
 				played[rank] += uint8(count)
-				if result, _ := e.Step(move); result.Places != nil {
+				if result, _ := e.Step(move); result.RoundOver {
 					round, played = round+1, cards.Counts{}
 				}
 			}
@@ -76,7 +76,7 @@ func playOutTyped(t *testing.T, game env.Game, view *ruler.View, rng *env.Rand) 
 		}
 	}
 	observation := make([]float32, game.Spec().Observation)
-	for result := (env.Result{}); result.Places == nil; {
+	for result := (env.Result{}); !result.RoundOver; {
 		e.Observe(observation, e.Player())
 		if result, err = e.Step(e.View(e.Player()).Greedy()); err != nil {
 			t.Fatal(err)

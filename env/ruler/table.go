@@ -132,7 +132,7 @@ func (t *table) endRound() env.Result {
 	if !done {
 		t.deal(t.round+1, order)
 	}
-	return env.Result{Rewards: t.points[:g.players], Places: t.places[:g.players], Done: done}
+	return env.Result{Rewards: t.points[:g.players], RoundOver: true, Done: done}
 }
 
 func (t *table) listActions() {
@@ -151,6 +151,7 @@ func (p *public) mover() int {
 
 func (t *table) Player() int                       { return t.mover() }
 func (t *table) Legal() []env.Action               { return t.actions }
+func (t *table) Places() []int                     { return t.places[:t.game.players] }
 func (t *table) View(player int) env.View          { return &t.views[player] }
 func (t *table) Observe(dst []float32, player int) { t.views[player].Observe(dst) }
 

@@ -158,11 +158,11 @@ func TestBreakdownMatchesAReplay(t *testing.T) {
 		for _, move := range o.Moves {
 			if step, err := e.Step(move); err != nil {
 				return err
-			} else if step.Places != nil {
+			} else if step.RoundOver {
 				held[title]++
 				points[title] += step.Rewards[player]
 				bySeat[player] += step.Rewards[player]
-				title = spec.Titles[step.Places[player]]
+				title = spec.Titles[e.Places()[player]]
 				earned[title]++
 			}
 		}

@@ -102,7 +102,7 @@ func (p *Playout) advance(player int) error {
 			return err
 		}
 		p.reward += result.Rewards[player]
-		if p.over = result.Done || result.Places != nil; !p.over {
+		if p.over = result.RoundOver; !p.over {
 			legal := p.Game.Legal()
 			if len(legal) > 1 {
 				break

@@ -81,7 +81,7 @@ func (m *marks) add(ctx context.Context, s *solver.Solver, game env.Game, outcom
 		if err != nil {
 			return err
 		}
-		if met := m.positions - before.positions; result.Places != nil && met > 0 {
+		if met := m.positions - before.positions; result.RoundOver && met > 0 {
 			m.rounds++
 			if m.kept-before.kept == met {
 				m.roundsKept++

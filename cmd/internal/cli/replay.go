@@ -129,8 +129,8 @@ func retell(line record.Line) ([]byte, error) {
 	err := line.Replay(func(step record.Step) {
 		if step.Number > 0 {
 			m := move{Player: step.Player, Action: step.Game.ActionName(step.Action), Legal: legal, Text: step.Game.Describe(step.Action)}
-			if step.Result.Places != nil {
-				m.Rewards, m.Places = slices.Clone(step.Result.Rewards), slices.Clone(step.Result.Places)
+			if step.Result.RoundOver {
+				m.Rewards, m.Places = slices.Clone(step.Result.Rewards), slices.Clone(step.Env.Places())
 			}
 			moves = append(moves, m)
 		}
@@ -159,14 +159,14 @@ func narrate(p *page, n int, r *record.Record, step record.Step) {
 		return
 	}
 	p.line("%5d  player %d %s", step.Number, step.Player, step.Game.Describe(step.Action))
-	if step.Result.Places == nil {
+	if !step.Result.RoundOver {
 		return
 	}
 	p.line("")
 	titles := step.Game.Spec().Titles
 	for player, reward := range step.Result.Rewards {
 		outcome := ""
-		if place := step.Result.Places[player]; titles != nil {
+		if place := step.Env.Places()[player]; titles != nil {
 			outcome = "\t" + titles[place]
 		} else if place == 0 {
 			outcome = "\twins"

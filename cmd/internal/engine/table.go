@@ -45,7 +45,7 @@ func (t *table) move(a env.Action) error {
 	if err != nil {
 		return fmt.Errorf("an agent chose an %w", err)
 	}
-	if result.Places != nil {
+	if result.RoundOver {
 		for player, reward := range result.Rewards {
 			t.owed[player] += reward
 			t.returns[player] += reward

@@ -71,7 +71,7 @@ func (c *course) step(m move) error {
 	m.chosen = m.player == c.Person && len(c.env.Legal()) > 1
 	result, err := c.picture.step(m)
 	switch {
-	case err != nil || result.Places == nil:
+	case err != nil || !result.RoundOver:
 		return err
 	case result.Done:
 		c.verdict = c.judge()

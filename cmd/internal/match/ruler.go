@@ -84,7 +84,7 @@ func (p *rulerPicture) step(m move) (env.Result, error) {
 		return result, err
 	}
 	p.turn = p.env.Player()
-	if result.Places != nil {
+	if result.RoundOver {
 		p.turn = env.Nobody
 	}
 	seat := slices.Index(p.order, m.player)
@@ -97,9 +97,9 @@ func (p *rulerPicture) step(m move) (env.Result, error) {
 	default:
 		p.play(seat, p.hands[seat].take(rank, count, m.card))
 	}
-	if result.Places != nil {
+	if result.RoundOver {
 		p.passed = nil
-		p.finish(slices.Index(result.Places, p.spec.Players-1))
+		p.finish(slices.Index(p.env.Places(), p.spec.Players-1))
 	} else if top, _ := p.view(p.Person).Top(); top == ruler.Pass && p.trick != nil {
 		p.trick, p.passed = nil, nil
 		p.tell(Event{Kind: Clear, Player: p.turn, Text: p.says(p.turn, "lead", "leads") + " the next trick."})

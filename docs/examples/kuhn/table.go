@@ -71,7 +71,7 @@ func (t *table) Step(a env.Action) (env.Result, error) {
 	winner, chips := t.settle()
 	t.rewards[winner], t.rewards[1-winner] = chips/MaxChips, -chips/MaxChips
 	t.places[1-winner] = 1
-	return env.Result{Rewards: t.rewards[:], Places: t.places[:], Done: true}, nil
+	return env.Result{Rewards: t.rewards[:], RoundOver: true, Done: true}, nil
 }
 
 // settle returns who has won the finished hand, and how much.
@@ -92,6 +92,7 @@ func (t *table) settle() (winner int, chips float64) {
 
 func (t *table) Player() int         { return t.betting.player() }
 func (t *table) Legal() []env.Action { return t.betting.legal() }
+func (t *table) Places() []int       { return t.places[:] }
 func (t *table) Clone() env.Env      { return new(*t) }
 
 func (t *table) View(player int) env.View {

@@ -53,8 +53,8 @@ func (t *Table) Step(a env.Action) error {
 		return fmt.Errorf("an agent chose an %w", err)
 	}
 	t.Moves = append(t.Moves, a)
-	if result.Places != nil {
-		t.Places, t.Rewards = append(t.Places, result.Places...), append(t.Rewards, result.Rewards...)
+	if result.RoundOver {
+		t.Places, t.Rewards = append(t.Places, t.Env.Places()...), append(t.Rewards, result.Rewards...)
 		for player, reward := range result.Rewards {
 			t.Returns[player] += reward
 		}
