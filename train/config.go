@@ -65,7 +65,7 @@ type Config struct {
 	SnapshotEvery   int      `json:"snapshot_every"` // 0 for a tenth of the schedule
 }
 
-// Defaults returns the settings of the default run: Ruler, for about a minute on two cores.
+// Defaults returns the settings of the default run: Ruler, for under a minute on two cores.
 func Defaults() Config {
 	return Config{
 		Format: runFormat, Table: env.Table{Game: "ruler"}, Algo: "ppo", Seed: 1,

@@ -35,7 +35,7 @@ func (a *app) trainCommand() *cobra.Command {
 		Use:   "train",
 		Short: "Train a player by self-play",
 		Long: `Train a network by self-play, save it, and measure it against the baselines.
-The default run takes about a minute on two cores. Ctrl-C saves it for --resume.`,
+The default run takes under a minute on two cores. Ctrl-C saves it for --resume.`,
 		Example: `  rlcard train --game ruler
   rlcard train --players 6 --time 30s --out runs/six
   rlcard train --resume runs/six --time 2m
