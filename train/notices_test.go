@@ -47,18 +47,3 @@ func TestASlowFirstUpdateIsExplained(t *testing.T) {
 		must(train.Run(t.Context(), t.TempDir(), c, options))
 	})
 }
-
-func TestTimeCutsASlowRolloutShort(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		c, options := tiny(), train.Options{}
-		c.Time, c.Workers, c.Opponents, c.OpponentShare = train.Duration(2*time.Second), 1, []string{"slow"}, 1
-		options.Agents = map[string]agents.Agent{"slow": agents.Func(func(view env.View, _ *env.Rand) env.Action {
-			time.Sleep(10 * time.Millisecond)
-			return view.Legal()[0]
-		})}
-		summary := must(train.Run(t.Context(), t.TempDir(), c, options))
-		if summary.Seconds < 2 || summary.Seconds > 2.5 || summary.Decisions == 0 || summary.Decisions >= c.Rollout {
-			t.Errorf("got %+v", summary)
-		}
-	})
-}

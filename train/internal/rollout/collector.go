@@ -104,11 +104,12 @@ func (c *Collector) deal(t *arena.Table) {
 type Quota struct {
 	Decisions int // whose outcomes are known
 	Moves     int
-	Deadline  time.Time // zero for none
+	Deadline  time.Time // zero for none; it waits until there is something to learn from
 }
 
 func (q Quota) met(decisions, moves int) bool {
-	return decisions >= q.Decisions || moves >= q.Moves || !q.Deadline.IsZero() && !time.Now().Before(q.Deadline)
+	late := decisions > 0 && !q.Deadline.IsZero() && !time.Now().Before(q.Deadline)
+	return decisions >= q.Decisions || moves >= q.Moves || late
 }
 
 // Collect refills the buffer for an update, and returns the moves made.

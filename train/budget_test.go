@@ -1,0 +1,28 @@
+package train_test
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/train"
+)
+
+func TestTimeCutsASlowRolloutShortButNeverToNothing(t *testing.T) {
+	for _, limit := range []time.Duration{time.Millisecond, 2 * time.Second} {
+		synctest.Test(t, func(t *testing.T) {
+			c, options := tiny(), train.Options{}
+			c.Time, c.Workers, c.Opponents, c.OpponentShare = train.Duration(limit), 1, []string{"slow"}, 1
+			options.Agents = map[string]agents.Agent{"slow": agents.Func(func(view env.View, _ *env.Rand) env.Action {
+				time.Sleep(10 * time.Millisecond)
+				return view.Legal()[0]
+			})}
+			summary := must(train.Run(t.Context(), t.TempDir(), c, options))
+			if over := summary.Seconds - limit.Seconds(); over < 0 || over > 0.5 || summary.Decisions == 0 || summary.Decisions >= c.Rollout {
+				t.Errorf("with %v: %+v", limit, summary)
+			}
+		})
+	}
+}
