@@ -85,7 +85,7 @@ func ReadMetrics(dir string) ([]Metrics, error) {
 		if errors.Is(err, io.EOF) {
 			return all, nil
 		}
-		if line = bytes.TrimSpace(line); err == nil && len(line) == 0 {
+		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); err == nil && len(line) == 0 {
 			continue
 		}
 		var m Metrics

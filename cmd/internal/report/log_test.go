@@ -51,7 +51,12 @@ func TestAShortLogIsReadWhole(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	joined := strings.Replace(clean, "\n", "\n\ufeff", 1) // two files, each with its mark
+	if got, err := train.ReadMetrics(folder(t, "metrics.jsonl", joined)); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("joined: train reads %d updates: %v", len(got), err)
+	}
 	for name, text := range map[string]string{
+		"joined":           joined,
 		"clean":            clean,
 		"saved on Windows": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n\r\n"),
 		"no last newline":  strings.TrimSpace(clean),
