@@ -26,7 +26,7 @@ lint-web: ## the card table's JavaScript; needs npx
 	npx --yes --package typescript@7.1.2 tsc --checkJs --project cmd/internal/web/jsconfig.json
 
 race: ## the packages whose goroutines share memory
-	CGO_ENABLED=1 $(GO) test -race -short ./agents ./train/... $(addprefix ./cmd/internal/,cluster diff engine terminal tournament web)
+	CGO_ENABLED=1 $(GO) test -race -short ./agents ./train/... $(addprefix ./cmd/internal/,cluster diff engine sweep terminal tournament web)
 
 noasm: ## the portable kernels
 	$(GO) test -tags noasm ./models/...

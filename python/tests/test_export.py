@@ -79,7 +79,7 @@ def assert_events_match_the_log(events: EventAccumulator, run: Path) -> None:
             want.setdefault(tag, []).append((line["decisions"], float(np.float32(value))))
     events.Reload()
     assert {tag: [(e.step, e.value) for e in events.Scalars(tag)] for tag in events.Tags()["scalars"]} == want
-    assert "score/mean" in want and len(want["update"]) > 1
+    assert "score/mean" in want and len(want["update"]) > 2
 
 
 def test_tensorboard_reads_the_metrics_across_resumes(run: Path, tmp_path: Path) -> None:

@@ -165,8 +165,8 @@ func TestTemporalCancelsOnCtrlCAlone(t *testing.T) {
 	f.await("the worker to let go of the run", func() bool {
 		return !strings.Contains(rlcard(t, "train", "--resume", filepath.Join(f.root, run), "--steps", "1").err, "in use")
 	})
-	if code := worker.end(os.Interrupt); code != 130 {
-		t.Errorf("the worker exited with %d", code)
+	if code := worker.end(os.Interrupt); code != 130 || strings.Contains(worker.said(), "attempt 2") {
+		t.Errorf("the worker exited with %d, or retried", code)
 	}
 }
 
