@@ -85,7 +85,7 @@ func (m *moment) rewind(last env.Action, rng *env.Rand) bool {
 		return slices.ContainsFunc(players, func(player int) bool { return m.undraw(player, rng) })
 	}
 	for {
-		plays, draws := len(m.played.list()), m.draws()
+		plays, draws := m.played.total(), m.draws()
 		if plays+draws == 0 {
 			return true
 		}
@@ -127,7 +127,7 @@ func (m *moment) unplay(player, rung int) bool {
 // undraw puts a card back on the stock, if that leaves the player with nothing to play.
 func (m *moment) undraw(player int, rng *env.Rand) bool {
 	g, choices := m.game, m.playable(player)
-	mustFit := g.has(crazy) && player != m.drawing() && numbers.Sum(m.left[:])+len(m.played.list()) < deckSize
+	mustFit := g.has(crazy) && player != m.drawing() && numbers.Sum(m.left[:])+m.played.total() < deckSize
 	if m.left[player] < 2 || m.left[player] <= g.hand && m.spare() == 0 || len(choices) > 1 || len(choices) == 0 && mustFit {
 		return false
 	}
@@ -153,12 +153,12 @@ func (m *moment) drawing() int {
 
 // draws returns how many cards have left the stock.
 func (m *moment) draws() int {
-	return numbers.Sum(m.left[:]) + len(m.played.list()) - m.game.players*m.game.hand
+	return numbers.Sum(m.left[:]) + m.played.total() - m.game.players*m.game.hand
 }
 
 // spare returns how many played cards are not needed to fill the hands up again.
 func (m *moment) spare() int {
-	return len(m.played.list()) - shortfall(m.left[:m.game.players], m.game.hand)
+	return m.played.total() - shortfall(m.left[:m.game.players], m.game.hand)
 }
 
 // tops lists the rungs that may have been played last.

@@ -17,9 +17,10 @@ func withSnapshots(names []string) (all []string, err error) {
 	for _, name := range names {
 		// A search is entered once, and a run's "?sample" goes on each of its snapshots.
 		if dir, ok := agents.ModelPath(name); ok && (name == dir || strings.HasPrefix(name, dir+"?")) {
+			final := modelDigest(dir)
 			for _, snapshot := range train.Snapshots(dir) {
 				found = true
-				if modelDigest(snapshot) != modelDigest(dir) {
+				if modelDigest(snapshot) != final {
 					all = append(all, snapshot+name[len(dir):])
 				}
 			}

@@ -1,9 +1,6 @@
 package cli
 
 import (
-	"os"
-	"path/filepath"
-
 	"github.com/spf13/cobra"
 
 	"github.com/rlcard/rlcard/agents"
@@ -62,16 +59,4 @@ func (a *app) export(model, onnx string, table *settings.Table) error {
 		p.line("out\tprobabilities\tfloat32\t[batch, %d]", shape.Actions)
 		p.line("out\tvalues\tfloat32\t[batch]")
 	})
-}
-
-// sameFile reports whether two paths name one file, which need not exist yet.
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	if errA == nil && errB == nil {
-		return os.SameFile(infoA, infoB)
-	}
-	a, errA = filepath.Abs(a)
-	b, errB = filepath.Abs(b)
-	return errA == nil && errB == nil && a == b
 }

@@ -48,6 +48,9 @@ Each folder knows its own table, so the table's flags only check it.`,
 
 // checkReported makes sure that each folder is at the table of the flags.
 func checkReported(flags *settings.Table, dirs []string) error {
+	if !flags.Given() {
+		return nil
+	}
 	for _, dir := range dirs {
 		for _, table := range reportedTables(dir) {
 			if flags.Admit(table) != nil {

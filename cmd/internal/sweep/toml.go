@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -74,9 +73,6 @@ func (e entry) unknown(known []string) error {
 // parseTOML returns a file's root table.
 func parseTOML(data []byte) (entry, error) {
 	data = plaintext.Decode(data)
-	if !bytes.Contains(data, []byte("\n")) {
-		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
-	}
 	values := map[string]any{}
 	if err := toml.Unmarshal(data, &values); err != nil {
 		return entry{}, explainSyntax(data, err)
