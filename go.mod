@@ -2,6 +2,12 @@ module github.com/rlcard/rlcard
 
 go 1.26.0
 
+// Build output and tools. They can hold Go files, which ./... must not match.
+ignore (
+	./bin
+	./dist
+)
+
 require (
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/chewxy/hm v1.0.0

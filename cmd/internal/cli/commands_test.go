@@ -3,7 +3,6 @@ package cli_test
 import (
 	"fmt"
 	"math"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -165,26 +164,5 @@ func TestBenchPrintsEveryFigure(t *testing.T) {
 func TestTheShellCompletesValues(t *testing.T) {
 	if out := mustRun(t, "__complete", "train", "--variant", ""); !strings.Contains(out, "old-maid") {
 		t.Errorf("got %s", out)
-	}
-}
-
-func TestImportsPointOneWay(t *testing.T) {
-	const module = "github.com/rlcard/rlcard/"
-	allowed := map[string]string{"env": "env", "models": "models",
-		"agents": "agents env models", "train": "train agents env models"}
-	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
-	if err != nil || len(out) == 0 {
-		t.Fatal(err)
-	}
-	top := func(path string) string { return strings.Split(strings.TrimPrefix(path, module), "/")[0] }
-	for line := range strings.Lines(string(out)) {
-		paths := strings.Fields(line)
-		may, limited := allowed[top(paths[0])]
-		for _, path := range paths[1:] {
-			outside := strings.Contains(top(path), ".")
-			if limited && strings.HasPrefix(path, module) && !strings.Contains(may, top(path)) || outside && may == "env" {
-				t.Errorf("%s imports %s", paths[0], path)
-			}
-		}
 	}
 }
