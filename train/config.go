@@ -98,7 +98,7 @@ func (d Duration) seconds() float64 { return time.Duration(d).Seconds() }
 // ErrBadConfig is wrapped by the error for a setting that no run can have.
 var ErrBadConfig = errors.New("bad setting")
 
-// maxFloats bounds the observations of a rollout, and the activations of a minibatch: 4 GiB of each.
+// maxFloats bounds the observations of a rollout to 4 GiB.
 const maxFloats = 1 << 30
 
 // Check refuses settings that no run can have. It does not open Init or the Opponents.
@@ -155,23 +155,20 @@ func (c *Config) checkAt(spec env.Spec) error {
 	return c.checkSize(spec)
 }
 
-// checkSize refuses a run that could not hold a minibatch, or read its own checkpoint.
+// checkSize refuses a run that could not read its own checkpoint.
 func (c *Config) checkSize(spec env.Spec) error {
 	const gobFloat = 6 // bytes, at most
-	in, units, checkpoint := spec.Observation, 0, 0
+	in, checkpoint := spec.Observation, 0
 	for _, out := range append(slices.Clone(c.Hidden), spec.Actions+spec.Features+1) {
 		rows := in + 1
 		checkpoint += (4 + 2*gobFloat) * rows * out // the weights, and Adam's moments
 		if c.Refresh > 0 {
 			checkpoint += 3 * gobFloat * (rows*rows + out*out) // SOAP's bases
 		}
-		in, units = out, units+out
+		in = out
 	}
 	if checkpoint > maxCheckpointBytes {
 		return fmt.Errorf("the layers %v need a checkpoint of over %d MiB: make them narrower, or set refresh to 0", c.Hidden, maxCheckpointBytes>>20)
-	}
-	if most := maxFloats / units; min(c.Minibatch, c.Rollout) > most {
-		return fmt.Errorf("minibatch must be at most %d with the layers %v, not %d", most, c.Hidden, c.Minibatch)
 	}
 	return nil
 }

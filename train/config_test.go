@@ -44,11 +44,11 @@ func TestBadConfigsNameTheirFault(t *testing.T) {
 		`{"variant": []}`:             `inside "options", as "variants"`,
 		`{"steps": 1.5}`:              `"steps" cannot hold`,
 		`{"hidden": [4096, 8, 4096]}`: "checkpoint of over 1024 MiB",
-		`{"hidden": [2048], "rollout": 1e6, "minibatch": 1e6}`: "minibatch must be at most",
-		`{"lambda": 2}`:              "lambda must be from 0 to 1",
-		`{"algo": "dqn"}`:            "ppo or dmc",
-		`{"steps": 0}`:               "steps or time",
-		strings.Repeat(" ", 1<<20+1): "at most 1 MiB",
+		`{"rollout": 1e9}`:            "rollout must be from 1 to",
+		`{"lambda": 2}`:               "lambda must be from 0 to 1",
+		`{"algo": "dqn"}`:             "ppo or dmc",
+		`{"steps": 0}`:                "steps or time",
+		strings.Repeat(" ", 1<<20+1):  "at most 1 MiB",
 	} {
 		config, err := parseConfig([]byte(text))
 		if err == nil {
