@@ -100,7 +100,7 @@ func (p *Position) complete(g *game, finished int, rng *env.Rand) (view *View, a
 		now.taken = p.Taken
 	}
 	if view = now.invent(asked, last, rng); view == nil {
-		return nil, nil, errors.New("no game was found that leads to it: check the cards left and the ladders taken")
+		return nil, nil, errors.New("no game was found that leads to it: check the cards left and the ladders taken, or try another seed")
 	}
 	if view.public.moves > 0 {
 		said = append(said, "Who drew and played which cards so far is made up, at random.")

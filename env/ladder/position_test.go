@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/cards"
 	"github.com/rlcard/rlcard/env/ladder"
 )
 
@@ -51,6 +52,21 @@ func TestEveryPositionOfAGameCanBeTyped(t *testing.T) {
 					moveAtRandom(t, guess, &rng)
 				}
 			}
+		}
+	}
+}
+
+func TestAnotherPlayerMayHaveEmptiedTheStock(t *testing.T) {
+	// Four players each drew up to an ace and kept it, and the fifth drew the last cards.
+	p := ladder.Position{CardsLeft: []int{33, 8, 3, 3, 1, 1}}
+	for _, name := range []string{"9", "K", "A"} {
+		rank, _ := cards.ParseRank(name)
+		p.Hand[rank]++
+	}
+	for seed := range uint64(10) {
+		rng := env.NewRand(seed)
+		if _, _, err := p.View(makeGame(t, 7, 1, "crazy"), &rng); err != nil {
+			t.Errorf("seed %d: %v", seed, err)
 		}
 	}
 }

@@ -89,8 +89,7 @@ func (m *moment) rewind(last env.Action, rng *env.Rand) bool {
 		if plays+draws == 0 {
 			return true
 		}
-		// In Crazy Ladder draws come in runs, and a hand grows in no other way.
-		if player := m.drawing(); m.game.has(crazy) && player != env.Nobody && m.left[player] > m.game.hand && m.undraw(player, rng) {
+		if m.game.has(crazy) && m.undrawRun(rng) {
 			continue
 		}
 		env.Shuffle(players, rng)
@@ -127,7 +126,7 @@ func (m *moment) unplay(player, rung int) bool {
 // undraw puts a card back on the stock, if that leaves the player with nothing to play.
 func (m *moment) undraw(player int, rng *env.Rand) bool {
 	g, choices := m.game, m.playable(player)
-	mustFit := g.has(crazy) && player != m.drawing() && numbers.Sum(m.left[:])+m.played.total() < deckSize
+	mustFit := g.has(crazy) && player != m.drawing() && m.stock() > 0
 	if m.left[player] < 2 || m.left[player] <= g.hand && m.spare() == 0 || len(choices) > 1 || len(choices) == 0 && mustFit {
 		return false
 	}
@@ -138,6 +137,16 @@ func (m *moment) undraw(player int, rng *env.Rand) bool {
 	m.left[player]--
 	m.undone = append(m.undone, move{uint8(player), uint8(Draw)})
 	return true
+}
+
+// undrawRun takes back one more of a run of draws: in Crazy Ladder a hand grows in no other way.
+// Player 0 need not be in one now, since another player's may have emptied the stock.
+func (m *moment) undrawRun(rng *env.Rand) bool {
+	player := m.drawing()
+	if player == env.Nobody || len(m.undone) == 0 && m.stock() == 0 && rng.IntN(2) == 0 {
+		return false
+	}
+	return m.left[player] > m.game.hand && m.undraw(player, rng)
 }
 
 // drawing returns who draws next, or may yet: player 0, before any move is taken back.
@@ -151,9 +160,13 @@ func (m *moment) drawing() int {
 	return env.Nobody
 }
 
+func (m *moment) stock() int {
+	return deckSize - numbers.Sum(m.left[:]) - m.played.total()
+}
+
 // draws returns how many cards have left the stock.
 func (m *moment) draws() int {
-	return numbers.Sum(m.left[:]) + m.played.total() - m.game.players*m.game.hand
+	return deckSize - m.game.players*m.game.hand - m.stock()
 }
 
 // spare returns how many played cards are not needed to fill the hands up again.
