@@ -143,7 +143,7 @@ func writeReport(ctx context.Context, out string, games int, dirs ...string) err
 	return page.Write(out)
 }
 
-// leaveReport writes the report of a run or a tournament in its folder, even after Ctrl-C, and
+// leaveReport writes the report of a run, tournament or sweep in its folder, even after Ctrl-C, and
 // returns its path. A failure is only a notice, with no path, so that the result is still printed.
 func (a *app) leaveReport(ctx context.Context, dir string) string {
 	out := filepath.Join(dir, report.File)

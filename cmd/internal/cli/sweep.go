@@ -93,6 +93,7 @@ func (a *app) sweep(ctx context.Context, path string, o *sweepOptions) error {
 	if err != nil {
 		return err
 	}
+	result.Report = a.leaveReport(ctx, dir)
 	if err := a.print(result, func(p *page) { showSweep(p, result) }); err != nil {
 		return err
 	}
@@ -148,7 +149,10 @@ func showSweep(p *page, r *sweep.Result) {
 		}
 		return formatScore(*i)
 	}
-	for _, table := range r.Tables {
+	for i, table := range r.Tables {
+		if i > 0 {
+			p.line("")
+		}
 		p.line("%v, against %s: mean [95%% interval across seeds]\n", table.Table, r.Against)
 		p.line("settings\ttrials\tscore\ton fresh deals\tdecisions\tseconds\tstatus")
 		for _, s := range table.Ranking[:min(len(table.Ranking), mostShown)] {
@@ -167,7 +171,6 @@ func showSweep(p *page, r *sweep.Result) {
 			p.line("\nBest: %s, with seed %d, in %s", best.Name, best.Seed, best.Run)
 			p.line("It scores %s on fresh deals, which played no part in picking it.", formatScore(best.Score))
 		}
-		p.line("")
 	}
-	p.line("Report: %s", r.Report)
+	showReport(p, r.Report)
 }

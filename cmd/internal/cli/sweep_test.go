@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"errors"
 	"net"
 	"os"
 	"path/filepath"
@@ -125,5 +126,21 @@ func TestAnUnreachableTemporalIsAClearError(t *testing.T) {
 		if r := rlcard(t, append(args, "--temporal", address)...); r.code != 1 || !strings.Contains(r.err, "cannot reach Temporal at "+address) {
 			t.Errorf("%s: got %+v", args[0], r)
 		}
+	}
+}
+
+func TestASweepWhoseReportCannotBeWrittenStillPrintsItsResult(t *testing.T) {
+	dir := t.TempDir()
+	args := []string{"sweep", sweepFile(t, tinySweep+"hidden = \"4\"\n"), "--out", dir}
+	if r := rlcard(t, args...); r.code != 0 {
+		t.Fatalf("got %+v", r)
+	}
+	page := filepath.Join(dir, "report.html")
+	if err := errors.Join(os.Remove(page), os.Mkdir(page, 0o777)); err != nil {
+		t.Fatal(err)
+	}
+	r := rlcard(t, args...)
+	if r.code != 0 || !strings.Contains(r.err, "no new report") || !strings.Contains(r.out, "Best:") || strings.Contains(r.out, "Report:") {
+		t.Errorf("got %+v", r)
 	}
 }

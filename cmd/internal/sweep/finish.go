@@ -3,7 +3,6 @@ package sweep
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math"
 	"path/filepath"
 	"slices"
@@ -13,7 +12,7 @@ import (
 	"github.com/rlcard/rlcard/train/eval"
 )
 
-// Finish gathers the outcomes of a sweep whose job has ended, and saves them with a report.
+// Finish gathers the outcomes of a sweep whose job has ended, and saves them.
 func (s *Sweep) Finish(ctx context.Context) (*Result, error) {
 	r := &Result{Format: format, Dir: s.dir, Report: filepath.Join(s.dir, reportFile), Against: s.plan.Against}
 	r.Trials = make([]Trial, s.plan.Trials())
@@ -24,7 +23,7 @@ func (s *Sweep) Finish(ctx context.Context) (*Result, error) {
 		}
 		r.Tables, r.Best = append(r.Tables, table), cmp.Or(r.Best, table.Best)
 	}
-	return r, errors.Join(writeJSON(filepath.Join(s.dir, resultFile), r), s.Report(r).Write(r.Report))
+	return r, writeJSON(filepath.Join(s.dir, resultFile), r)
 }
 
 // table ranks a group of candidates, and writes their trials to dst.
