@@ -34,7 +34,7 @@ var (
 // or "7x2". It may be repeated.
 type Cards struct {
 	Counts cards.Counts
-	suited []cards.Card // those whose suit was given
+	Suited []cards.Card // those whose suit was given
 }
 
 // Type names the flag's value in the help.
@@ -82,7 +82,7 @@ func (c *Cards) add(name string, count int) error {
 		if err != nil {
 			return err
 		}
-		rank, c.suited = card.Rank(), append(c.suited, card)
+		rank, c.Suited = card.Rank(), append(c.Suited, card)
 	}
 	if count > mostOfARank-int(c.Counts[rank]) {
 		return fmt.Errorf("no table has more than %d cards of rank %v", mostOfARank, rank)
@@ -107,7 +107,7 @@ func (c *Cards) Play() (env.Action, error) {
 func CheckSuits(decks int, flags ...*Cards) error {
 	named := map[cards.Card]int{}
 	for _, flag := range flags {
-		for _, card := range flag.suited {
+		for _, card := range flag.Suited {
 			if named[card]++; named[card] > decks {
 				return fmt.Errorf("%v is named %d times, and this table has only %d", card, named[card], decks)
 			}

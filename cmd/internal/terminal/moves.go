@@ -1,13 +1,12 @@
 package terminal
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/rlcard/rlcard/cmd/internal/match"
+	"github.com/rlcard/rlcard/cmd/internal/settings"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/env/cards"
 )
 
 // spellings lists the moves as a person would type them.
@@ -51,21 +50,18 @@ func findMove(text string, ask *match.Ask, game env.Game) (move match.Move, card
 	return ask.Moves[at], card, true
 }
 
-// readCards reads cards of one rank: "7 7", "77", "play 7s, 7♥". The count is 0 for anything else.
+// readCards reads cards of one rank: "7 7", "77", "queen", "play 7s, 7♥". The count is 0 for anything else.
 func readCards(text string) (rank string, count int, suited string) {
-	text = strings.TrimPrefix(strings.TrimPrefix(text, "play"), "give")
-	text = strings.NewReplacer("10", "t", ",", " ").Replace(text) // so that each rank is one letter
-	for word := range strings.FieldsSeq(text) {
-		if card, err := cards.Parse(word); err == nil {
-			word, suited = word[:1], cmp.Or(suited, card.String())
-		}
-		for _, letter := range word {
-			r, err := cards.ParseRank(string(letter))
-			if err != nil || count > 0 && r.String() != rank {
-				return "", 0, ""
-			}
-			rank, count = r.String(), count+1
-		}
+	var typed settings.Cards
+	if typed.Set(strings.TrimPrefix(strings.TrimPrefix(text, "play"), "give")) != nil {
+		return "", 0, ""
 	}
-	return rank, count, suited
+	list := typed.Counts.List()
+	if len(list) == 0 || list[0] != list[len(list)-1] {
+		return "", 0, ""
+	}
+	if len(typed.Suited) > 0 {
+		suited = typed.Suited[0].String()
+	}
+	return list[0].String(), len(list), suited
 }

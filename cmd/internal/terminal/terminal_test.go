@@ -35,6 +35,7 @@ func TestMovesAreReadAsPeopleTypeThem(t *testing.T) {
 		{makeGame(t, "ruler", nil), ruler, map[string]string{
 			"p": "pass", "pass": "pass", "10": "10x1", "t": "10x1", "q": "Qx1", "qx1": "Qx1", "q♥": "Qx1 QH", "play q": "Qx1",
 			"10 10": "10x2", "tt": "10x2", "tx2": "10x2", "10d, 10s": "10x2 10D", "": "", "10 q": "", "qq": "", "d": "", "play": "",
+			"queen": "Qx1", "ten ten": "10x2", "10♦10♠": "10x2 10D",
 		}},
 		{makeGame(t, "ladder", env.Options{"variants": []string{"jacob"}}), jacob, map[string]string{
 			"keep": "pass", "p": "pass", "mary": "play:Q", "play:mary": "play:Q", "q": "play:Q", "god": "",
