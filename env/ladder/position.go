@@ -110,8 +110,8 @@ func (p *Position) complete(g *game, finished int, rng *env.Rand) (view *View, a
 
 // guessCardsLeft makes every hand the size of player 0's, or as near to it as the cards allow.
 func (m *moment) guessCardsLeft() []int {
-	g, played := m.game, m.played.total()
-	left := slices.Repeat([]int{m.hands[0].total()}, g.players)
+	g, played := m.game, numbers.Sum(m.played[:])
+	left := slices.Repeat([]int{numbers.Sum(m.hands[0][:])}, g.players)
 	others := left[1:]
 	for shortfall(left, g.hand) >= played && slices.Min(others) < g.hand { // leave room for a draw
 		others[slices.Index(others, slices.Min(others))]++
@@ -123,7 +123,7 @@ func (m *moment) guessCardsLeft() []int {
 }
 
 func (m *moment) checkCounts(asked question) error {
-	g, played := m.game, m.played.total()
+	g, played := m.game, numbers.Sum(m.played[:])
 	left := m.left[:g.players]
 	if held := numbers.Sum(left); held+played > deckSize {
 		return fmt.Errorf("the players hold %d cards and the ladders have %d, but the deck has only %d", held, played, deckSize)

@@ -5,14 +5,6 @@ import "github.com/rlcard/rlcard/env"
 // Counts has a number of cards for each rung.
 type Counts [Rungs]uint8
 
-// total returns the number of cards.
-func (c Counts) total() (total int) {
-	for _, n := range c {
-		total += int(n)
-	}
-	return total
-}
-
 // list returns one rung for each card, in order.
 func (c Counts) list() []uint8 {
 	rungs := make([]uint8, 0, deckSize)

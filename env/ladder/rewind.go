@@ -85,7 +85,7 @@ func (m *moment) rewind(last env.Action, rng *env.Rand) bool {
 		return slices.ContainsFunc(players, func(player int) bool { return m.undraw(player, rng) })
 	}
 	for {
-		plays, draws := m.played.total(), m.draws()
+		plays, draws := numbers.Sum(m.played[:]), m.draws()
 		if plays+draws == 0 {
 			return true
 		}
@@ -161,7 +161,7 @@ func (m *moment) drawing() int {
 }
 
 func (m *moment) stock() int {
-	return deckSize - numbers.Sum(m.left[:]) - m.played.total()
+	return deckSize - numbers.Sum(m.left[:]) - numbers.Sum(m.played[:])
 }
 
 // draws returns how many cards have left the stock.
@@ -171,7 +171,7 @@ func (m *moment) draws() int {
 
 // spare returns how many played cards are not needed to fill the hands up again.
 func (m *moment) spare() int {
-	return m.played.total() - shortfall(m.left[:m.game.players], m.game.hand)
+	return numbers.Sum(m.played[:]) - shortfall(m.left[:m.game.players], m.game.hand)
 }
 
 // tops lists the rungs that may have been played last.

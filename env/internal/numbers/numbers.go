@@ -7,9 +7,9 @@ import (
 )
 
 // Sum returns the total of a list.
-func Sum(list []int) (total int) {
+func Sum[N int | uint8](list []N) (total int) {
 	for _, n := range list {
-		total += n
+		total += int(n)
 	}
 	return total
 }
