@@ -7,6 +7,7 @@ import (
 	"github.com/rlcard/rlcard/cmd/internal/match"
 	"github.com/rlcard/rlcard/cmd/internal/settings"
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/ruler"
 )
 
 // spellings lists the moves as a person would type them.
@@ -56,12 +57,13 @@ func readCards(text string) (rank string, count int, suited string) {
 	if typed.Set(strings.TrimPrefix(strings.TrimPrefix(text, "play"), "give")) != nil {
 		return "", 0, ""
 	}
-	list := typed.Counts.List()
-	if len(list) == 0 || list[0] != list[len(list)-1] {
+	play, err := typed.Play()
+	if err != nil || play == ruler.Pass {
 		return "", 0, ""
 	}
 	if len(typed.Suited) > 0 {
 		suited = typed.Suited[0].String()
 	}
-	return list[0].String(), len(list), suited
+	r, count := ruler.Cards(play)
+	return r.String(), count, suited
 }
