@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/rlcard/rlcard/agents"
-	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/train"
 )
 
@@ -38,12 +37,8 @@ func TestARunSaysWhatIsUnusual(t *testing.T) {
 func TestASlowFirstUpdateIsExplained(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c, options := tiny(), wantNotice(t, "a rollout below 250")
-		c.Steps, c.Workers, c.Opponents, c.OpponentShare = 500, 1, []string{"slow"}, 1
-		think := sync.OnceFunc(func() { time.Sleep(time.Minute) })
-		options.Agents = map[string]agents.Agent{"slow": agents.Func(func(view env.View, _ *env.Rand) env.Action {
-			think()
-			return view.Legal()[0]
-		})}
+		c.Steps = 500
+		seatSlowOpponent(&c, &options, sync.OnceFunc(func() { time.Sleep(time.Minute) }))
 		must(train.Run(t.Context(), t.TempDir(), c, options))
 	})
 }
