@@ -3,9 +3,9 @@ package train
 import (
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/models"
-	"github.com/rlcard/rlcard/train/internal/dmc"
-	"github.com/rlcard/rlcard/train/internal/ppo"
-	"github.com/rlcard/rlcard/train/internal/rollout"
+	"github.com/rlcard/rlcard/train/algo/dmc"
+	"github.com/rlcard/rlcard/train/algo/ppo"
+	"github.com/rlcard/rlcard/train/rollout"
 )
 
 // algorithm is what sets one learner apart from another, for one update.

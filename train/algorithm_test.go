@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/rlcard/rlcard/train/internal/rollout"
+	"github.com/rlcard/rlcard/train/rollout"
 )
 
 func TestEachLossHasTheRightDerivatives(t *testing.T) {

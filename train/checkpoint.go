@@ -10,7 +10,7 @@ import (
 	"os"
 
 	"github.com/rlcard/rlcard/models"
-	"github.com/rlcard/rlcard/train/internal/rollout"
+	"github.com/rlcard/rlcard/train/rollout"
 )
 
 // progress is a run's state between two updates, apart from the network. Random

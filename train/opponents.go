@@ -9,7 +9,7 @@ import (
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/models"
-	"github.com/rlcard/rlcard/train/internal/rollout"
+	"github.com/rlcard/rlcard/train/rollout"
 )
 
 const (

@@ -19,7 +19,7 @@ import (
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/models"
 	"github.com/rlcard/rlcard/train/eval"
-	"github.com/rlcard/rlcard/train/internal/rollout"
+	"github.com/rlcard/rlcard/train/rollout"
 )
 
 // Options holds what a run needs but does not store. The zero value is ready to use.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/models"
-	"github.com/rlcard/rlcard/train/internal/rollout"
+	"github.com/rlcard/rlcard/train/rollout"
 )
 
 // worker is one core's share of a run: its tables, their rollout, and a graph to learn from it.

@@ -1,10 +1,6 @@
 // Command rlcard trains, evaluates and plays agents for card games.
 package main
 
-import (
-	"os"
+import "github.com/rlcard/rlcard/cmd/cli"
 
-	"github.com/rlcard/rlcard/cmd/internal/cli"
-)
-
-func main() { os.Exit(cli.Main()) }
+func main() { cli.Main() }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/train/internal/arena"
+	"github.com/rlcard/rlcard/internal/arena"
 )
 
 // Schedule says who plays in each of a range of numbered games.

@@ -23,7 +23,7 @@ import (
 	"go.temporal.io/sdk/log"
 	"go.temporal.io/sdk/testsuite"
 
-	"github.com/rlcard/rlcard/cmd/internal/job"
+	"github.com/rlcard/rlcard/internal/job"
 )
 
 func must(t *testing.T, err error) {

@@ -12,7 +12,7 @@ import (
 	"go.temporal.io/sdk/converter"
 	"go.temporal.io/sdk/temporal"
 
-	"github.com/rlcard/rlcard/cmd/internal/job"
+	"github.com/rlcard/rlcard/internal/job"
 )
 
 // Run is a job on the cluster.

@@ -18,7 +18,7 @@ import (
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/rlcard/rlcard/cmd/internal/job"
+	"github.com/rlcard/rlcard/internal/job"
 )
 
 // Worker does the tasks of any job whose folder lies under its root.

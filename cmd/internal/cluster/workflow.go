@@ -10,7 +10,7 @@ import (
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/rlcard/rlcard/cmd/internal/job"
+	"github.com/rlcard/rlcard/internal/job"
 )
 
 // The names of the workflows and activities. Running jobs are replayed against this

@@ -7,8 +7,8 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/agents/protocol"
-	"github.com/rlcard/rlcard/cmd/internal/settings"
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/settings"
 	"github.com/rlcard/rlcard/train/eval"
 )
 

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rlcard/rlcard/cmd/internal/words"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
 	"github.com/rlcard/rlcard/env/ladder"
+	"github.com/rlcard/rlcard/internal/words"
 )
 
 // ladderPicture shows Alan's Ladder. It never asks the env.Env who is to move,

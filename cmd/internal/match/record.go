@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/rlcard/rlcard/agents"
-	"github.com/rlcard/rlcard/cmd/internal/advice"
+	"github.com/rlcard/rlcard/agents/advice"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
 	"github.com/rlcard/rlcard/env/record"

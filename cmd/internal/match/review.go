@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/rlcard/rlcard/cmd/internal/advice"
+	"github.com/rlcard/rlcard/agents/advice"
 	"github.com/rlcard/rlcard/env"
 )
 

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rlcard/rlcard/cmd/internal/words"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
 	"github.com/rlcard/rlcard/env/ruler"
+	"github.com/rlcard/rlcard/internal/words"
 )
 
 // rulerPicture shows a round of Peasant to Ruler. It keeps its own account, because

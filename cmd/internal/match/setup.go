@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/rlcard/rlcard/agents"
-	"github.com/rlcard/rlcard/cmd/internal/advice"
+	"github.com/rlcard/rlcard/agents/advice"
 	"github.com/rlcard/rlcard/env"
 )
 

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rlcard/rlcard/cmd/internal/cli"
+	"github.com/rlcard/rlcard/cmd/internal/commands"
 	"github.com/rlcard/rlcard/models"
 	"github.com/rlcard/rlcard/models/pretrained"
 )
@@ -87,7 +87,7 @@ func train(command string) (s summary, err error) {
 		args[len(args)-2] = "--resume"
 	}
 	var out bytes.Buffer
-	if code := cli.Run(context.Background(), append(args, "--json"), nil, &out, os.Stderr); code != 0 {
+	if code := commands.Run(context.Background(), append(args, "--json"), nil, &out, os.Stderr); code != 0 {
 		return s, fmt.Errorf("training ended with exit code %d", code)
 	}
 	err = json.Unmarshal(out.Bytes(), &s)

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/rlcard/rlcard/cmd/internal/plaintext"
+	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
 const maxLine = 4096

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rlcard/rlcard/cmd/internal/games"
 	"github.com/rlcard/rlcard/cmd/internal/match"
-	"github.com/rlcard/rlcard/cmd/internal/settings"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/ruler"
 )
@@ -53,7 +53,7 @@ func findMove(text string, ask *match.Ask, game env.Game) (move match.Move, card
 
 // readCards reads cards of one rank: "7 7", "77", "queen", "play 7s, 7♥". The count is 0 for anything else.
 func readCards(text string) (rank string, count int, suited string) {
-	var typed settings.Cards
+	var typed games.Cards
 	if typed.Set(strings.TrimPrefix(strings.TrimPrefix(text, "play"), "give")) != nil {
 		return "", 0, ""
 	}

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rlcard/rlcard/cmd/internal/match"
-	"github.com/rlcard/rlcard/cmd/internal/words"
+	"github.com/rlcard/rlcard/internal/words"
 )
 
 // The styles, as terminals number them.

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/rlcard/rlcard/agents"
-	"github.com/rlcard/rlcard/cmd/internal/report"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/train"
+	"github.com/rlcard/rlcard/train/report"
 )
 
 // offer is an agent on the menu. A browser chooses by id, so no command and no

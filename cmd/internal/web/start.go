@@ -10,9 +10,9 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/cmd/internal/match"
-	"github.com/rlcard/rlcard/cmd/internal/plaintext"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/record"
+	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
 const maxRounds = 100

@@ -1,0 +1,137 @@
+package commands
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rlcard/rlcard/agents/advice"
+	"github.com/rlcard/rlcard/agents/playout"
+	"github.com/rlcard/rlcard/agents/protocol"
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/settings"
+)
+
+type adviseOptions struct {
+	table          *settings.Table
+	agent, request string
+	deals          int
+	typed          *typedPosition
+}
+
+// advised is the result of advise.
+type advised struct {
+	advice.Advice
+	Agent   string   `json:"agent"`
+	Assumed []string `json:"assumed"`
+}
+
+func (a *app) adviseCommand() *cobra.Command {
+	o := adviseOptions{deals: 1000}
+	command := &cobra.Command{
+		Use:   "advise --cards HAND [--top PLAY]",
+		Short: "Ask an agent what it would do with a hand",
+		Long: `Show an agent's move, its probability for each legal action, and each action's value:
+the mean score of the round over playouts of guessed deals. Type a position as far
+as you know it, or give a request of the bot protocol.`,
+		Example: `  rlcard advise --cards "3 3 9 K" --top 7x1
+  rlcard advise --cards "3♠ 9♥ 9♦ K♣" --top "7 7" --cards-left 2,5,1 --title peasant
+  rlcard advise --game ladder --cards "2 5 8 8 J" --top 4 --phase drawn
+  rlcard advise --agent search --request position.json`,
+		Args: noArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return a.advise(command.Context(), &o) },
+	}
+	flags := command.Flags()
+	o.typed = bindPosition(flags)
+	flags.StringVar(&o.request, "request", "", "read the position from a request of the bot protocol: a file, or -")
+	flags.StringVar(&o.agent, "agent", "", "the agent to ask (default pretrained, or heuristic where none fits)")
+	flags.Var(settings.Count(&o.deals), "deals", "guesses at the hidden cards to play out")
+	o.table = settings.BindTable(flags)
+	return command
+}
+
+func (a *app) advise(ctx context.Context, o *adviseOptions) error {
+	if o.deals < 2 || o.deals > playout.MaxDeals {
+		return usagef("--deals must be from 2 to %d, not %d", playout.MaxDeals, o.deals)
+	}
+	var game env.Game
+	var view env.View
+	var err error
+	result := advised{Agent: o.agent, Assumed: []string{}}
+	if o.request != "" {
+		game, view, err = a.requestedPosition(ctx, o)
+	} else if game, err = gameFor(o.table, o.agent); err == nil {
+		view, result.Assumed, err = o.typed.view(game, a.seed)
+	}
+	if err != nil {
+		return err
+	}
+	if o.agent == "" {
+		_, result.Agent = advice.Default(game)
+	}
+	players, err := a.newLineup(game, result.Agent)
+	if err != nil {
+		return err
+	}
+	defer players.close()
+	if _, outside := players[0].(io.Closer); outside && o.request == "" {
+		return usagef("a bot needs the round's history, which a typed position lacks: use --request")
+	}
+	adviser := advice.New(game, players[0])
+	adviser.Deals = o.deals
+	if result.Advice, err = adviser.Advise(ctx, view, a.seed); err != nil {
+		return err
+	}
+	return a.print(result, func(p *page) { result.show(p, game, view) })
+}
+
+func (a *app) requestedPosition(ctx context.Context, o *adviseOptions) (env.Game, env.View, error) {
+	if flag := o.typed.stray(); flag != "" {
+		return nil, nil, usagef("--request gives the whole position, so drop --%s", flag)
+	}
+	var game env.Game
+	var view env.View
+	if err := a.withInput(ctx, o.request, func(in io.Reader) error {
+		request, err := io.ReadAll(io.LimitReader(in, protocol.MaxRequest+1))
+		if err == nil {
+			game, view, err = protocol.Parse(request)
+		}
+		return err
+	}); err != nil {
+		return nil, nil, err
+	}
+	if table := game.Spec().Table; o.table.Admit(table) != nil {
+		return nil, nil, usagef("the request is for %v: drop the flags that choose another table", table)
+	}
+	return game, view, nil
+}
+
+func (r *advised) show(p *page, game env.Game, view env.View) {
+	p.line("%v\n", view)
+	if len(r.Assumed) > 0 {
+		p.line("Assumed:")
+		for _, sentence := range r.Assumed {
+			p.line("  %s", sentence)
+		}
+		p.line("")
+	}
+	p.line("%s %s.\n", r.Agent, game.Describe(r.Move))
+	if r.Exact {
+		p.line("action\tprobability\tvalue with perfect play")
+	} else {
+		p.line("action\tprobability\tvalue [95%% interval]\tbelow the highest")
+	}
+	for _, action := range slices.SortedStableFunc(slices.Values(r.Actions), func(x, y advice.Action) int {
+		return cmp.Or(cmp.Compare(y.Probability, x.Probability), cmp.Compare(y.Value, x.Value))
+	}) {
+		line := fmt.Sprintf("%s\t%5.1f%%\t%+.2f", action.Name, 100*action.Probability, action.Value)
+		if !r.Exact {
+			line += fmt.Sprintf(" [%+.2f, %+.2f]\t%.2f ± %.2f", action.Low, action.High, action.Loss, action.LossMargin)
+		}
+		p.line("%s", line)
+	}
+}

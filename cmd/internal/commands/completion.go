@@ -1,0 +1,43 @@
+package commands
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/models"
+	"github.com/rlcard/rlcard/train"
+)
+
+// addCompletions tells the shell the values of whichever well-known flags a command has.
+func addCompletions(command *cobra.Command) {
+	offer := func(flag string, values []string, directive cobra.ShellCompDirective) {
+		_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, directive)) // fails if the flag is absent or served
+	}
+	offer("game", gameNames(), cobra.ShellCompDirectiveNoFileComp)
+	offer("algo", train.Algorithms(), cobra.ShellCompDirectiveNoFileComp)
+	offer("kernel", models.Kernels(), cobra.ShellCompDirectiveNoFileComp)
+	for _, rules := range env.Games() {
+		for _, option := range rules.Options {
+			offer(option.Flag(), option.Choices, cobra.ShellCompDirectiveNoFileComp)
+		}
+	}
+	for _, flag := range []string{"agent", "agents", "against", "versus", "judge", "opponent", "opponents"} {
+		offer(flag, agents.Names(), cobra.ShellCompDirectiveDefault)
+	}
+	command.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+		if kind := flag.Value.Type(); !strings.HasPrefix(kind, "string") && kind != "bool" { // a number is no file
+			offer(flag.Name, nil, cobra.ShellCompDirectiveNoFileComp)
+		}
+	})
+}
+
+func gameNames() (names []string) {
+	for _, rules := range env.Games() {
+		names = append(names, rules.Name)
+	}
+	return names
+}

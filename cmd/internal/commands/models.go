@@ -1,0 +1,62 @@
+package commands
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/settings"
+	"github.com/rlcard/rlcard/models/pretrained"
+	"github.com/rlcard/rlcard/train/eval"
+)
+
+func (a *app) modelsCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "models",
+		Short: "List the built-in models",
+		Long: `List the built-in models, with the command that trained each and the scores that it
+printed. Given a table, list those that fit it: the agent "pretrained" is the one
+among them that was trained nearest to it.`,
+		Example: `  rlcard models
+  rlcard eval --agent pretrained --against heuristic --players 6`,
+		Args: noArgs,
+	}
+	table := settings.BindTable(command.Flags())
+	command.RunE = func(*cobra.Command, []string) error { return a.models(table) }
+	return command
+}
+
+func (a *app) models(table *settings.Table) error {
+	all, err := pretrained.List()
+	if err != nil {
+		return err
+	}
+	game, err := gameFor(table)
+	if err != nil {
+		return err
+	}
+	if table.Given() {
+		all = slices.DeleteFunc(all, func(m pretrained.Model) bool {
+			network, err := m.Load()
+			return err != nil || agents.Fit(network, game) != nil
+		})
+	}
+	if len(all) == 0 {
+		a.say("No built-in model fits %v.", game.Spec().Table)
+	}
+	var p page
+	for _, m := range all {
+		table, results := env.Table{Game: m.Game}, map[string]eval.Result{}
+		if err := errors.Join(json.Unmarshal(m.Options, &table.Options), json.Unmarshal(m.Eval, &results)); err != nil {
+			return err
+		}
+		p.line("%s: %v\n%s", m.Name, table, m.Command)
+		showBaselines(&p, results)
+		p.line("")
+	}
+	return a.print(all, func(out *page) { *out = p })
+}

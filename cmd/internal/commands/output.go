@@ -1,0 +1,84 @@
+package commands
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/rlcard/rlcard/train/eval"
+)
+
+// say writes a line to standard error, where a failure has nowhere to be reported.
+func (a *app) say(format string, args ...any) {
+	_, _ = fmt.Fprintln(a.err, printable(fmt.Sprintf(format, args...)))
+}
+
+// printable defuses the control characters that a name from a file might carry.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// page is text for people. In neighbouring lines, the cells that tabs end are aligned.
+type page struct{ text bytes.Buffer }
+
+func (p *page) line(format string, args ...any) {
+	p.text.WriteString(printable(fmt.Sprintf(format, args...)) + "\n")
+}
+
+// flush writes the page out, and empties it.
+func (p *page) flush(w io.Writer) error {
+	var aligned bytes.Buffer
+	columns := tabwriter.NewWriter(&aligned, 0, 0, 3, ' ', 0)
+	_, _ = p.text.WriteTo(columns) // both write to memory
+	_ = columns.Flush()
+	_, err := aligned.WriteTo(w)
+	return err
+}
+
+// print writes a command's result: the value with --json, and otherwise what show puts on a page.
+func (a *app) print(value any, show func(*page)) error {
+	if a.json {
+		encoder := json.NewEncoder(a.out)
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(value)
+	}
+	var p page
+	show(&p)
+	return p.flush(a.out)
+}
+
+func formatScore(i eval.Interval) string {
+	return fmt.Sprintf("%+.3f [%+.3f, %+.3f]", i.Mean, i.Low, i.High)
+}
+
+func formatShare(i eval.Interval) string {
+	return fmt.Sprintf("%.1f%% [%.1f, %.1f]", 100*i.Mean, 100*i.Low, 100*i.High)
+}
+
+func formatMean(i eval.Interval) string {
+	return fmt.Sprintf("%.2f [%.2f, %.2f]", i.Mean, i.Low, i.High)
+}
+
+// formatAmount writes a large number to three figures: 12.3M.
+func formatAmount[N int | float64](n N) string {
+	x, suffixes := float64(n), []string{"", "k", "M", "G", "T"}
+	for math.Abs(x) >= 999.5 && len(suffixes) > 1 {
+		x, suffixes = x/1000, suffixes[1:]
+	}
+	return fmt.Sprintf("%.3g%s", x, suffixes[0])
+}
+
+// commandLine writes a command for the user to paste.
+func commandLine(args ...string) string { return "rlcard " + shellquote.Join(args...) }

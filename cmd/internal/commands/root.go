@@ -1,0 +1,164 @@
+// Package commands is the rlcard command line, with a file for each command.
+package commands
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/internal/settings"
+	"github.com/rlcard/rlcard/train"
+)
+
+const (
+	version    = "0.1.0"
+	maxWorkers = 1024
+)
+
+// The exit codes, besides 0.
+const (
+	exitFailure     = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+// app is what every command shares: the streams, and the flags of the root.
+type app struct {
+	in       io.Reader
+	out, err io.Writer
+
+	seed    uint64
+	workers int // 0 for every core
+	json    bool
+	catalog agents.Options
+
+	running bool // the command line has been accepted, so errors are no longer of usage
+}
+
+func (a *app) commands() []*cobra.Command {
+	return []*cobra.Command{
+		a.trainCommand(),
+		a.sweepCommand(),
+		a.workerCommand(),
+		a.evalCommand(),
+		a.tournamentCommand(),
+		a.diffCommand(),
+		a.adviseCommand(),
+		a.solveCommand(),
+		a.reportCommand(),
+		a.playCommand(),
+		a.serveCommand(),
+		a.simulateCommand(),
+		a.replayCommand(),
+		a.botCommand(),
+		a.exportCommand(),
+		a.engineCommand(),
+		a.skillCommand(),
+		a.exploitCommand(),
+		a.gamesCommand(),
+		a.modelsCommand(),
+		a.benchCommand(),
+	}
+}
+
+// Main runs the process's command line, and returns its exit code.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	return Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+}
+
+// Run is Main with its arguments and streams given.
+func Run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer) int {
+	a := &app{in: in, out: out, err: errOut, seed: 1}
+	a.catalog.Notice = func(line string) { a.say("note: %s", line) }
+	root := a.rootCommand()
+	root.SetArgs(args)
+	command, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil, errors.As(err, new(stopped)):
+		if errors.As(err, new(stopped)) {
+			a.say("%v", err)
+		}
+		return exitInterrupted
+	case !a.running:
+		a.say("rlcard: %s\nSee '%s --help'.", oneLine(err), command.CommandPath())
+		return exitUsage
+	}
+	a.say("rlcard: %v", err)
+	if errors.As(err, new(usageError)) || errors.Is(err, agents.ErrBadName) || errors.Is(err, train.ErrBadConfig) {
+		return exitUsage
+	}
+	return exitFailure
+}
+
+func init() { cobra.EnableCommandSorting, cobra.EnableCaseInsensitive = false, true }
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "rlcard",
+		Short: "Reinforcement learning for card games",
+		Example: `  rlcard train --game ruler
+  rlcard eval --agent greedy --against random
+  rlcard games`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(a.in)
+	root.SetOut(a.out)
+	root.SetErr(a.err)
+	flags := root.PersistentFlags()
+	flags.Var(settings.Count(&a.seed), "seed", "decides every random choice")
+	flags.Var(settings.Count(&a.workers), "workers", "threads to use (default all cores)")
+	flags.BoolVar(&a.json, "json", false, "print the result as one JSON value")
+	flags.DurationVar(&a.catalog.MoveTimeout, "move-timeout", agents.DefaultMoveTimeout, "time that an exec: bot has for each move")
+	for _, command := range a.commands() {
+		run := command.RunE
+		command.RunE = func(command *cobra.Command, args []string) error {
+			if flags.Changed("workers") && (a.workers < 1 || a.workers > maxWorkers) {
+				return fmt.Errorf("--workers must be from 1 to %d, not %d", maxWorkers, a.workers)
+			}
+			if a.catalog.MoveTimeout <= 0 {
+				return fmt.Errorf("--move-timeout must be above 0, not %v", a.catalog.MoveTimeout)
+			}
+			if err := refuseOverwrites(command.Flags()); err != nil {
+				return err
+			}
+			if a.workers > 0 && a.workers < runtime.GOMAXPROCS(0) {
+				defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(a.workers))
+			}
+			a.running = true
+			return run(command, args)
+		}
+		command.Flags().SortFlags = false
+		addCompletions(command)
+		root.AddCommand(command)
+	}
+	a.addVersion(root)
+	addCompletions(root)
+	addHelp(root)
+	return root
+}
+
+// usageError is a fault in the command line.
+type usageError struct{ error }
+
+func (u usageError) Unwrap() error { return u.error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// stopped is what a command has to say after Ctrl-C. Its other errors then go unsaid.
+type stopped string
+
+func (s stopped) Error() string { return string(s) }

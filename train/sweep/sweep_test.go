@@ -1,0 +1,213 @@
+package sweep
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"math"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/internal/job"
+	"github.com/rlcard/rlcard/train"
+	"github.com/rlcard/rlcard/train/eval"
+)
+
+const tiny = "steps = 2000\nrollout = 200\nminibatch = 200\ntables = 4\nhidden = 4\nranks = 5\nrounds = 1\ngames = 40\nsnapshot-every = '1M'\n"
+
+func create(t *testing.T, text string) *Sweep {
+	t.Helper()
+	s, err := Create(t.TempDir(), mustParse(t, text), agents.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func run(t *testing.T, s *Sweep) *Result {
+	t.Helper()
+	if err := job.Run(t.Context(), s, 2, func(job.Progress) {}); err != nil {
+		t.Fatal(err)
+	}
+	r, err := s.Finish(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func read(t *testing.T, path ...string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestHalvingKeepsTheBestAndChangesNoSurvivor(t *testing.T) {
+	s := create(t, tiny+"seeds = [1, 2]\n[grid]\nlearning-rate = [0, 0.001, 0.01, 0.03]\n[halving]\n")
+	r := run(t, s)
+	ranking := r.Tables[0].Ranking
+	for i, want := range []struct {
+		status      string
+		rungs, from int
+	}{{Finished, 3, 2000}, {Dropped, 2, 1000}, {Dropped, 1, 500}, {Dropped, 1, 500}} {
+		got, trial := ranking[i], r.Trials[ranking[i].Trials[0]]
+		if got.Status != want.status || len(got.Rungs) != want.rungs || trial.Decisions < want.from || trial.Decisions > want.from+250 {
+			t.Fatalf("place %d is %s after %d rungs and %d decisions", i+1, got.Status, len(got.Rungs), trial.Decisions)
+		}
+		if rung := want.rungs - 1; i > 0 && ranking[i-1].Rungs[rung].Mean < got.Rungs[rung].Mean {
+			t.Errorf("place %d beat the one above it", i+1)
+		}
+	}
+	survivor, dir := ranking[0].Trials[1], t.TempDir()
+	_, err := train.Run(t.Context(), dir, s.plan.config(survivor), train.Options{})
+	must(t, err)
+	if !bytes.Equal(read(t, dir, agents.ModelFile), read(t, r.Trials[survivor].Run, agents.ModelFile)) {
+		t.Error("the survivor is not the model of an unbroken run")
+	}
+}
+
+func TestTheWinnersFigureComesFromOtherDeals(t *testing.T) {
+	r := run(t, create(t, tiny+"seeds = [1, 2]\nfinalists = 2\n[grid]\nlearning-rate = [0, 0.01, 0.03]\n"))
+	table := r.Tables[0]
+	winner := r.Trials[slices.IndexFunc(r.Trials, func(trial Trial) bool { return trial.Run == r.Best.Run })]
+	if r.Best.Name != table.Ranking[0].Name || r.Best.Score != *winner.Fresh || *winner.Fresh == *winner.Score {
+		t.Errorf("the best is %+v, from %+v", r.Best, winner)
+	}
+	for _, trial := range table.Ranking[0].Trials {
+		if r.Trials[trial].Score.Mean > winner.Score.Mean {
+			t.Error("another seed of the winner scored more")
+		}
+	}
+	if table.Ranking[2].Fresh != nil || len(table.Tournament.Ratings) != 3 {
+		t.Errorf("the final has %+v", table.Tournament.Ratings)
+	}
+}
+
+func TestEachTableHasItsOwnWinner(t *testing.T) {
+	r := run(t, create(t, tiny+"seeds = [1]\n[grid]\nplayers = [2, 3]\n"))
+	if len(r.Tables) != 2 || r.Best != r.Tables[0].Best || r.Tables[1].Best.Name != "players=3" || r.Tables[1].Tournament.Table.Options.Int("players") != 3 {
+		t.Errorf("got %+v", r.Tables)
+	}
+}
+
+func TestASweepResumesToTheSameResult(t *testing.T) {
+	const text = tiny + "seeds = [1]\n[grid]\nlearning-rate = [0.01, 0.03]\n[halving]\nrungs = 2\n"
+	want, s := run(t, create(t, text)), create(t, text)
+	for stops := 0; ; stops++ {
+		ctx, cancel := context.WithCancel(t.Context())
+		reports := 0
+		err := job.Run(ctx, s, 1, func(job.Progress) {
+			if reports++; reports > 6 {
+				cancel()
+			}
+		})
+		if cancel(); err == nil && stops > 1 {
+			break
+		} else if !errors.Is(err, context.Canceled) || stops > 50 {
+			t.Fatalf("after %d stops: %v", stops, err)
+		}
+	}
+	// A crash between a trial's checkpoint and its score must not train it further.
+	for trial := range 2 {
+		if o, _ := s.outcome(trial, 1); o.Score == nil {
+			must(t, os.Remove(s.outcomePath(trial, 0)))
+		}
+	}
+	got := run(t, s)
+	for i, trial := range got.Trials {
+		if *trial.Score != *want.Trials[i].Score || !bytes.Equal(read(t, trial.Run, agents.ModelFile), read(t, want.Trials[i].Run, agents.ModelFile)) {
+			t.Errorf("trial %d differs", i)
+		}
+	}
+	if !reflect.DeepEqual(got.Tables[0].Tournament, want.Tables[0].Tournament) {
+		t.Error("the final differs")
+	}
+}
+
+func TestAFailedTrialStopsNoOtherAndIsTriedAgain(t *testing.T) {
+	s := create(t, tiny+"seeds = [1]\n[grid]\nlearning-rate = [0.01, 0.03]\n")
+	obstacle := filepath.Join(s.runDir(0), "metrics.jsonl")
+	must(t, os.MkdirAll(obstacle, 0o777))
+	r := run(t, s)
+	if failed := r.Trials[0]; failed.Status != Failed || !strings.Contains(failed.Error, "metrics.jsonl") || r.Best.Run != r.Trials[1].Run {
+		t.Fatalf("got %+v", r.Trials)
+	}
+	must(t, os.Remove(obstacle))
+	if r = run(t, s); r.Trials[0].Status != Finished || len(r.Tables[0].Tournament.Ratings) != 3 {
+		t.Errorf("got %+v", r.Trials)
+	}
+}
+
+func TestAFolderHoldsOneSweep(t *testing.T) {
+	s := create(t, simple)
+	if _, err := Create(s.dir, mustParse(t, "clip = 1\n"+simple), agents.Options{}); err == nil || !strings.Contains(err.Error(), "other settings") {
+		t.Errorf("another plan: got %v", err)
+	}
+	unlock, err := s.Lock()
+	must(t, err)
+	defer unlock()
+	if _, err := s.Lock(); err == nil {
+		t.Error("it was locked twice")
+	}
+}
+
+func TestStoredFormats(t *testing.T) {
+	dir := t.TempDir()
+	must(t, os.CopyFS(dir, os.DirFS("testdata/format1")))
+	s, err := Open(dir, agents.Options{})
+	must(t, err)
+	if o, err := s.outcome(1, 0); err != nil || o.Score == nil || o.Score.Mean != -0.3 || s.plan.Trials() != 2 || s.plan.config(1).LearningRate != 0.1 {
+		t.Errorf("got %+v, %+v, %v", s.plan, o, err)
+	}
+	r, err := s.Load()
+	must(t, err)
+	if r.Best.Name != "learning-rate=0" || len(r.Tables[0].Tournament.Ratings) != 3 {
+		t.Errorf("got the result %+v", r)
+	}
+	must(t, s.Report(r).Write(filepath.Join(dir, reportFile)))
+	must(t, os.WriteFile(filepath.Join(dir, planFile), []byte(`{"format":2,"seeds":"new"}`), 0o644))
+	if _, err := Open(dir, agents.Options{}); err == nil || !strings.Contains(err.Error(), "upgrade rlcard") {
+		t.Errorf("a newer format: got %v", err)
+	}
+}
+
+func TestASweepFileOfFormat1Opens(t *testing.T) {
+	plan, err := Read("testdata/format1.toml", Options{Seed: 1})
+	must(t, err)
+	if last := plan.config(plan.Trials() - 1); plan.Trials() != 16 || plan.Rungs != 2 || last.Algo != "dmc" || last.Seed != 2 {
+		t.Errorf("got %d trials in %d rungs, and the last is %+v", plan.Trials(), plan.Rungs, last)
+	}
+}
+
+func TestIntervalsAcrossSeeds(t *testing.T) {
+	at := func(mean, margin float64) eval.Interval {
+		return eval.Interval{Mean: mean, Low: mean - margin, High: mean + margin}
+	}
+	for _, c := range []struct {
+		scores []eval.Interval
+		want   eval.Interval
+	}{
+		{[]eval.Interval{at(0.1, 0), at(0.2, 0), at(0.3, 0)}, at(0.2, 0.24841)}, // 4.3027 × 0.1 / √3
+		{[]eval.Interval{at(0.5, 0.02), at(0.5, 0.02)}, at(0.5, 0.02)},
+		{[]eval.Interval{at(0.5, 0.02)}, eval.Interval{Mean: 0.5, Low: -1, High: 1}},
+	} {
+		if got := acrossSeeds(c.scores); math.Abs(got.Mean-c.want.Mean)+math.Abs(got.Low-c.want.Low)+math.Abs(got.High-c.want.High) > 1e-4 {
+			t.Errorf("%v: got %v, want %v", c.scores, got, c.want)
+		}
+	}
+}

@@ -1,0 +1,136 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/settings"
+	"github.com/rlcard/rlcard/train"
+	"github.com/rlcard/rlcard/train/eval"
+)
+
+// outcome is what one stage made of a trial: a score, or an error.
+type outcome struct {
+	Score     *eval.Interval `json:"score,omitempty"`
+	Games     int            `json:"games"`
+	Decisions int            `json:"decisions"`
+	Seconds   float64        `json:"seconds"`
+	Error     string         `json:"error,omitempty"`
+}
+
+// outcome returns the zero value for a stage that the trial has not been through.
+func (s *Sweep) outcome(trial, stage int) (o outcome, err error) {
+	if err = readJSON(s.outcomePath(trial, stage), &o); errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	return o, err
+}
+
+// advance takes a trial through a stage.
+func (s *Sweep) advance(ctx context.Context, trial, stage int, progress func(float64)) error {
+	if o, err := s.outcome(trial, stage); err != nil || o.Score != nil {
+		return err
+	}
+	// The opponent starts first, so that no training is wasted if it cannot.
+	game, against, err := open(s.plan.Against, s.plan.config(trial).Table, s.catalog)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = agents.Close(against) }() // its moves are all made
+	games, deals := cmp.Or(s.plan.FinalGames, s.plan.Games), "sweep final"
+	if stage < s.plan.Rungs {
+		games, deals = s.plan.Games, "sweep choice"
+		if err := s.train(ctx, trial, stage, progress); err != nil {
+			return err
+		}
+	}
+	result, err := s.score(ctx, trial, game, against, games, deals)
+	if err != nil {
+		return err
+	}
+	last, err := lastUpdate(s.runDir(trial))
+	if err != nil {
+		return err
+	}
+	return writeJSON(s.outcomePath(trial, stage), outcome{Score: &result.Score, Games: result.Games, Decisions: last.Decisions, Seconds: last.Seconds})
+}
+
+// train runs a trial to the end of a rung. The run always has its full budget, and is
+// paused between rungs, so one that survives is the very run that it would be without halving.
+func (s *Sweep) train(ctx context.Context, trial, rung int, progress func(float64)) error {
+	from, to := 0.0, s.plan.share(rung)
+	if rung > 0 {
+		from = s.plan.share(rung - 1)
+	}
+	run := func(pausedAtOnce bool) error {
+		running, pause := context.WithCancel(ctx)
+		defer pause()
+		if pausedAtOnce {
+			pause()
+		}
+		err := s.startOrResume(running, trial, func(m train.Metrics) {
+			progress(min(max((m.Progress-from)/(to-from), 0), 1))
+			if m.Progress >= to && to < 1 {
+				pause()
+			}
+		})
+		if errors.Is(err, context.Canceled) {
+			return ctx.Err()
+		}
+		return err
+	}
+	arrived := func() bool {
+		last, err := lastUpdate(s.runDir(trial))
+		return err == nil && last.Progress >= to
+	}
+	if to < 1 && arrived() {
+		// After a crash the log may be ahead of the checkpoint. Opening the run cuts it back.
+		if err := run(true); err != nil || arrived() {
+			return err
+		}
+	}
+	return run(false)
+}
+
+func (s *Sweep) startOrResume(ctx context.Context, trial int, onUpdate func(train.Metrics)) error {
+	dir, start := s.runDir(trial), train.Resume
+	config, err := train.ReadConfig(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		config, start = s.plan.config(trial), train.Run
+	} else if err != nil {
+		return err
+	}
+	_, err = start(ctx, dir, config, train.Options{Catalog: s.catalog, OnUpdate: onUpdate})
+	return err
+}
+
+func lastUpdate(dir string) (train.Metrics, error) {
+	log, err := train.ReadMetrics(dir)
+	if len(log) == 0 {
+		return train.Metrics{}, err
+	}
+	return log[len(log)-1], nil
+}
+
+// score measures a trial's model on a named stream of deals, which is the same for every trial.
+func (s *Sweep) score(ctx context.Context, trial int, game env.Game, against agents.Agent, games int, deals string) (eval.Result, error) {
+	network, err := agents.LoadModel(s.runDir(trial))
+	if err != nil {
+		return eval.Result{}, err
+	}
+	if kernel := s.plan.config(trial).Kernel; kernel != "" {
+		if err := network.UseKernel(kernel); err != nil {
+			return eval.Result{}, err
+		}
+	}
+	agent, err := agents.Neural(network, game, false)
+	if err != nil {
+		return eval.Result{}, err
+	}
+	games = cmp.Or(games, settings.DefaultGames(game.Spec()))
+	return eval.Run(ctx, game, agent, against, eval.Options{Games: games, Seed: env.Stream(s.plan.Seed, deals), Workers: 1})
+}
