@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/rlcard/rlcard/internal/stats"
 )
 
 // z95 is how many standard errors a normal 95% interval reaches each way.
@@ -85,8 +87,8 @@ func (t *Tally) Interval(least, most float64) Interval {
 	if n < 2 {
 		return Interval{mean, least, most}
 	}
-	quantile := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975)
-	below, above := quantile*standardError, quantile*standardError
+	margin := stats.Margin(standardError, t.Samples())
+	below, above := margin, margin
 
 	// Were the true mean further along a long tail, the variance would be larger too.
 	// That side reaches as far as Wilson's interval does for a rare event.
@@ -99,7 +101,7 @@ func (t *Tally) Interval(least, most float64) Interval {
 	}
 	// Either extreme may be too rare to have been seen: up to about 3 in n.
 	if !math.IsInf(most, 1) {
-		unseen := 1 - math.Pow(0.05, 1/n)
+		unseen := stats.Unseen(t.Samples())
 		if n < 100 { // this room would swamp a small sample that plainly varies, so there it fades with the spread
 			spread := standardError * math.Sqrt(n) / ((most - least) / 10)
 			unseen *= max(1-spread*spread, 0)

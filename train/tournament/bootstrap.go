@@ -8,9 +8,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/stats"
 	"github.com/rlcard/rlcard/train/eval"
 )
 
@@ -103,7 +103,7 @@ func (r *ratings) interval(figure func(ratings []float64) float64) eval.Interval
 		values[i] = figure(ratings)
 	}
 	n, mean := float64(r.shards), figure(r.best)
-	margin := stat.StdDev(values, nil) * math.Sqrt(n/(n-1)) * distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975)
+	margin := stats.Margin(stat.StdDev(values, nil)*math.Sqrt(n/(n-1)), r.shards)
 	return eval.Interval{Mean: hundredths(mean), Low: hundredths(mean - margin), High: hundredths(mean + margin)}
 }
 

@@ -3,16 +3,14 @@ package diff
 import (
 	"cmp"
 	"context"
-	"math"
 	"runtime"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/rlcard/rlcard/agents/playout"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/train/eval"
+	"github.com/rlcard/rlcard/internal/stats"
 )
 
 // heat is one pass of playouts. Its name gives it a random stream of its own.
@@ -39,7 +37,8 @@ func measure(ctx context.Context, candidates []*candidate, o Options, h heat) er
 				return err
 			}
 			a, b := values[0].Loss, values[1].Loss // one of them is 0
-			c.cost = interval(a.Mean-b.Mean, max(a.StandardError, b.StandardError), h.playouts)
+			c.cost.Mean = a.Mean - b.Mean
+			c.cost.Low, c.cost.High = stats.Interval(c.cost.Mean, max(a.StandardError, b.StandardError), h.playouts, -maxCost, maxCost)
 
 			progress.Lock()
 			defer progress.Unlock()
@@ -58,15 +57,3 @@ type choice struct {
 }
 
 func (c choice) Legal() []env.Action { return c.actions }
-
-// interval is Student's, widened as a Tally's is for outcomes too rare to have been seen.
-func interval(mean, standardError float64, playouts int) eval.Interval {
-	if playouts < 2 {
-		return eval.Interval{Mean: mean, Low: -maxCost, High: maxCost}
-	}
-	n := float64(playouts)
-	margin := standardError * distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975)
-	unseen := 1 - math.Pow(0.05, 1/n)
-	below, above := max(margin, unseen*(maxCost+mean)), max(margin, unseen*(maxCost-mean))
-	return eval.Interval{Mean: mean, Low: max(mean-below, -maxCost), High: min(mean+above, maxCost)}
-}
