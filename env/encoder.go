@@ -1,0 +1,90 @@
+package env
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
+
+// Encoder turns what a player knows into the floats that a network reads.
+// It is safe for concurrent use.
+type Encoder interface {
+	Encoding() Encoding
+	// Observe writes all Encoding.Observation floats of dst.
+	Observe(dst []float32, view View)
+	// Features writes Encoding.Features floats to dst for each legal action, in order.
+	Features(dst []float32, view View)
+}
+
+// Encoding describes an Encoder's output. A model stores its name and version,
+// and fits any table at which that name gives the same version and sizes.
+type Encoding struct {
+	// Name makes the encoder again, arguments included. An encoder may leave it
+	// empty: [MakeEncoder] then fills in the name that it was given.
+	Name string
+	// Version must change whenever the meaning of a float does.
+	Version int
+
+	Observation int // floats in an observation
+	Features    int // floats that describe each legal action; may be 0
+	// Actions is Spec.Actions for a network with a logit for each action, or 0
+	// for one that scores actions from their features alone.
+	Actions int
+}
+
+// EncoderMaker sets up an encoder for a table. The arguments are what follows
+// the colon in "name:arguments".
+type EncoderMaker func(arguments string, game Game) (Encoder, error)
+
+var encoders = named[EncoderMaker]{kind: "encoder"}
+
+// RegisterEncoder adds an encoder to those that [MakeEncoder] knows. It panics if the name is taken.
+func RegisterEncoder(name string, maker EncoderMaker) { encoders.add(name, maker) }
+
+// Encoders lists the names of the registered encoders.
+func Encoders() []string { return encoders.names() }
+
+// MakeEncoder sets up the encoder "name" or "name:arguments" for a table. The
+// empty name is the game's own encoding, which [View.Observe] writes.
+func MakeEncoder(name string, game Game) (Encoder, error) {
+	if name = strings.TrimSpace(name); name == "" {
+		return OwnEncoder(game), nil
+	}
+	base, arguments, _ := strings.Cut(name, ":")
+	maker, err := encoders.find(base)
+	if err != nil {
+		return nil, err
+	}
+	encoder, err := maker(arguments, game)
+	if err != nil {
+		return nil, fmt.Errorf("encoder %s: %w", base, err)
+	}
+	e := encoder.Encoding()
+	if e.Observation < 1 || e.Features < 0 || e.Actions != game.Spec().Actions && (e.Actions != 0 || e.Features == 0) {
+		return nil, fmt.Errorf("encoder %s: it needs an observation, and either Actions of %d or some Features", base, game.Spec().Actions)
+	}
+	if _, own := encoder.(ownEncoder); own {
+		return encoder, nil
+	}
+	e.Name = cmp.Or(e.Name, strings.ToLower(base)+name[len(base):])
+	return namedEncoder{encoder, e}, nil
+}
+
+type namedEncoder struct {
+	Encoder
+	encoding Encoding
+}
+
+func (n namedEncoder) Encoding() Encoding { return n.encoding }
+
+// OwnEncoder returns the encoder of a table's [Spec] and of [View.Observe].
+func OwnEncoder(game Game) Encoder {
+	spec := game.Spec()
+	return ownEncoder{&Encoding{Version: spec.Encoding, Observation: spec.Observation, Features: spec.Features, Actions: spec.Actions}}
+}
+
+type ownEncoder struct{ encoding *Encoding }
+
+func (o ownEncoder) Encoding() Encoding              { return *o.encoding }
+func (ownEncoder) Observe(dst []float32, view View)  { view.Observe(dst) }
+func (ownEncoder) Features(dst []float32, view View) { view.Features(dst) }
