@@ -1,0 +1,120 @@
+// Package fields reads settings from text into a tagged struct:
+//
+//	type settings struct {
+//		LearningRate float64 `json:"learning_rate" min:"0" max:"1" help:"at the start of the schedule"`
+//	}
+//
+// Flags, config files, sweeps and arguments such as "lead=2,out=0" all follow from such a struct.
+package fields
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Field is one exported field of a struct, and reads and writes it.
+type Field struct {
+	Value
+	Name     string // its json tag, or else its own name in lower case, with - for _
+	Help     string
+	Min, Max float64 // infinite where the tag is absent
+	Tag      reflect.StructTag
+}
+
+// Of lists the exported fields of the struct at a pointer, and those of the structs that it embeds.
+func Of(pointer any) (all []Field) {
+	value := reflect.ValueOf(pointer).Elem()
+	for _, field := range reflect.VisibleFields(value.Type()) {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if field.Anonymous || !field.IsExported() || name == "-" {
+			continue
+		}
+		bound := func(tag string, absent float64) float64 {
+			if x, err := strconv.ParseFloat(field.Tag.Get(tag), 64); err == nil {
+				return x
+			}
+			return absent
+		}
+		all = append(all, Field{
+			Value: Value{value.FieldByIndex(field.Index).Addr().Interface()},
+			Name:  normal(cmp.Or(name, field.Name)), Help: field.Tag.Get("help"),
+			Min: bound("min", math.Inf(-1)), Max: bound("max", math.Inf(1)), Tag: field.Tag,
+		})
+	}
+	return all
+}
+
+func normal(name string) string {
+	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "_", "-")
+}
+
+// Find returns the field with a name, which may be in any letter case and have _ for -.
+func Find(pointer any, name string) (Field, bool) {
+	for _, field := range Of(pointer) {
+		if field.Name == normal(name) {
+			return field, true
+		}
+	}
+	return Field{}, false
+}
+
+// Check refuses a number that is out of the field's range.
+func (f Field) Check() error {
+	if x, ok := f.Number(); ok && !(x >= f.Min && x <= f.Max) {
+		return fmt.Errorf("%s must be from %.9g to %.9g, not %.9g", f.Name, f.Min, f.Max, x)
+	}
+	return nil
+}
+
+// Check refuses a struct with a number that is out of range.
+func Check(pointer any) error {
+	for _, field := range Of(pointer) {
+		if err := field.Check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Parse lays arguments such as "lead=2,out=0" over a struct that holds its defaults.
+// It refuses a key that is unknown or repeated, and a value that is out of range.
+func Parse(arguments string, pointer any) error {
+	defaults := Format(pointer)
+	var given []string
+	for _, argument := range Split(arguments) {
+		key, text, _ := strings.Cut(argument, "=")
+		field, ok := Find(pointer, key)
+		switch {
+		case defaults == "":
+			return fmt.Errorf("it takes no parameters, and was given %.40q", argument)
+		case !ok:
+			return fmt.Errorf("there is no parameter %.40q: the defaults are %s", strings.TrimSpace(key), defaults)
+		case slices.Contains(given, field.Name):
+			return fmt.Errorf("%s is set twice", field.Name)
+		case strings.TrimSpace(text) == "":
+			return fmt.Errorf("%s needs a value, as in %[1]s=%v", field.Name, field)
+		}
+		if err := field.Set(strings.TrimSpace(text)); err != nil {
+			return fmt.Errorf("%s cannot be %.40q: %w", field.Name, text, err)
+		}
+		if err := field.Check(); err != nil {
+			return err
+		}
+		given = append(given, field.Name)
+	}
+	return nil
+}
+
+// Format writes a struct as Parse reads it.
+func Format(pointer any) string {
+	var arguments []string
+	for _, field := range Of(pointer) {
+		arguments = append(arguments, field.Name+"="+field.String())
+	}
+	return strings.Join(arguments, ",")
+}
