@@ -1,107 +1,82 @@
-// Package arena plays many tables at once, and asks each agent for its moves in batches.
+// Package arena is the loop that plays many tables at once. It makes the forced
+// moves itself, and asks each player for its decisions in batches.
 package arena
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
-	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
 )
 
-// Table is a game in progress, and all that has happened in it.
-type Table struct {
-	ID    int // the caller's
-	Env   env.Env
-	Seats []int // each player's agent, as an index into the Arena's
-	Rands []env.Rand
+// Caller, in Table.Seats, is a seat whose moves the Arena's caller makes, with Table.Step.
+const Caller = -1
 
-	Moves     []env.Action
-	Decisions int       // moves that were not forced
-	Returns   []float64 // by player
-	Places    []int     // by round, then by player
-	Rewards   []float64 // laid out as Places
+// Player makes the decisions of the seats that it is given.
+type Player struct {
+	// Decide writes an action to dst for the mover at each table.
+	Decide func(ctx context.Context, dst []env.Action, tables []*Table) error
+	// Instant, if set, is called on the spot instead, since it gains nothing from a batch.
+	Instant func(env.View, *env.Rand) env.Action
 }
 
-// NewTable returns a table with everyone played by agent 0.
-func NewTable(id int, game env.Game, players int) *Table {
-	return &Table{ID: id, Env: game.New(), Seats: make([]int, players), Rands: make([]env.Rand, players), Returns: make([]float64, players)}
+// turn is agents.Turn. Agents play tables themselves, so this package cannot import theirs.
+type turn = struct {
+	View env.View
+	Rand *env.Rand
 }
 
-// Deal starts a game.
-func (t *Table) Deal(seed uint64) {
-	t.Env.Reset(seed)
-	t.Moves, t.Places, t.Rewards, t.Decisions = t.Moves[:0], t.Places[:0], t.Rewards[:0], 0
-	clear(t.Returns)
+// Agent returns the Player, for one Arena, that hands an agent its views alone.
+// Call it as Agent[agents.Func](agent).
+func Agent[Func ~func(env.View, *env.Rand) env.Action, Turn ~turn](agent interface {
+	Act(context.Context, []env.Action, []Turn) error
+},
+) Player {
+	instant, _ := agent.(Func)
+	var turns []Turn
+	return Player{Instant: instant, Decide: func(ctx context.Context, dst []env.Action, tables []*Table) error {
+		turns = turns[:0]
+		for _, t := range tables {
+			player := t.Env.Player()
+			turns = append(turns, Turn(turn{t.Env.View(player), t.Rand(player)}))
+		}
+		return agent.Act(ctx, dst, turns)
+	}}
 }
 
-// SeedAgents gives each seat a random source of its own.
-func (t *Table) SeedAgents(seed uint64) {
-	for player := range t.Rands {
-		t.Rands[player] = env.NewRand(env.Nth(seed, player))
-	}
+// Arena is a list of players. It serves one goroutine, and its zero value has none.
+type Arena struct {
+	// LeaveForced leaves the Caller's forced moves to the caller too.
+	LeaveForced bool
+
+	players []Player
+	waiting [][]*Table // by player
+	asked   []*Table   // all that waited in the last Tick, in order
+	actions []env.Action
 }
 
-// Over reports whether the game has ended.
-func (t *Table) Over() bool { return t.Env.Player() == env.Nobody }
+// Add appends a player.
+func (a *Arena) Add(p Player) { a.players, a.waiting = append(a.players, p), append(a.waiting, nil) }
 
-// Step makes a move, and keeps the accounts.
-func (t *Table) Step(a env.Action) error {
-	result, err := t.Env.Step(a)
-	if err != nil {
-		return fmt.Errorf("an agent chose an %w", err)
-	}
-	t.Moves = append(t.Moves, a)
-	if result.RoundOver {
-		t.Places, t.Rewards = append(t.Places, t.Env.Places()...), append(t.Rewards, result.Rewards...)
-		for player, reward := range result.Rewards {
-			t.Returns[player] += reward
+// Play plays each table until it is over, or waits for the Caller.
+func (a *Arena) Play(ctx context.Context, tables []*Table) error {
+	for ; len(tables) > 0; tables = a.asked {
+		if _, err := a.Tick(ctx, tables); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// Decider writes an action to dst for the mover at each table.
-type Decider func(ctx context.Context, dst []env.Action, tables []*Table) error
-
-// Arena is a list of agents. It serves one goroutine.
-type Arena struct {
-	seats   []seat
-	turns   []agents.Turn
-	actions []env.Action
-}
-
-type seat struct {
-	instant agents.Func // needs no batch, so is called on the spot
-	decide  Decider
-	waiting []*Table
-}
-
-// Add appends a player that is handed whole tables: the learner, which needs their accounts.
-func (a *Arena) Add(decide Decider) { a.seats = append(a.seats, seat{decide: decide}) }
-
-// AddAgent appends an agent, which is handed its views alone.
-func (a *Arena) AddAgent(agent agents.Agent) {
-	instant, _ := agent.(agents.Func)
-	a.seats = append(a.seats, seat{instant: instant, decide: func(ctx context.Context, dst []env.Action, tables []*Table) error {
-		a.turns = a.turns[:0]
-		for _, t := range tables {
-			player := t.Env.Player()
-			a.turns = append(a.turns, agents.Turn{View: t.Env.View(player), Rand: &t.Rands[player]})
-		}
-		return agent.Act(ctx, dst, a.turns)
-	}})
-}
-
-// Tick takes each table through one batched decision, or to the end of its game.
-// It returns how many moves it made in all.
+// Tick takes each table through one batched decision, unless it is over or waits
+// for the Caller first. It returns how many moves it made in all.
 func (a *Arena) Tick(ctx context.Context, tables []*Table) (moves int, err error) {
 	if err := ctx.Err(); err != nil {
 		return 0, err
 	}
-	for i := range a.seats {
-		a.seats[i].waiting = a.seats[i].waiting[:0]
+	a.asked = a.asked[:0] // may be tables, which is then filtered in place
+	for i := range a.waiting {
+		a.waiting[i] = a.waiting[i][:0]
 	}
 	for _, t := range tables {
 		before := len(t.Moves)
@@ -110,37 +85,46 @@ func (a *Arena) Tick(ctx context.Context, tables []*Table) (moves int, err error
 		}
 		moves += len(t.Moves) - before
 	}
-	for _, s := range a.seats {
-		if len(s.waiting) == 0 {
+	for i, waiting := range a.waiting {
+		if len(waiting) == 0 {
 			continue
 		}
-		a.actions = slices.Grow(a.actions[:0], len(s.waiting))[:len(s.waiting)]
-		if err := s.decide(ctx, a.actions, s.waiting); err != nil {
+		a.actions = slices.Grow(a.actions[:0], len(waiting))[:len(waiting)]
+		if err := a.players[i].Decide(ctx, a.actions, waiting); err != nil {
 			return 0, err
 		}
-		for i, t := range s.waiting {
-			if err := t.Step(a.actions[i]); err != nil {
+		for j, t := range waiting {
+			if err := t.Step(a.actions[j]); err != nil {
 				return 0, err
 			}
 		}
-		moves += len(s.waiting)
 	}
-	return moves, nil
+	return moves + len(a.asked), nil
 }
 
-// advance makes forced and instant moves, then queues the table for its mover's agent.
+// advance makes forced and instant moves, then queues the table for whoever plays its mover.
 func (a *Arena) advance(t *Table) error {
-	for legal := t.Env.Legal(); len(legal) > 0; legal = t.Env.Legal() {
+	for !t.Stopped {
+		legal := t.Env.Legal()
+		if len(legal) == 0 {
+			break
+		}
 		action := legal[0]
 		if len(legal) > 1 {
-			t.Decisions++
 			player := t.Env.Player()
-			s := &a.seats[t.Seats[player]]
-			if s.instant == nil {
-				s.waiting = append(s.waiting, t)
-				return nil
+			seat := t.Seats[player]
+			if seat == Caller {
+				break
 			}
-			action = s.instant(t.Env.View(player), &t.Rands[player])
+			t.Decisions++
+			instant := a.players[seat].Instant
+			if instant == nil {
+				a.waiting[seat], a.asked = append(a.waiting[seat], t), append(a.asked, t)
+				break
+			}
+			action = instant(t.Env.View(player), t.Rand(player))
+		} else if a.LeaveForced && t.Seats[t.Env.Player()] == Caller {
+			break
 		}
 		if err := t.Step(action); err != nil {
 			return err

@@ -83,11 +83,11 @@ func Play(ctx context.Context, game env.Game, s Schedule, each func(*Outcome) er
 		group.Go(func() error {
 			var a arena.Arena
 			for _, agent := range s.Agents {
-				a.AddAgent(agent)
+				a.Add(arena.Agent[agents.Func](agent))
 			}
 			tables, seeds := make([]*arena.Table, block), make([]uint64, block)
 			for i := range tables {
-				tables[i] = arena.NewTable(i, game, spec.Players)
+				tables[i] = arena.NewTable(i, game.New(), spec.Players)
 			}
 			var outcome Outcome
 			for first, end := s.First+w*block, s.First+s.Games; first < end; first += workers * block {
@@ -97,7 +97,7 @@ func Play(ctx context.Context, game env.Game, s Schedule, each func(*Outcome) er
 					t.Deal(seeds[i])
 					t.SeedAgents(env.Nth(agentSeed, s.luck(first+i)))
 				}
-				if err := playOut(ctx, &a, tables); err != nil {
+				if err := a.Play(ctx, tables); err != nil {
 					return err
 				}
 				select {
@@ -117,12 +117,4 @@ func Play(ctx context.Context, game env.Game, s Schedule, each func(*Outcome) er
 		})
 	}
 	return group.Wait()
-}
-
-func playOut(ctx context.Context, a *arena.Arena, tables []*arena.Table) error {
-	for {
-		if moves, err := a.Tick(ctx, tables); moves == 0 {
-			return err
-		}
-	}
 }

@@ -64,12 +64,12 @@ func New(setup Setup, first int, states []TableState) (*Collector, error) {
 		Buffer: Buffer{Positions: models.NewBatch(shape)}, setup: setup, first: first,
 		batch: models.NewBatch(shape), evaluator: models.NewEvaluator(setup.Network),
 	}
-	c.arena.Add(c.decide)
+	c.arena.Add(arena.Player{Decide: c.decide})
 	for _, opponent := range setup.Opponents {
-		c.arena.AddAgent(opponent)
+		c.arena.Add(arena.Agent[agents.Func](opponent))
 	}
 	for i, state := range states {
-		t := arena.NewTable(i, setup.Game, players)
+		t := arena.NewTable(i, setup.Game.New(), players)
 		c.tables, c.games, c.open = append(c.tables, t), append(c.games, state.Game), append(c.open, make([]opening, players))
 		c.deal(t)
 		copy(t.Seats, state.Seats)
