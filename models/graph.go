@@ -8,6 +8,7 @@ import (
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
 
+	"github.com/rlcard/rlcard/models/internal/batch"
 	"github.com/rlcard/rlcard/models/internal/kernel"
 )
 
@@ -20,23 +21,26 @@ type Loss func(dScores []float32, row int, scores []float32, value float32) (los
 type Graph struct {
 	network   *Network
 	ops       []*op
-	input     *Batch // the rows in hand, gathered
+	input     *batch.Batch // the rows in hand, gathered
 	losses    *gorgonia.Node
 	gradients gorgonia.Nodes // by layer
 	scratch   kernel.Scratch
 
 	// What the ops work on in this run of the graph.
-	rows  []int
-	loss  Loss
-	stale bool // the weights may have changed since they were last transposed
+	kernel *kernel.Set
+	rows   []int
+	loss   Loss
+	stale  bool // the weights may have changed since they were last transposed
 }
+
+const chunk = kernel.Chunk
 
 var ones = slices.Repeat([]float32{1}, chunk)
 
 // NewGraph builds the graph of a network.
 func NewGraph(n *Network) (*Graph, error) {
-	g := &Graph{network: n, input: NewBatch(n.shape)}
-	g.input.inputs = make([]float32, chunk*n.shape.Inputs) // the graph holds on to this array
+	shape := n.Shape()
+	g := &Graph{network: n, input: batch.New(shape.Inputs, shape.Actions, shape.Features, chunk)}
 	if err := g.build(); err != nil {
 		return nil, fmt.Errorf("building the graph: %w", err)
 	}
@@ -49,10 +53,10 @@ func (g *Graph) build() (err error) {
 		return gorgonia.NewMatrix(graph, tensor.Float32, gorgonia.WithName(name),
 			gorgonia.WithShape(rows, cols), gorgonia.WithValue(matrix(rows, cols, data)))
 	}
-	x := leaf("input", chunk, g.network.shape.Inputs, g.input.inputs)
+	x := leaf("input", chunk, g.network.Shape().Inputs, g.input.Inputs(0, chunk))
 	var weights gorgonia.Nodes
-	for i, l := range g.network.layers {
-		weights = append(weights, leaf(fmt.Sprint("weights", i), l.In+1, l.Out, l.all()))
+	for i, l := range g.network.Layers() {
+		weights = append(weights, leaf(fmt.Sprint("weights", i), l.In+1, l.Out, withBias(l)))
 		if x, err = g.dense(i, x, weights[i]); err != nil {
 			return err
 		}
@@ -72,9 +76,9 @@ func (g *Graph) build() (err error) {
 // dst, which has Network.Size entries.
 func (g *Graph) Gradient(dst []float32, b *Batch, rows []int, loss Loss) (sum float64, err error) {
 	clear(dst)
-	g.loss, g.stale = loss, true
+	g.kernel, g.loss, g.stale = kernel.Named(g.network.Kernel()), loss, true
 	for g.rows = range slices.Chunk(rows, chunk) {
-		g.input.gather(b, g.rows)
+		g.input.Gather((*batch.Batch)(b), g.rows)
 		for _, o := range g.ops {
 			if _, err := o.Do(o.inputs...); err != nil {
 				return 0, err
@@ -94,19 +98,24 @@ func (g *Graph) Gradient(dst []float32, b *Batch, rows []int, loss Loss) (sum fl
 	return sum, nil
 }
 
+// withBias returns a layer's weights with the bias as their last row, which is how they lie in memory.
+func withBias(l Layer) []float32 { return l.Weight[:(l.In+1)*l.Out] }
+
 func vector(data []float32) blas32.Vector { return blas32.Vector{N: len(data), Inc: 1, Data: data} }
 
 // dense is a layer in one op: the product, the bias and, below the head, the ReLU.
 func (g *Graph) dense(layer int, x, weights *gorgonia.Node) (*gorgonia.Node, error) {
-	n := g.network
+	l, hidden := g.network.Layers()[layer], layer < len(g.network.Layers())-1
 	return op{
 		name: fmt.Sprint("dense", layer),
-		do:   func(out []float32, in [][]float32) { n.apply(out, in[0], len(g.rows), layer, &g.scratch) },
-		wrt:  []bool{layer > 0, true},
+		do: func(out []float32, in [][]float32) {
+			g.kernel.Multiply(kernel.Product{M: len(g.rows), N: l.Out, K: l.In, A: in[0], ARow: l.In, ACol: 1, B: l.Weight, C: out, Bias: l.Bias, ReLU: hidden, Sparse: &g.scratch})
+		},
+		wrt: []bool{layer > 0, true},
 		diff: func(_ gorgonia.Nodes, y, dy *gorgonia.Node) (gradients gorgonia.Nodes, err error) {
 			gradients = make(gorgonia.Nodes, 2)
-			if layer < len(n.shape.Hidden) {
-				dy, err = g.gate(layer, dy, y)
+			if hidden {
+				dy, err = g.reluBackward(layer, dy, y)
 			}
 			if err == nil && layer > 0 {
 				gradients[0], err = g.inputGradient(layer, dy, weights)
@@ -116,21 +125,21 @@ func (g *Graph) dense(layer int, x, weights *gorgonia.Node) (*gorgonia.Node, err
 			}
 			return gradients, err
 		},
-	}.apply(chunk, n.layers[layer].Out, x, weights)
+	}.apply(chunk, l.Out, x, weights)
 }
 
-// gate takes a gradient back through the ReLU that gave y.
-func (g *Graph) gate(layer int, dy, y *gorgonia.Node) (*gorgonia.Node, error) {
-	width := g.network.layers[layer].Out
+// reluBackward takes a gradient back through the ReLU that gave y.
+func (g *Graph) reluBackward(layer int, dy, y *gorgonia.Node) (*gorgonia.Node, error) {
+	width := g.network.Layers()[layer].Out
 	return op{
-		name: fmt.Sprint("gate", layer),
-		do:   func(out []float32, in [][]float32) { g.network.kernel.Gate(out[:len(g.rows)*width], in[0], in[1]) },
+		name: fmt.Sprint("reluBackward", layer),
+		do:   func(out []float32, in [][]float32) { g.kernel.ReLUBackward(out[:len(g.rows)*width], in[0], in[1]) },
 	}.apply(chunk, width, dy, y)
 }
 
 // inputGradient is dy·Wᵀ.
 func (g *Graph) inputGradient(layer int, dy, weights *gorgonia.Node) (*gorgonia.Node, error) {
-	l := g.network.layers[layer]
+	l := g.network.Layers()[layer]
 	transposed := make([]float32, len(l.Weight))
 	return op{
 		name: fmt.Sprint("inputGradient", layer),
@@ -138,47 +147,48 @@ func (g *Graph) inputGradient(layer int, dy, weights *gorgonia.Node) (*gorgonia.
 			if g.stale {
 				kernel.Transpose(transposed, in[1], l.In, l.Out)
 			}
-			g.network.kernel.Multiply(kernel.Product{M: len(g.rows), N: l.In, K: l.Out, A: in[0], ARow: l.Out, ACol: 1, B: transposed, C: out, Sparse: &g.scratch})
+			g.kernel.Multiply(kernel.Product{M: len(g.rows), N: l.In, K: l.Out, A: in[0], ARow: l.Out, ACol: 1, B: transposed, C: out, Sparse: &g.scratch})
 		},
 	}.apply(chunk, l.In, dy, weights)
 }
 
 // weightGradient is xᵀ·dy, above the column sums of dy for the bias.
 func (g *Graph) weightGradient(layer int, dy, x *gorgonia.Node) (*gorgonia.Node, error) {
-	l := g.network.layers[layer]
+	l := g.network.Layers()[layer]
 	return op{
 		name: fmt.Sprint("weightGradient", layer),
 		do: func(out []float32, in [][]float32) {
 			p := kernel.Product{M: l.In, N: l.Out, K: len(g.rows), A: in[1], ARow: 1, ACol: l.In, B: in[0], C: out, Sparse: &g.scratch}
-			g.network.kernel.Multiply(p)
+			g.kernel.Multiply(p)
 			p.M, p.A, p.ACol, p.C = 1, ones, 1, out[len(l.Weight):]
-			g.network.kernel.Multiply(p)
+			g.kernel.Multiply(p)
 		},
 	}.apply(l.In+1, l.Out, dy, x)
 }
 
 // objective scores each row's legal actions from the head, and gives the row's loss.
 func (g *Graph) objective(head *gorgonia.Node) (*gorgonia.Node, error) {
-	shape := &g.network.shape
-	width := shape.outputs()
-	scores, dScores, dValues := make([]float32, shape.Actions), make([]float32, chunk*shape.Actions), make([]float32, chunk)
+	width := head.Shape()[1]
+	var scores, dScores []float32
+	dValues := make([]float32, chunk)
 	backward := op{name: "objectiveGradient", do: func(out []float32, in [][]float32) {
 		for i := range g.rows {
-			actions, features := g.input.legal(i)
-			d, scale := dScores[i*shape.Actions:][:len(actions)], in[0][i]
+			from, to := g.input.Span(i)
+			d, scale := dScores[from:to], in[0][i]
 			for j := range d {
 				d[j] *= scale
 			}
-			g.network.unscore(out[i*width:][:width], d, dValues[i]*scale, actions, features)
+			g.input.HeadBackward(g.kernel, out[i*width:][:width], d, dValues[i]*scale, i)
 		}
 	}}
 	return op{
 		name: "objective",
 		do: func(out []float32, in [][]float32) {
+			dScores = dScores[:0]
 			for i, row := range g.rows {
-				actions, features := g.input.legal(i)
-				value := g.network.score(scores, in[0][i*width:], actions, features)
-				out[i], dValues[i] = g.loss(dScores[i*shape.Actions:][:len(actions)], row, scores[:len(actions)], value)
+				scores = scores[:0]
+				value := g.input.HeadForward(g.kernel, &scores, in[0][i*width:], i)
+				out[i], dValues[i] = g.loss(batch.Extend(&dScores, len(scores)), row, scores, value)
 			}
 		},
 		wrt: []bool{true},

@@ -39,8 +39,8 @@ func (o *Optimizer) Step(n *Network, gradient []float32, rate float64, each func
 	if math.IsNaN(norm) || math.IsInf(norm, 0) {
 		return norm, errors.New("the gradient is NaN or infinite")
 	}
-	for _, l := range n.layers[len(o.Layers):] {
-		o.Layers = append(o.Layers, &layerState{Mean: make([]float32, len(l.all())), Square: make([]float32, len(l.all()))})
+	for _, l := range n.Layers()[len(o.Layers):] {
+		o.Layers = append(o.Layers, &layerState{Mean: make([]float32, len(withBias(l))), Square: make([]float32, len(withBias(l)))})
 	}
 	o.Steps++
 	warm1, warm2 := 1-math.Pow(o.Beta1, float64(o.Steps)), math.Sqrt(1-math.Pow(o.Beta2, float64(o.Steps)))
@@ -49,13 +49,17 @@ func (o *Optimizer) Step(n *Network, gradient []float32, rate float64, each func
 		Gain1: float32(1 - o.Beta1), Gain2: float32(1 - o.Beta2),
 		Rate: float32(rate * warm2 / warm1), Epsilon: float32(o.Epsilon * warm2),
 	}
-	gradients := n.shape.split(gradient)
-	job := func(i int) { o.stepLayer(n.kernel, o.Layers[i], n.layers[i], gradients[i].all(), &step) }
+	var gradients [][]float32
+	for _, l := range n.Layers() {
+		size := len(withBias(l))
+		gradients, gradient = append(gradients, gradient[:size]), gradient[size:]
+	}
+	job := func(i int) { o.stepLayer(kernel.Named(n.Kernel()), o.Layers[i], n.Layers()[i], gradients[i], &step) }
 	if each != nil {
-		each(len(n.layers), job)
+		each(len(n.Layers()), job)
 		return norm, nil
 	}
-	for i := range n.layers {
+	for i := range n.Layers() {
 		job(i)
 	}
 	return norm, nil
@@ -63,7 +67,7 @@ func (o *Optimizer) Step(n *Network, gradient []float32, rate float64, each func
 
 func (o *Optimizer) stepLayer(k *kernel.Set, s *layerState, l Layer, gradient []float32, step *kernel.AdamStep) {
 	if o.Refresh == 0 {
-		k.Adam(l.all(), s.Mean, s.Square, gradient, step)
+		k.Adam(withBias(l), s.Mean, s.Square, gradient, step)
 		return
 	}
 	const sampleEvery = 4 // steps between the gradients that the covariances see
@@ -91,5 +95,5 @@ func (o *Optimizer) stepLayer(k *kernel.Set, s *layerState, l Layer, gradient []
 	clear(gradient)
 	k.Adam(gradient, s.Mean, s.Square, s.b, step)
 	rotate(s.b, s.Rows.Columns, gradient, s.Cols.Vectors)
-	blas32.Axpy(1, vector(s.b), vector(l.all()))
+	blas32.Axpy(1, vector(s.b), vector(withBias(l)))
 }

@@ -8,7 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/rlcard/rlcard/models"
+	"github.com/rlcard/rlcard/models/nn"
 )
 
 //go:embed files
@@ -37,10 +37,10 @@ func List() ([]Model, error) {
 }
 
 // Load returns a copy of the model's network.
-func (m Model) Load() (*models.Network, error) {
+func (m Model) Load() (*nn.Network, error) {
 	data, err := files.ReadFile("files/" + m.Name + ".safetensors")
 	if err != nil {
 		return nil, fmt.Errorf("there is no built-in model %q", m.Name)
 	}
-	return models.Read(bytes.NewReader(data))
+	return nn.Read(bytes.NewReader(data))
 }

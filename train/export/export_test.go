@@ -13,7 +13,7 @@ import (
 // The Python tests check what the files mean, with the tools that they are for.
 
 func TestONNXKeepsItsFormat(t *testing.T) {
-	network, err := models.Load("../../models/testdata/format1.safetensors")
+	network, err := models.Load("../../models/nn/testdata/format1.safetensors")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -23,6 +23,19 @@ func Available() []*Set { return available }
 
 var available = append(accelerated(), &Set{Name: "portable"})
 
+// Named returns the available set of a name, or nil.
+func Named(name string) *Set {
+	for _, set := range available {
+		if set.Name == name {
+			return set
+		}
+	}
+	return nil
+}
+
+// Chunk is how many rows go through a network's layers together: few enough to stay in the cache.
+const Chunk = 192
+
 // Product is C = A·B + Bias, for an M×K matrix A and a K×N matrix B.
 type Product struct {
 	M, N, K    int
@@ -96,14 +109,14 @@ func (p *Product) bias(first, count int) *float32 {
 	return &p.Bias[first : first+count][0]
 }
 
-// Gate copies the gradient where the activation is positive, and writes 0 elsewhere.
-func (s *Set) Gate(dst, gradient, activation []float32) {
+// ReLUBackward copies the gradient where the activation is positive, and writes 0 elsewhere.
+func (s *Set) ReLUBackward(dst, gradient, activation []float32) {
 	gradient, activation = gradient[:len(dst)], activation[:len(dst)]
 	n := s.whole(len(dst))
 	if n > 0 {
-		gateAVX2(&dst[0], &gradient[0], &activation[0], n)
+		reluBackwardAVX2(&dst[0], &gradient[0], &activation[0], n)
 	}
-	gate(dst[n:], gradient[n:], activation[n:])
+	reluBackward(dst[n:], gradient[n:], activation[n:])
 }
 
 // Dots writes the dot product of x with each of len(dst) rows.

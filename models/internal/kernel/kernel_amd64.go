@@ -66,7 +66,7 @@ func nonzeroAcrossAVX2(words *uint64, a *float32, stride int)
 // The element-wise routines wait on memory, so AVX2 serves both sets.
 
 //go:noescape
-func gateAVX2(dst, gradient, activation *float32, n int)
+func reluBackwardAVX2(dst, gradient, activation *float32, n int)
 
 //go:noescape
 func adamAVX2(weights, mean, square, gradient *float32, n int, step *AdamStep)

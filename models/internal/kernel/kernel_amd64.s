@@ -114,8 +114,8 @@ loop:
 	VZEROUPPER
 	RET
 
-// func gateAVX2(dst, gradient, activation *float32, n int)
-TEXT ·gateAVX2(SB), NOSPLIT, $0-32
+// func reluBackwardAVX2(dst, gradient, activation *float32, n int)
+TEXT ·reluBackwardAVX2(SB), NOSPLIT, $0-32
 	MOVQ   dst+0(FP), DI
 	MOVQ   gradient+8(FP), SI
 	MOVQ   activation+16(FP), DX

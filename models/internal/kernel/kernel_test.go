@@ -78,8 +78,8 @@ func TestElementwiseRoutinesMatchTheirTwins(t *testing.T) {
 		for n := range 40 {
 			gradient, activation := random(rng, n), random(rng, n)
 			got, want := random(rng, n), random(rng, n)
-			set.Gate(got, gradient, activation)
-			if gate(want, gradient, activation); !slices.Equal(got, want) {
+			set.ReLUBackward(got, gradient, activation)
+			if reluBackward(want, gradient, activation); !slices.Equal(got, want) {
 				t.Fatalf("%s gates to %v, want %v", set.Name, got, want)
 			}
 			rows, three, sums := random(rng, 3*n), random(rng, 3), make([]float32, 6)

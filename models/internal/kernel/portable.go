@@ -41,7 +41,7 @@ func addFour(c []float32, weights *[4]float32, rows *[4][]float32) {
 	}
 }
 
-func gate(dst, gradient, activation []float32) {
+func reluBackward(dst, gradient, activation []float32) {
 	for i := range dst {
 		if activation[i] > 0 {
 			dst[i] = gradient[i]

@@ -1,11 +1,12 @@
-// Package models holds policy and value networks, their gradients and their files.
-// It knows nothing of cards.
+// Package nn holds policy and value networks, runs them, and reads and writes their files.
+// It knows nothing of cards. Package models trains them.
 //
 // A network is a stack of ReLU layers under one linear head. The head gives a
 // logit for each action, a weight for each action feature, and a value. A legal
 // action's score is its logit plus the dot product of its features with those
 // weights. Illegal actions are never scored, so there is no mask to get wrong.
-package models
+// A network may have no logits, and then fits any number of actions.
+package nn
 
 import (
 	"encoding/json"
@@ -28,7 +29,7 @@ const (
 type Shape struct {
 	Inputs   int   `json:"inputs"`
 	Hidden   []int `json:"hidden"`
-	Actions  int   `json:"actions"`
+	Actions  int   `json:"actions"`  // that have a logit: 0 scores actions by their features alone
 	Features int   `json:"features"` // of each action
 }
 
@@ -66,6 +67,7 @@ func (s Shape) Check() error {
 type Label struct {
 	Game     string
 	Options  json.RawMessage
+	Encoder  string // the name of what writes its inputs, with any arguments; empty for the game's own
 	Encoding int    // the version of its inputs
 	Algo     string // what trained it, and so what its scores mean
 }
@@ -86,9 +88,6 @@ type Layer struct {
 	In, Out      int
 	Weight, Bias []float32 // In×Out, and Out
 }
-
-// all returns the weights with the bias as their last row, which is how they lie in memory.
-func (l Layer) all() []float32 { return l.Weight[:(l.In+1)*l.Out] }
 
 // split lays the layers over a slice of the shape's size.
 func (s Shape) split(weights []float32) []Layer {
@@ -137,6 +136,18 @@ func (n *Network) Shape() Shape {
 // Layers returns the layers, head last. They share the network's weights.
 func (n *Network) Layers() []Layer { return n.layers }
 
+// Weights returns every layer's weights and then its bias, in a gradient's order.
+// To change them is to change the network.
+func (n *Network) Weights() []float32 { return n.weights }
+
+// Clone returns a copy that shares no weights, such as a target network.
+func (n *Network) Clone() *Network {
+	clone := blank(n.shape)
+	clone.Label, clone.kernel = n.Label, n.kernel
+	copy(clone.weights, n.weights)
+	return clone
+}
+
 // Size returns the number of weights, which is also the length of a gradient.
 func (n *Network) Size() int { return len(n.weights) }
 
@@ -149,21 +160,15 @@ func Kernels() (names []string) {
 	return names
 }
 
+// Kernel returns which of Kernels the network uses.
+func (n *Network) Kernel() string { return n.kernel.Name }
+
 // UseKernel switches the network to one of Kernels.
 func (n *Network) UseKernel(name string) error {
-	i := slices.Index(Kernels(), name)
-	if i < 0 {
+	set := kernel.Named(name)
+	if set == nil {
 		return fmt.Errorf("this CPU has no kernel %q: it has %v", name, Kernels())
 	}
-	n.kernel = kernel.Available()[i]
+	n.kernel = set
 	return nil
-}
-
-// apply runs one layer on some rows of input.
-func (n *Network) apply(dst, input []float32, rows, layer int, scratch *kernel.Scratch) {
-	l := &n.layers[layer]
-	n.kernel.Multiply(kernel.Product{
-		M: rows, N: l.Out, K: l.In, A: input, ARow: l.In, ACol: 1, B: l.Weight, C: dst,
-		Bias: l.Bias, ReLU: layer < len(n.shape.Hidden), Sparse: scratch,
-	})
 }

@@ -1,4 +1,4 @@
-package models
+package nn
 
 import (
 	"bytes"
@@ -15,7 +15,9 @@ import (
 )
 
 const (
-	fileFormat = 1 // the version that Marshal writes, and the newest that Read takes
+	// fileFormat is the newest version of the file. Format 2 names an encoder, which a reader
+	// of format 1 would ignore. A model that names none is still written as format 1.
+	fileFormat = 2
 	maxHeader  = 1 << 20
 	metadata   = "__metadata__"
 )
@@ -25,6 +27,7 @@ type fileMetadata struct {
 	Format       string `json:"rlcard_format"`
 	Game         string `json:"game"`
 	Options      string `json:"options"`
+	Encoder      string `json:"encoder,omitempty"`
 	Encoding     string `json:"encoding"`
 	Algo         string `json:"algo"`
 	Architecture string `json:"architecture"`
@@ -65,10 +68,13 @@ func (n *Network) Marshal() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data := n.bytes()
+	data, format := n.bytes(), fileFormat
+	if n.Label.Encoder == "" {
+		format = 1
+	}
 	entries := map[string]any{metadata: fileMetadata{
-		Format: strconv.Itoa(fileFormat), Game: n.Label.Game, Options: string(n.Label.Options),
-		Encoding: strconv.Itoa(n.Label.Encoding), Algo: n.Label.Algo,
+		Format: strconv.Itoa(format), Game: n.Label.Game, Options: string(n.Label.Options),
+		Encoder: n.Label.Encoder, Encoding: strconv.Itoa(n.Label.Encoding), Algo: n.Label.Algo,
 		Architecture: string(architecture), Checksum: checksum(data),
 	}}
 	for _, t := range n.shape.tensors() {
@@ -188,5 +194,5 @@ func (m fileMetadata) parse() (shape Shape, label Label, err error) {
 	case err != nil || json.Unmarshal([]byte(m.Architecture), &shape) != nil:
 		return shape, label, errors.New("the model is corrupt: its metadata lacks the encoding or the architecture")
 	}
-	return shape, Label{m.Game, json.RawMessage(m.Options), encoding, m.Algo}, shape.Check()
+	return shape, Label{Game: m.Game, Options: json.RawMessage(m.Options), Encoder: m.Encoder, Encoding: encoding, Algo: m.Algo}, shape.Check()
 }

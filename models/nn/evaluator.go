@@ -1,13 +1,10 @@
-package models
+package nn
 
 import (
 	"slices"
 
 	"github.com/rlcard/rlcard/models/internal/kernel"
 )
-
-// chunk is how many rows go through the layers together: few enough to stay in the cache.
-const chunk = 192
 
 // Evaluator runs a network straight on the kernels, with no graph. It serves one goroutine.
 type Evaluator struct {
@@ -19,7 +16,7 @@ type Evaluator struct {
 
 // NewEvaluator returns an Evaluator that follows the network's weights as they change.
 func NewEvaluator(n *Network) *Evaluator {
-	size := chunk * slices.Max(n.shape.widths()[1:])
+	size := kernel.Chunk * slices.Max(n.shape.widths()[1:])
 	return &Evaluator{network: n, in: make([]float32, size), out: make([]float32, size)}
 }
 
@@ -28,16 +25,18 @@ func NewEvaluator(n *Network) *Evaluator {
 func (e *Evaluator) Run(b *Batch) (scores, values []float32) {
 	n := e.network
 	e.scores, e.values = e.scores[:0], e.values[:0]
-	for first := 0; first < b.Len(); first += chunk {
-		rows, x := min(chunk, b.Len()-first), b.inputs[first*b.width:]
-		for layer := range n.layers {
-			n.apply(e.out, x, rows, layer, &e.scratch)
+	for first := 0; first < b.Len(); first += kernel.Chunk {
+		rows := min(kernel.Chunk, b.Len()-first)
+		x := b.rows().Inputs(first, rows)
+		for i, l := range n.layers {
+			n.kernel.Multiply(kernel.Product{
+				M: rows, N: l.Out, K: l.In, A: x, ARow: l.In, ACol: 1, B: l.Weight, C: e.out,
+				Bias: l.Bias, ReLU: i < len(n.shape.Hidden), Sparse: &e.scratch,
+			})
 			x, e.in, e.out = e.out, e.out, e.in
 		}
 		for i := range rows {
-			actions, features := b.legal(first + i)
-			value := n.score(extend(&e.scores, len(actions)), x[i*n.shape.outputs():], actions, features)
-			e.values = append(e.values, value)
+			e.values = append(e.values, b.rows().HeadForward(n.kernel, &e.scores, x[i*n.shape.outputs():], first+i))
 		}
 	}
 	return e.scores, e.values

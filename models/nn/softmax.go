@@ -1,27 +1,6 @@
-package models
+package nn
 
 import "math"
-
-// score writes each legal action's score, from one row of the head, and returns the value.
-func (n *Network) score(dst, head []float32, actions []int32, features []float32) (value float32) {
-	s := &n.shape
-	n.kernel.Dots(dst[:len(actions)], features, head[s.Actions:][:s.Features])
-	for i, a := range actions {
-		dst[i] += head[:s.Actions][a]
-	}
-	return head[s.Actions+s.Features]
-}
-
-// unscore is the derivative of score. It writes the gradient of one row of the head.
-func (n *Network) unscore(dst, dScores []float32, dValue float32, actions []int32, features []float32) {
-	s := &n.shape
-	clear(dst[:s.Actions])
-	for i, a := range actions {
-		dst[a] = dScores[i]
-	}
-	n.kernel.Blend(dst[s.Actions:][:s.Features], features, dScores)
-	dst[s.Actions+s.Features] = dValue
-}
 
 // Softmax writes the probabilities of some scores to dst, which may be the same
 // slice. It returns the log of the normaliser: a score less that is its log probability.

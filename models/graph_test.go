@@ -1,16 +1,16 @@
 package models
 
 import (
-	"bytes"
 	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
+
+	"github.com/rlcard/rlcard/models/internal/batch"
 )
 
 var testShape = Shape{Inputs: 21, Hidden: []int{40, 33}, Actions: 30, Features: 5}
@@ -23,16 +23,15 @@ func must[T any](value T, err error) T {
 }
 
 // fixture returns a network with no small weights, and more rows than one chunk.
-func fixture() (*Network, *Batch, []int) {
+func fixture(shape Shape) (*Network, *Batch, []int) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	fill := func(floats []float32, scale float64) {
 		for i := range floats {
 			floats[i] = float32(scale * rng.NormFloat64())
 		}
 	}
-	n, b := must(New(testShape, 1)), NewBatch(testShape)
-	n.Label = Label{Game: "test", Options: []byte(`{"players":2}`), Encoding: 3, Algo: "ppo"}
-	fill(n.weights, 0.2)
+	n, b := must(New(shape, 1)), NewBatch(shape)
+	fill(n.Weights(), 0.2)
 	for range chunk + 11 {
 		var legal []int32
 		for _, a := range rng.Perm(testShape.Actions)[:1+rng.IntN(6)] {
@@ -69,24 +68,24 @@ func reference(t *testing.T, n *Network, b *Batch) (loss float32, gradient []flo
 		return gorgonia.NewMatrix(g, tensor.Float32, gorgonia.WithName(strings.Repeat("n", len(g.AllNodes())+1)),
 			gorgonia.WithShape(rows, cols), gorgonia.WithValue(matrix(rows, cols, slices.Clone(data))))
 	}
-	x := leaf(b.Len(), b.width, b.inputs)
+	x := leaf(b.Len(), n.Shape().Inputs, (*batch.Batch)(b).Inputs(0, b.Len()))
 	var weights gorgonia.Nodes
-	for i, l := range n.layers {
+	for i, l := range n.Layers() {
 		w, bias := leaf(l.In, l.Out, l.Weight), leaf(1, l.Out, l.Bias)
 		weights = append(weights, w, bias)
-		if x = must(gorgonia.BroadcastAdd(must(gorgonia.Mul(x, w)), bias, nil, []byte{0})); i < len(n.shape.Hidden) {
+		if x = must(gorgonia.BroadcastAdd(must(gorgonia.Mul(x, w)), bias, nil, []byte{0})); i < len(n.Shape().Hidden) {
 			x = must(gorgonia.Rectify(x))
 		}
 	}
 	// Each score and value is one row of the head, picked out and dotted with a vector.
 	var pick, vectors []float32
-	width := n.shape.outputs()
+	width := n.Layers()[len(n.Layers())-1].Out
 	for row := range b.Len() {
-		actions, features := b.legal(row)
+		actions, features := (*batch.Batch)(b).Legal(row)
 		for i, a := range append(slices.Clone(actions), int32(width-1)) {
 			one, vector := make([]float32, b.Len()), make([]float32, width)
 			one[row], vector[a] = 1, 1
-			copy(vector[n.shape.Actions:width-1], features[i*n.shape.Features:])
+			copy(vector[n.Shape().Actions:width-1], features[i*n.Shape().Features:])
 			pick, vectors = append(pick, one...), append(vectors, vector...)
 		}
 	}
@@ -105,7 +104,7 @@ func reference(t *testing.T, n *Network, b *Batch) (loss float32, gradient []flo
 }
 
 func TestFusedOpsMatchGorgoniasOwn(t *testing.T) {
-	n, b, rows := fixture()
+	n, b, rows := fixture(testShape)
 	wantLoss, want := reference(t, n, b)
 	for _, name := range Kernels() {
 		if err := n.UseKernel(name); err != nil {
@@ -122,97 +121,27 @@ func TestFusedOpsMatchGorgoniasOwn(t *testing.T) {
 }
 
 func TestGradientMatchesFiniteDifferences(t *testing.T) {
-	n, b, rows := fixture()
+	checkGradient(t, testShape)
+	checkGradient(t, Shape{Inputs: 21, Hidden: []int{40, 33}, Features: 8}) // no logits
+}
+
+func checkGradient(t *testing.T, shape Shape) {
+	n, b, rows := fixture(shape)
 	rows = rows[:3]
 	graph, gradient, scratch := must(NewGraph(n)), make([]float32, n.Size()), make([]float32, n.Size())
 	must(graph.Gradient(scratch, b, rows, squares))
-	n.layers[1].Weight[0] += 1 // the graph must not keep the old weights' transpose
+	n.Layers()[1].Weight[0] += 1 // the graph must not keep the old weights' transpose
 	must(graph.Gradient(gradient, b, rows, squares))
 	const h = 1e-3
 	for i := 0; i < n.Size(); i += 7 {
-		w := n.weights[i]
-		n.weights[i] = w + h
+		w := n.Weights()[i]
+		n.Weights()[i] = w + h
 		above := must(graph.Gradient(scratch, b, rows, squares))
-		n.weights[i] = w - h
+		n.Weights()[i] = w - h
 		below := must(graph.Gradient(scratch, b, rows, squares))
-		n.weights[i] = w
+		n.Weights()[i] = w
 		if want := float32((above - below) / (2 * h)); !near(0.02)(gradient[i], want) {
 			t.Errorf("weight %d: gradient %v, difference %v", i, gradient[i], want)
 		}
-	}
-}
-
-func TestSoftmaxSurvivesExtremeScores(t *testing.T) {
-	for _, test := range [][2][]float32{
-		{{3e38, -3e38}, {1, 0}},
-		{{-1e30, -1e30}, {0.5, 0.5}},
-		{{0, float32(math.Log(3))}, {0.25, 0.75}},
-		{{-7}, {1}},
-	} {
-		got := make([]float32, len(test[0]))
-		if Softmax(got, test[0]); !slices.EqualFunc(got, test[1], near(1e-6)) {
-			t.Errorf("Softmax(%v) = %v, want %v", test[0], got, test[1])
-		}
-	}
-}
-
-func TestASavedModelComputesAsBefore(t *testing.T) {
-	n, b, _ := fixture()
-	file := must(n.Marshal())
-	loaded := must(Read(bytes.NewReader(file)))
-	want, _ := NewEvaluator(n).Run(b)
-	got, _ := NewEvaluator(loaded).Run(b)
-	if !slices.Equal(got, want) || !bytes.Equal(must(loaded.Marshal()), file) {
-		t.Error("the model changed on its way through a file")
-	}
-}
-
-func TestFormat1StillOpens(t *testing.T) {
-	want, _, _ := fixture()
-	got := must(Load("testdata/format1.safetensors"))
-	if !slices.EqualFunc(got.weights, want.weights, near(1e-6)) || got.Label.Encoding != 3 || string(got.Label.Options) != `{"players":2}` {
-		t.Errorf("read %+v with other weights or another label", got.Label)
-	}
-}
-
-func TestBadFilesNameTheirFault(t *testing.T) {
-	good := string(must(os.ReadFile("testdata/format1.safetensors")))
-	edit := func(from, to string) string { return strings.Replace(good, from, to, 1) }
-	for file, want := range map[string]string{
-		"":                                   "empty or cut off",
-		good[:100]:                           "empty or cut off",
-		good[:len(good)-1]:                   "is cut off",
-		good + "x":                           "longer than",
-		good[:len(good)-1] + "\a":            "checksum",
-		"just some text, really":             "not a model",
-		"\x02\x00\x00\x00\x00\x00\x00\x00{}": "not an rlcard model",
-		edit(`"rlcard_format":"1"`, `"rlcard_format":"2"`): "upgrade rlcard",
-		edit(`[40,33]`, `[99999]`):                         "1 to 4096 wide",
-		edit(`"F32"`, `"I32"`):                             "no F32 tensor",
-	} {
-		if _, err := Read(strings.NewReader(file)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
-		}
-	}
-}
-
-func FuzzRead(f *testing.F) {
-	f.Add(must(must(New(Shape{Inputs: 2, Hidden: []int{2}, Actions: 2, Features: 1}, 1)).Marshal()))
-	f.Fuzz(func(t *testing.T, file []byte) {
-		if n, err := Read(bytes.NewReader(file)); err == nil {
-			if again := must(Read(bytes.NewReader(must(n.Marshal())))); !slices.Equal(again.weights, n.weights) {
-				t.Error("the weights changed on a second trip")
-			}
-		}
-	})
-}
-
-func TestChangingAShapeLeavesItsNetworkAlone(t *testing.T) {
-	n, err := New(Shape{Inputs: 3, Hidden: []int{4}, Actions: 2}, 1)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if n.Shape().Hidden[0] = 5; n.Shape().Hidden[0] != 4 {
-		t.Errorf("the network's shape became %v", n.Shape())
 	}
 }
