@@ -23,8 +23,10 @@ import (
 // DefaultMoveTimeout is the time that a bot has for a move, unless [Options] gives another.
 const DefaultMoveTimeout = 10 * time.Second
 
-// maxProcesses bounds the running copies of one bot.
-const maxProcesses = 64
+const (
+	execName     = "exec"
+	maxProcesses = 64 // running copies of one bot
+)
 
 // bot is a program that speaks the bot protocol.
 type bot struct {

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/models"
@@ -19,9 +18,7 @@ const ModelFile = "model.safetensors"
 
 // LoadModel reads a model file, or the model of a run's folder.
 func LoadModel(path string) (*models.Network, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = filepath.Join(path, ModelFile)
-	}
+	path = modelFileAt(path)
 	network, err := models.Load(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no model at %s: give a model file, or the folder of a run", path)
@@ -29,17 +26,11 @@ func LoadModel(path string) (*models.Network, error) {
 	return network, err
 }
 
-// ModelPath returns the model file or run's folder that a name plays, alone or in a
-// search. It reports false for a built-in agent that reads none.
-func ModelPath(name string) (string, bool) {
-	if e, arguments, ok := builtIn(name); ok {
-		if settings, err := parseSearch(arguments); e.name == "search" && err == nil {
-			return ModelPath(settings.model)
-		}
-		return "", false
+func modelFileAt(path string) string {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return filepath.Join(path, ModelFile)
 	}
-	path, _ := cutSample(name)
-	return path, !strings.EqualFold(path, pretrainedName)
+	return path
 }
 
 // TableOf returns the table that a named model was trained for. It reports
@@ -56,18 +47,10 @@ func TableOf(name string) (env.Table, bool) {
 	return tableOf(network), true
 }
 
-func cutSample(name string) (path string, sample bool) {
-	const suffix = "?sample"
-	if at := len(name) - len(suffix); at >= 0 && strings.EqualFold(name[at:], suffix) {
-		return name[:at], true
-	}
-	return name, false
-}
-
 // Model returns the network that a name stands for at a table: "pretrained", a
 // model file or a run's folder. It refuses one that does not fit.
 func Model(name string, game env.Game) (*models.Network, error) {
-	if strings.EqualFold(name, pretrainedName) {
+	if ParseName(name).Kind == pretrainedName {
 		return builtInModel(game)
 	}
 	network, err := LoadModel(name)
@@ -80,15 +63,15 @@ func Model(name string, game env.Game) (*models.Network, error) {
 	return network, nil
 }
 
-func fromModel(path string, sample bool, game env.Game, options Options) (Policy, error) {
-	network, err := Model(path, game)
+func newNeural(name Name, game env.Game, options Options) (Agent, error) {
+	network, err := Model(name.Model, game)
 	if err != nil {
 		return nil, err
 	}
 	if trained, here := tableOf(network), game.Spec().Table; !sameRules(trained, here) {
-		options.Notice(fmt.Sprintf("%s was trained for %s, and is playing %s", path, trained, here))
+		options.Notice(fmt.Sprintf("%s was trained for %s, and is playing %s", name.Model, trained, here))
 	}
-	return Neural(network, game, sample)
+	return Neural(network, game, name.Sample)
 }
 
 // sameRules reports whether two tables differ in nothing but cosmetic choices.

@@ -15,10 +15,11 @@ import (
 const pretrainedName = "pretrained"
 
 func newPretrained(arguments string, game env.Game, options Options) (Agent, error) {
-	if arguments != "" {
+	name := ParseName(pretrainedName + arguments)
+	if name.Model != pretrainedName {
 		return nil, badName("it takes no parameters")
 	}
-	return fromModel(pretrainedName, false, game, options)
+	return newNeural(name, game, options)
 }
 
 // builtInModel returns the built-in model that fits the game and was trained nearest to its table.

@@ -2,11 +2,7 @@ package agents
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/rlcard/rlcard/agents/internal/lookahead"
 	"github.com/rlcard/rlcard/agents/internal/search"
@@ -19,49 +15,25 @@ type searcher struct {
 	search *search.Search
 }
 
+const searchName = "search"
+
 // searchSettings is what follows "search:".
 type searchSettings struct {
-	model string
+	Model string `help:"the policy to improve on"`
 	search.Limits
 }
 
-func parseSearch(arguments string) (s searchSettings, err error) {
-	s = searchSettings{pretrainedName, search.Limits{Playouts: 200, Horizon: 18}}
-	for setting := range strings.SplitSeq(arguments, ",") {
-		key, value, _ := strings.Cut(setting, "=")
-		switch key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value); {
-		case key == "" && value == "":
-		case key == "model" && value != "":
-			s.model = value
-		case key == "playouts":
-			s.Playouts, err = parseLimit(value, search.MinPlayouts, search.MaxPlayouts)
-		case key == "horizon":
-			s.Horizon, err = parseLimit(value, 0, 10_000)
-		default:
-			err = errors.New("is not one of model=PATH, playouts=N and horizon=N")
-		}
-		if err != nil {
-			return s, badName("%.40q %w", setting, err)
-		}
-	}
-	return s, nil
-}
-
-// parseLimit reads a count such as 2000, 2k, 2e3 or 2_000.
-func parseLimit(text string, least, most int) (int, error) {
-	n, err := strconv.ParseFloat(strings.NewReplacer("_", "", "k", "e3", "K", "e3").Replace(text), 64)
-	if err != nil || n < float64(least) || n > float64(most) || n != float64(int(n)) {
-		return 0, fmt.Errorf("needs a whole number from %d to %d", least, most)
-	}
-	return int(n), nil
+func defaultSearch() searchSettings {
+	return searchSettings{pretrainedName, search.Limits{Playouts: 200, Horizon: 18}}
 }
 
 func newSearcher(arguments string, game env.Game, options Options) (Agent, error) {
-	settings, err := parseSearch(arguments)
-	if err != nil {
+	settings := defaultSearch()
+	if err := options.ParseArguments(arguments, &settings); err != nil {
 		return nil, err
 	}
-	agent, err := New(settings.model, game, options)
+	options.parsed = nil // the model's parameters are not the search's
+	agent, err := New(settings.Model, game, options)
 	if err != nil {
 		return nil, err
 	}

@@ -12,9 +12,9 @@ import (
 // perfect plays each round of two-player Ruler without a mistake.
 type perfect struct{ solvers sync.Pool }
 
-func newPerfect(arguments string, game env.Game, _ Options) (Agent, error) {
-	if arguments != "" {
-		return nil, badName("it takes no parameters")
+func newPerfect(arguments string, game env.Game, options Options) (Agent, error) {
+	if err := options.ParseArguments(arguments, &struct{}{}); err != nil {
+		return nil, err
 	}
 	if _, err := solver.OpeningOf(game); err != nil {
 		return nil, badName("%w: use --game ruler --players 2, or the agent search", err)

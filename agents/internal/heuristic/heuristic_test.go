@@ -2,12 +2,12 @@ package heuristic
 
 import (
 	"math"
-	"strings"
 	"testing"
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
 	_ "github.com/rlcard/rlcard/env/games"
+	"github.com/rlcard/rlcard/internal/fields"
 )
 
 // againstGreedy returns a player's mean score on duplicate deals. An illegal move fails the test.
@@ -17,8 +17,8 @@ func againstGreedy(t *testing.T, name string, options env.Options, settings stri
 	if err != nil {
 		t.Fatal(err)
 	}
-	player, err := New(name, settings)
-	if err != nil {
+	player := New(name)
+	if err := fields.Parse(settings, player); err != nil {
 		t.Fatal(err)
 	}
 	spec, e, points := game.Spec(), game.New(), 0.0
@@ -27,7 +27,7 @@ func againstGreedy(t *testing.T, name string, options env.Options, settings stri
 			view := e.View(e.Player())
 			action := view.Greedy()
 			if e.Player() == i%spec.Players {
-				action = player.Choose(view)
+				action = player.Choose(view, nil)
 			}
 			result, err := e.Step(action)
 			if err != nil {
@@ -67,25 +67,10 @@ func TestItBeatsGreedy(t *testing.T) {
 
 func TestEveryParameterChangesThePlay(t *testing.T) {
 	for game, options := range map[string]env.Options{"ruler": nil, "ladder": {"variants": []string{"multi", "speed", "scored", "double-jeopardy"}}} {
-		for _, p := range players[game]().parameters() {
-			if againstGreedy(t, game, options, p.name+"=100", 60) == againstGreedy(t, game, options, p.name+"=-100", 60) {
-				t.Errorf("%s: %s has no effect", game, p.name)
+		for _, p := range fields.Of(New(game)) {
+			if againstGreedy(t, game, options, p.Name+"=100", 60) == againstGreedy(t, game, options, p.Name+"=-100", 60) {
+				t.Errorf("%s: %s has no effect", game, p.Name)
 			}
-		}
-	}
-}
-
-func TestSettings(t *testing.T) {
-	player, err := New("ruler", " OUT = 0.5 , lead=-2e0,")
-	if p, _ := player.(*rulerPlayer); err != nil || p.out != 0.5 || p.lead != -2 {
-		t.Errorf("got %+v, %v", player, err)
-	}
-	for settings, want := range map[string]string{
-		"shed=1": "defaults are burden=", "out": "needs a number", "out=NaN": "needs a number",
-		"out=1e9": "needs a number", "out=1,Out=2": "set twice",
-	} {
-		if _, err := New("ruler", settings); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want %q", settings, err, want)
 		}
 	}
 }

@@ -11,27 +11,20 @@ import (
 
 // ladderPlayer scores each play against a pass, which is worth 0.
 type ladderPlayer struct {
-	shed   float64 // for being rid of a card
-	free   float64 // if the play uses up no turn: in a race or a run
-	hurry  float64 // over the cards that the shortest opponent holds
-	block  float64 // less this, times the chance that keeping the card stalls everyone else
-	spare  float64 // for each other card of that rank in the hand
-	finish float64 // in Scored Ladder, for finishing a ladder, and less this for offering one
-	kings  float64 // in Double Jeopardy, less this for each king held, to play one
+	Shed   float64 `min:"-1000" max:"1000" tune:"0:6" help:"a play's gain for being rid of a card"`
+	Free   float64 `min:"-1000" max:"1000" tune:"0:8" help:"its gain if it uses up no turn: in a race or a run"`
+	Hurry  float64 `min:"-1000" max:"1000" tune:"0:18" help:"its gain, over the cards that the shortest opponent holds"`
+	Block  float64 `min:"-1000" max:"1000" tune:"0:30" help:"its cost, times the chance that keeping the card stalls everyone else"`
+	Spare  float64 `min:"-1000" max:"1000" tune:"0:3" help:"its gain for each other card of that rank in the hand"`
+	Finish float64 `min:"-1000" max:"1000" tune:"0:15" help:"in scored: the gain of finishing a ladder, and the cost of offering one"`
+	Kings  float64 `min:"-1000" max:"1000" tune:"0:8" help:"in double-jeopardy: the cost of playing a king, for each king held"`
 }
 
 func newLadder() Player {
-	return &ladderPlayer{shed: 1.5, free: 2.5, hurry: 6, block: 10, spare: 0.5, finish: 5, kings: 2}
+	return &ladderPlayer{Shed: 1.5, Free: 2.5, Hurry: 6, Block: 10, Spare: 0.5, Finish: 5, Kings: 2}
 }
 
-func (p *ladderPlayer) parameters() []parameter {
-	return []parameter{
-		{"shed", &p.shed}, {"free", &p.free}, {"hurry", &p.hurry}, {"block", &p.block},
-		{"spare", &p.spare}, {"finish", &p.finish}, {"kings", &p.kings},
-	}
-}
-
-func (p *ladderPlayer) Choose(view env.View) env.Action {
+func (p *ladderPlayer) Choose(view env.View, _ *env.Rand) env.Action {
 	const lastRung = ladder.Rungs - 1
 	v := view.(*ladder.View)
 	hand, unseen, variants := v.Hand(), v.Unseen(), v.Variants()
@@ -54,18 +47,18 @@ func (p *ladderPlayer) Choose(view env.View) env.Action {
 		case v.CardsLeft(v.Player()) == 1:
 			return math.Inf(1)
 		}
-		score := p.shed + p.hurry/float64(shortest) + p.spare*float64(hand[rung]-1)
-		score -= p.block * math.Pow(inStock, float64(unseen[rung]))
+		score := p.Shed + p.Hurry/float64(shortest) + p.Spare*float64(hand[rung]-1)
+		score -= p.Block * math.Pow(inStock, float64(unseen[rung]))
 		if v.Phase() == ladder.PhaseRace || v.Phase() == ladder.PhaseRun {
-			score += p.free
+			score += p.Free
 		}
 		if scored && rung == lastRung {
-			score += p.finish
+			score += p.Finish
 		} else if scored && rung == lastRung-1 && hand[lastRung] == 0 {
-			score -= p.finish
+			score -= p.Finish
 		}
 		if jeopardy && v.Rank(rung) == cards.King {
-			score -= p.kings * float64(hand[rung])
+			score -= p.Kings * float64(hand[rung])
 		}
 		return score
 	})

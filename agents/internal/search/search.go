@@ -14,11 +14,8 @@ import (
 	"github.com/rlcard/rlcard/models"
 )
 
-// The range of Limits.Playouts.
-const (
-	MinPlayouts = 32
-	MaxPlayouts = 10_000
-)
+// MinPlayouts is the least of Limits.Playouts.
+const MinPlayouts = 32
 
 const (
 	maxActions = 5    // that are compared: the policy's favourite and its rivals
@@ -35,8 +32,8 @@ const (
 
 // Limits bounds the work on a move.
 type Limits struct {
-	Playouts int // that compare the actions
-	Horizon  int // the policy moves alone while the round has more decisions than this to go
+	Playouts int `min:"32" max:"10000" help:"playouts that compare the actions"`
+	Horizon  int `min:"0" max:"10000" help:"the policy moves alone while the round has more decisions than this to go"`
 }
 
 // Search is safe for concurrent use if its model and player are.

@@ -1,0 +1,23 @@
+package agents
+
+import (
+	"github.com/rlcard/rlcard/agents/internal/heuristic"
+	"github.com/rlcard/rlcard/env"
+)
+
+func newHeuristic(arguments string, game env.Game, options Options) (Agent, error) {
+	name := game.Spec().Table.Game
+	player := heuristic.New(name)
+	if player == nil {
+		return nil, badName("the game %s has no heuristic: use greedy, or write a bot", name)
+	}
+	return Func(player.Choose), options.ParseArguments(arguments, player)
+}
+
+// Baselines names the agents that a trained model is measured against at a game, weakest first.
+func Baselines(game env.Game) []string {
+	if heuristic.New(game.Spec().Table.Game) != nil {
+		return []string{"random", "greedy", "heuristic"}
+	}
+	return []string{"random", "greedy"}
+}

@@ -1,0 +1,76 @@
+package agents
+
+import (
+	"strings"
+
+	"github.com/rlcard/rlcard/internal/fields"
+	"github.com/rlcard/rlcard/internal/registry"
+)
+
+const sampleSuffix = "?sample"
+
+// Name is an agent's name, taken apart by [ParseName].
+type Name struct {
+	// Kind is one of [Names], or "" for a model file or a run's folder.
+	Kind string
+	// Arguments is what follows the colon after Kind.
+	Arguments string
+	// Model is what the agent plays, alone or in a search, as [Model] takes it:
+	// "pretrained" or a path. It is "" for an agent that plays none.
+	Model string
+	// Sample reports that the model's name ended in "?sample".
+	Sample bool
+}
+
+// ParseName takes a name apart. It reads no file, and leaves it to [New] to find fault.
+func ParseName(name string) Name {
+	model, sample := name, false
+	if at := len(name) - len(sampleSuffix); at >= 0 && strings.EqualFold(name[at:], sampleSuffix) {
+		model, sample = name[:at], true
+	}
+	if kind, _ := registry.Split(model); kind == pretrainedName {
+		return Name{pretrainedName, strings.TrimPrefix(strings.TrimSpace(name)[len(kind):], ":"), strings.ToLower(strings.TrimSpace(model)), sample}
+	}
+	kind, arguments := registry.Split(name)
+	if _, err := makers.Lookup(kind); err != nil {
+		return Name{Model: model, Sample: sample}
+	}
+	parsed := Name{Kind: kind, Arguments: arguments}
+	if settings := defaultSearch(); kind == searchName && fields.Parse(arguments, &settings) == nil {
+		base := ParseName(settings.Model)
+		parsed.Model, parsed.Sample = base.Model, base.Sample
+	}
+	return parsed
+}
+
+// IsModel reports whether the agent is a model alone, with no search.
+func (n Name) IsModel() bool { return n.Kind == "" || n.Kind == pretrainedName }
+
+// Path returns the model file or run's folder that the agent plays. It reports false if there is none.
+func (n Name) Path() (string, bool) {
+	if kind, _ := registry.Split(n.Model); kind == pretrainedName || n.Model == "" {
+		return "", false
+	}
+	return n.Model, true
+}
+
+// WithModel returns the name of the same agent with another model in place of its own.
+// It is for an agent whose Model is not "".
+func (n Name) WithModel(model string) string {
+	if n.Sample {
+		model += sampleSuffix
+	}
+	if n.IsModel() {
+		return model
+	}
+	arguments := []string{"model=" + model}
+	for _, argument := range fields.Split(n.Arguments) {
+		if key, _, _ := strings.Cut(argument, "="); !strings.EqualFold(strings.TrimSpace(key), "model") {
+			arguments = append(arguments, argument)
+		}
+	}
+	return n.Kind + ":" + strings.Join(arguments, ",")
+}
+
+// ModelPath is ParseName(name).Path().
+func ModelPath(name string) (string, bool) { return ParseName(name).Path() }

@@ -1,0 +1,89 @@
+package agents_test
+
+import (
+	"errors"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/env"
+)
+
+func table(t testing.TB, game string, options env.Options) env.Game {
+	t.Helper()
+	g, err := env.Make(game, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return g
+}
+
+func TestNamesAreTakenApart(t *testing.T) {
+	for text, want := range map[string]struct {
+		agents.Name
+		withOther string
+	}{
+		" Greedy ":                           {agents.Name{Kind: "greedy"}, ""},
+		"exec:./bot a?sample":                {agents.Name{Kind: "exec", Arguments: "./bot a?sample"}, ""},
+		`C:\runs\a`:                          {agents.Name{Model: `C:\runs\a`}, "other"},
+		"./greedy?SAMPLE":                    {agents.Name{Model: "./greedy", Sample: true}, "other?sample"},
+		"Pretrained?sample":                  {agents.Name{Kind: "pretrained", Arguments: "?sample", Model: "pretrained", Sample: true}, "other?sample"},
+		"search":                             {agents.Name{Kind: "search", Model: "pretrained"}, "search:model=other"},
+		"search:horizon=3, Model=a/b?sample": {agents.Name{Kind: "search", Arguments: "horizon=3, Model=a/b?sample", Model: "a/b", Sample: true}, "search:model=other?sample,horizon=3"},
+	} {
+		got := agents.ParseName(text)
+		if got != want.Name || got.Model != "" && got.WithModel("other") != want.withOther {
+			t.Errorf("%q: got %+v, and %q with another model", text, got, got.WithModel("other"))
+		}
+	}
+}
+
+func TestEveryAgentRefusesBadArgumentsAlike(t *testing.T) {
+	for name, want := range map[string]string{
+		"heuristic:shed=1": "defaults are burden=", "heuristic:out": "needs a value", "heuristic:out=NaN": "must be from",
+		"heuristic:out=1e9": "must be from", "heuristic:out=1,Out=2": "set twice", "search:horizon=1,horizon=2": "set twice",
+		"search:playouts=1": "must be from 32", "greedy:x=1": "no parameters", "solver:x": "no parameters",
+	} {
+		_, err := agents.New(name, table(t, "ruler", nil), agents.Options{})
+		if !errors.Is(err, agents.ErrBadName) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", name, err, want)
+		}
+	}
+}
+
+func TestParametersListWhatCanBeTuned(t *testing.T) {
+	all, err := agents.Parameters("heuristic: OUT = 0.5 ,", table(t, "ruler", nil))
+	if err != nil || len(all) != 11 || all[5].Name != "out" || all[5].Value != 0.5 || all[5].High != 24 || all[0].Value != 1.5 {
+		t.Errorf("got %+v, %v", all, err)
+	}
+	if all, err := agents.Parameters("search", table(t, "ruler", nil)); err != nil || all != nil {
+		t.Errorf("got %+v, %v", all, err)
+	}
+}
+
+func TestADigestChangesWithTheFilesBehindAName(t *testing.T) {
+	t.Chdir(t.TempDir())
+	game := table(t, "ruler", nil)
+	for name, path := range map[string]string{
+		".": agents.ModelFile, "search:model=m.safetensors?sample": "m.safetensors",
+		"exec:go run 'my bot.go'": "my bot.go", "exec:go --weights=w.bin " + os.DevNull: "w.bin",
+	} {
+		digestWith := func(text string) string {
+			if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+				t.Fatal(err)
+			}
+			return agents.Digest(name, game)
+		}
+		if a, b := digestWith("a"), digestWith("b"); a == b || a != digestWith("a") {
+			t.Errorf("%s has the digests %q and %q", name, a, b)
+		}
+	}
+	if got := agents.Digest(".", game); got != "ca978112ca1bbdca" { // stored tournaments hold these
+		t.Errorf("a model's digest is %s, and not the start of its SHA-256", got)
+	}
+	builtIn := agents.Digest("pretrained", game)
+	if builtIn != agents.Digest("search", game) || builtIn == agents.Digest("pretrained", table(t, "ladder", nil)) || agents.Digest("greedy", game) != "" {
+		t.Error("a built-in agent's digest must be that of its model")
+	}
+}
