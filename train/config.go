@@ -3,66 +3,66 @@ package train
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/fields"
 	"github.com/rlcard/rlcard/models"
 )
 
 // runFormat is the version of a run's folder: its config, metrics and checkpoint.
 const runFormat = 1
 
-// Config is all that decides a run. Start from Defaults. docs/training.md explains each setting.
+// Config is all that decides a run. Start from Defaults. docs/training.md explains the settings.
+//
+// The flags of train, the fields of config.json and the keys of a sweep all follow from its tags.
+// A setting with an algo tag serves that learner alone, and one with a resume tag may change in a
+// resumed run. A new one must be omitempty, or the digests of stored sweeps would change.
 type Config struct {
 	Format int `json:"format"`
 	env.Table
-	Algo    string `json:"algo"`
+	Algo    string `json:"algo" help:"the learner"`
 	Seed    uint64 `json:"seed"`
-	Workers int    `json:"workers"` // 0 for every core
-	Kernel  string `json:"kernel"`  // one of models.Kernels; empty for the fastest
+	Workers int    `json:"workers" min:"0" max:"1024" resume:"free"` // 0 for every core
+	Kernel  string `json:"kernel" resume:"free" help:"arithmetic routines, by default the fastest"`
 
 	// A run ends at Steps decisions or after Time, whichever comes first. 0 is no limit.
-	Steps         int      `json:"steps"`
-	Time          Duration `json:"time"`
-	ScheduleSteps int      `json:"schedule_steps"` // 0 follows the budget
+	Steps         int      `json:"steps" min:"0" max:"1e15" resume:"free" help:"decisions to train on; with --time alone there is no limit"`
+	Time          Duration `json:"time" min:"0" max:"1e15" resume:"free" help:"stop after this long, such as 90s"`
+	ScheduleSteps int      `json:"schedule_steps" min:"0" max:"1e15" resume:"free" help:"decisions over which the learning rate and entropy bonus fall (default the budget)"`
 
-	Hidden []int  `json:"hidden"`
-	Init   string `json:"init"` // a model to start from, whose layers replace Hidden
+	Hidden []int  `json:"hidden" help:"width of each hidden layer"`
+	Init   string `json:"init" help:"start from this model, run or pretrained, and take its layers"`
 
-	// In OpponentShare of the games the learner has one seat, and each of the others
-	// is drawn from Opponents: names of agents, "past" or "self".
-	Opponents     []string `json:"opponents"`
-	OpponentShare float64  `json:"opponent_share"`
+	Opponents     []string `json:"opponents" help:"agents to mix into self-play; past is the run's own snapshots, and self the learner"`
+	OpponentShare float64  `json:"opponent_share" min:"0" max:"1" help:"share of games in which --opponents take all seats but one"`
 
-	Tables            int     `json:"tables"`
-	Rollout           int     `json:"rollout"` // decisions for each update
-	Minibatch         int     `json:"minibatch"`
-	Epochs            int     `json:"epochs"`
-	LearningRate      float64 `json:"learning_rate"`
-	FinalLearningRate float64 `json:"final_learning_rate"`
-	MaxGradNorm       float64 `json:"max_grad_norm"`
-	Beta1             float64 `json:"beta1"`
-	Beta2             float64 `json:"beta2"`
-	Epsilon           float64 `json:"epsilon"`
-	Refresh           int     `json:"refresh"` // steps between the optimiser's new bases; 0 for plain Adam
-	Gamma             float64 `json:"gamma"`
-	RoundGamma        float64 `json:"round_gamma"`
+	Tables            int     `json:"tables" min:"1" max:"65536" help:"games played at once"`
+	Rollout           int     `json:"rollout" min:"1" max:"1073741824" help:"decisions played for each update"`
+	Minibatch         int     `json:"minibatch" min:"1" max:"16777216" help:"decisions in each step of descent"`
+	Epochs            int     `json:"epochs" min:"1" max:"100" help:"passes over each rollout"`
+	LearningRate      float64 `json:"learning_rate" min:"0" max:"3.4e38" help:"at the start of the schedule"`
+	FinalLearningRate float64 `json:"final_learning_rate" min:"0" max:"3.4e38" help:"at the end of the schedule"`
+	MaxGradNorm       float64 `json:"max_grad_norm" min:"1e-12" max:"1e15" help:"clip each gradient to this length"`
+	Beta1             float64 `json:"beta1" min:"0" max:"0.999999" help:"decay of the gradient's mean"`
+	Beta2             float64 `json:"beta2" min:"0" max:"0.999999" help:"decay of the gradient's square, in Adam"`
+	Epsilon           float64 `json:"epsilon" min:"1e-12" max:"1" help:"added to Adam's denominator"`
+	Refresh           int     `json:"refresh" min:"0" max:"1e15" help:"steps of descent between new bases for the SOAP optimiser; 0 makes it plain Adam"`
+	Gamma             float64 `json:"gamma" min:"0" max:"1" help:"discount from a player's decision to their next"`
+	RoundGamma        float64 `json:"round_gamma" min:"0" max:"1" help:"discount across the end of a round"`
 
-	// PPO only.
-	Lambda       float64 `json:"lambda"`
-	Clip         float64 `json:"clip"`
-	Entropy      float64 `json:"entropy"`
-	FinalEntropy float64 `json:"final_entropy"`
-	ValueWeight  float64 `json:"value_weight"`
-	// DMC only.
-	Explore float64 `json:"explore"`
+	Lambda       float64 `json:"lambda" algo:"ppo" min:"0" max:"1" help:"GAE's weight on real rewards over estimates"`
+	Clip         float64 `json:"clip" algo:"ppo" min:"0" max:"10" help:"how far an update may move an action's probability"`
+	Entropy      float64 `json:"entropy" algo:"ppo" min:"0" max:"100" help:"entropy bonus at the start of the schedule"`
+	FinalEntropy float64 `json:"final_entropy" algo:"ppo" min:"0" max:"100" help:"entropy bonus at the end of the schedule"`
+	ValueWeight  float64 `json:"value_weight" algo:"ppo" min:"0" max:"100" help:"weight of the value's squared error"`
+	Explore      float64 `json:"explore" algo:"dmc" min:"0" max:"1" help:"share of moves made at random"`
 
-	EvalGames       int      `json:"eval_games"` // 0 turns all evaluation off
-	CheckpointEvery Duration `json:"checkpoint_every"`
-	SnapshotEvery   int      `json:"snapshot_every"` // 0 for a tenth of the schedule
+	EvalGames       int      `json:"eval_games" min:"0" max:"1e15" resume:"free" help:"games against each baseline at the end; 0 turns all evaluation off"`
+	CheckpointEvery Duration `json:"checkpoint_every" min:"0" max:"1e15" resume:"free" help:"the most work that a crash can cost"`
+	SnapshotEvery   int      `json:"snapshot_every" min:"0" max:"1e15" help:"decisions between kept snapshots (default a tenth of the run)"`
 }
 
 // Defaults returns the settings of the default run: Ruler, for under a minute on two cores.
@@ -120,28 +120,12 @@ func (c *Config) game() (env.Game, error) {
 }
 
 func (c *Config) checkAt(spec env.Spec) error {
-	const many, tiny, nearlyOne = 1e15, 1e-12, 0.999999
-	for _, s := range []struct {
-		name               string
-		value, least, most float64
-	}{
-		{"workers", float64(c.Workers), 0, 1024}, {"steps", float64(c.Steps), 0, many},
-		{"time", c.Time.seconds(), 0, many}, {"schedule-steps", float64(c.ScheduleSteps), 0, many},
-		{"opponent-share", c.OpponentShare, 0, 1}, {"tables", float64(c.Tables), 1, 1 << 16},
-		{"rollout", float64(c.Rollout), 1, float64(maxFloats / spec.Observation)},
-		{"minibatch", float64(c.Minibatch), 1, 1 << 24}, {"epochs", float64(c.Epochs), 1, 100},
-		{"learning-rate", c.LearningRate, 0, math.MaxFloat32}, {"final-learning-rate", c.FinalLearningRate, 0, math.MaxFloat32},
-		{"max-grad-norm", c.MaxGradNorm, tiny, many}, {"beta1", c.Beta1, 0, nearlyOne}, {"beta2", c.Beta2, 0, nearlyOne},
-		{"epsilon", c.Epsilon, tiny, 1}, {"gamma", c.Gamma, 0, 1}, {"lambda", c.Lambda, 0, 1}, {"clip", c.Clip, 0, 10},
-		{"entropy", c.Entropy, 0, 100}, {"final-entropy", c.FinalEntropy, 0, 100}, {"value-weight", c.ValueWeight, 0, 100},
-		{"refresh", float64(c.Refresh), 0, many}, {"round-gamma", c.RoundGamma, 0, 1}, {"explore", c.Explore, 0, 1}, {"eval-games", float64(c.EvalGames), 0, many},
-		{"checkpoint-every", c.CheckpointEvery.seconds(), 0, many}, {"snapshot-every", float64(c.SnapshotEvery), 0, many},
-	} {
-		if !(s.value >= s.least && s.value <= s.most) {
-			return fmt.Errorf("%s must be from %.9g to %.9g, not %.9g", s.name, s.least, s.most, s.value)
-		}
+	if err := fields.Check(c); err != nil {
+		return err
 	}
-	switch {
+	switch most := maxFloats / spec.Observation; {
+	case c.Rollout > most:
+		return fmt.Errorf("rollout must be from 1 to %d at this table, not %d", most, c.Rollout)
 	case c.Steps == 0 && c.Time == 0:
 		return errors.New("a run needs steps or time above 0")
 	case !slices.Contains([]string{"", "avx512", "avx2", "portable"}, strings.ToLower(c.Kernel)): // another CPU's may be among them

@@ -7,11 +7,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math"
+	"maps"
 	"os"
 	"path/filepath"
-	"reflect"
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,6 +19,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/fields"
+	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
 const maxConfigBytes = 1 << 20
@@ -51,62 +52,63 @@ func parseConfig(data []byte) (Config, error) {
 	if len(data) > maxConfigBytes {
 		return Config{}, fmt.Errorf("a config is at most %d MiB", maxConfigBytes>>20)
 	}
-	data, _ = io.ReadAll(asUTF8(bytes.NewReader(data))) // it replaces what it cannot decode
-	data = stringOrNumber.ReplaceAllFunc(data, plainInteger)
-	config, decoder := Defaults(), json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(&config)
-	line := func(offset int64) int { return 1 + bytes.Count(data[:min(int(offset), len(data))], []byte("\n")) }
+	data = plaintext.Decode(data)
+	line := func(offset int) int { return 1 + bytes.Count(data[:max(offset, 0)], []byte("\n")) }
+	var values map[string]json.RawMessage
 	var syntax *json.SyntaxError
-	var wrongType *json.UnmarshalTypeError
-	switch {
-	case config.Format > runFormat:
-		return config, fmt.Errorf("the run has format %d, and this rlcard reads up to %d: upgrade rlcard", config.Format, runFormat)
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		return config, errors.New("the config is empty or cut off")
-	case errors.As(err, &syntax):
-		return config, fmt.Errorf("line %d is not JSON: %w", line(syntax.Offset), err)
-	case errors.As(err, &wrongType):
-		return config, fmt.Errorf("line %d: %q cannot hold the JSON %s", line(wrongType.Offset), wrongType.Field, wrongType.Value)
+	switch err := json.Unmarshal(data, &values); {
+	case errors.As(err, &syntax) && strings.Contains(err.Error(), "end of JSON"):
+		return Config{}, errors.New("the config is empty or cut off")
+	case syntax != nil:
+		return Config{}, fmt.Errorf("line %d is not JSON: %w", line(int(syntax.Offset)-1), err)
 	case err != nil:
-		return config, fmt.Errorf("not a run's config: %s%s", strings.TrimPrefix(err.Error(), "json: "), fieldHint(err))
-	case len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0:
-		return config, fmt.Errorf("line %d: there is more after the config", line(decoder.InputOffset()))
+		return Config{}, errors.New("a config is one JSON object")
+	}
+	config := Defaults()
+	if _ = config.set("format", values["format"]); config.Format > runFormat {
+		return config, fmt.Errorf("the run has format %d, and this rlcard reads up to %d: upgrade rlcard", config.Format, runFormat)
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if err := config.set(name, values[name]); err != nil {
+			return config, fmt.Errorf("line %d: %w", line(bytes.Index(data, []byte(strconv.Quote(name)))), err)
+		}
 	}
 	return config, nil
 }
 
-var stringOrNumber = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\d[\d.eE+-]*`)
-
-// plainInteger writes out a whole number such as 2e6 or 2000000.0, which Go would not take for a count.
-func plainInteger(token []byte) []byte {
-	if n, err := strconv.ParseFloat(string(token), 64); err == nil && n == math.Trunc(n) && n < 1<<53 {
-		return strconv.AppendInt(nil, int64(n), 10)
+// set reads one field of a config file. What is not the field's own JSON is read as its flag would be, so 2e6 is a count.
+func (c *Config) set(name string, value json.RawMessage) error {
+	field, known := fields.Find(c, name)
+	if !known {
+		return fmt.Errorf("unknown field %.40q%s", name, fieldHint(name))
 	}
-	return token
+	err := json.Unmarshal(value, field.Pointer)
+	if kind := field.Type(); err != nil && (kind == "count" || kind == "widths") {
+		err = field.Set(strings.Trim(string(value), `"`))
+	}
+	if errors.As(err, new(*json.UnmarshalTypeError)) {
+		return fmt.Errorf("%q cannot hold %.40s", name, value)
+	} else if err != nil {
+		return fmt.Errorf("%q cannot hold %.40s: %w", name, value, err)
+	}
+	return nil
 }
 
-// fieldHint says what was probably meant, if err is of an unknown field.
-func fieldHint(err error) (hint string) {
-	var typed string
-	if _, err := fmt.Sscanf(err.Error(), "json: unknown field %q", &typed); err != nil || len(typed) > 40 {
-		return ""
-	}
+// fieldHint says what an unknown field was probably meant to be.
+func fieldHint(name string) string {
 	for _, rules := range env.Games() {
 		for _, option := range rules.Options {
-			if typed == option.Name || typed == option.Flag() {
+			if name == option.Name || name == option.Flag() {
 				return fmt.Sprintf(`: it belongs inside "options", as %q`, option.Name)
 			}
 		}
 	}
-	nearest := 3
-	for _, field := range reflect.VisibleFields(reflect.TypeFor[Config]()) {
-		name := field.Tag.Get("json")
-		if distance := levenshtein.ComputeDistance(typed, name); name != "" && distance < nearest {
-			hint, nearest = fmt.Sprintf(": did you mean %q?", name), distance
+	for _, field := range fields.Of(new(Config)) {
+		if len(name) <= 40 && levenshtein.ComputeDistance(name, field.Name) <= 2 {
+			return fmt.Sprintf(": did you mean %q?", strings.ReplaceAll(field.Name, "-", "_"))
 		}
 	}
-	return hint
+	return ""
 }
 
 // asUTF8 drops a byte-order mark, and decodes UTF-16, which Windows PowerShell saves.

@@ -1,9 +1,7 @@
 package settings
 
 import (
-	"errors"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -13,33 +11,9 @@ import (
 	"github.com/rlcard/rlcard/train"
 )
 
-func TestCounts(t *testing.T) {
-	for _, text := range []string{"2000000", "2e6", "2M", "2m", "2000k", "2_000_000", "0.2e7", " 0.002G "} {
-		if n, err := ParseCount(text); n != 2_000_000 || err != nil {
-			t.Errorf("%q gave %d, %v", text, n, err)
-		}
-	}
-	for _, text := range []string{"", "-1", "1.5", "1e99", "2,000", "M", "0x10", "nan"} {
-		if n, err := ParseCount(text); err == nil {
-			t.Errorf("%q gave %d", text, n)
-		}
-	}
-}
-
-func FuzzCount(f *testing.F) {
-	f.Add("1.5M")
-	f.Fuzz(func(t *testing.T, text string) {
-		if n, err := ParseCount(text); err == nil {
-			if again, err := ParseCount(FormatCount(n)); again != n || err != nil {
-				t.Errorf("%d came back as %d, %v", n, again, err)
-			}
-		}
-	})
-}
-
 func TestEverySettingHasAFlag(t *testing.T) {
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
-	BindTraining(flags)
+	BindTraining(flags, train.Defaults())
 	for field := range reflect.TypeFor[train.Config]().Fields() {
 		name := strings.ReplaceAll(field.Tag.Get("json"), "_", "-")
 		if flags.Lookup(name) == nil && !strings.Contains("format seed workers", name) {
@@ -51,12 +25,14 @@ func TestEverySettingHasAFlag(t *testing.T) {
 func TestFlagsOverrideAModelsTable(t *testing.T) {
 	base := env.Table{Game: "ruler", Options: env.Options{"players": 5, "decks": 3, "ranks": 9, "rounds": 2}}
 	for args, want := range map[string]string{
-		"--game RULER --rounds 1": "ruler (players 5, decks 3, ranks 9, rounds 1)",
-		"--players 8":             "ruler (players 8, decks 2, ranks 9, rounds 2)",
+		"--game RULER --rounds 1":                            "ruler (players 5, decks 3, ranks 9, rounds 1)",
+		"--option players=3 --option ROUNDS=1":               "ruler (players 3, decks 1, ranks 9, rounds 1)",
+		"--players 8":                                        "ruler (players 8, decks 2, ranks 9, rounds 2)",
 		"--game ladder --variant speed,multi --variant down": "ladder (players 4, hand 7, variants multi+speed+down)",
 	} {
 		flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 		table := BindTable(flags)
+		BindOptions(flags)
 		if err := flags.Parse(strings.Fields(args)); err != nil {
 			t.Fatal(err)
 		}
@@ -72,12 +48,9 @@ func TestErrorsNameFlagsOnlyOnACommandLine(t *testing.T) {
 		{"hand", "3", "--hand is an option of ladder, not of ruler: drop it, or add --game ladder", `hand is an option of ladder, not of ruler: drop it, or set game to "ladder"`},
 		{"opponents", agent, "give it as --opponent " + agent, `give it as opponents = ["` + agent + `"]`},
 	} {
-		for want, set := range map[string]func(*pflag.FlagSet) error{
-			test.asFlag: func(flags *pflag.FlagSet) error { return flags.Parse([]string{"--" + test.name, test.value}) },
-			test.asKey:  func(flags *pflag.FlagSet) error { return errors.Unwrap(flags.Set(test.name, test.value)) },
-		} {
-			flags := pflag.NewFlagSet("", pflag.ContinueOnError)
-			training, err := BindTraining(flags), set(flags)
+		flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+		for want, training := range map[string]*Training{test.asFlag: BindTraining(flags, train.Defaults()), test.asKey: NewTraining(train.Defaults())} {
+			err := training.Set(test.name, test.value)
 			if err == nil {
 				_, err = training.Fresh(env.Table{})
 			}
@@ -89,14 +62,5 @@ func TestErrorsNameFlagsOnlyOnACommandLine(t *testing.T) {
 	_, err := GivenTable(env.Table{Options: env.Options{"variants": []string{"speed"}}}).Game(env.Table{})
 	if err == nil || !strings.HasPrefix(err.Error(), "variants is an option of ladder") {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestWidthsReadHoweverTheyAreTyped(t *testing.T) {
-	for _, text := range []string{"64,32", "64 32", "[64, 32]"} {
-		var got []int
-		if err := widths(&got).Set(text); err != nil || !slices.Equal(got, []int{64, 32}) {
-			t.Errorf("%q gave %v, %v", text, got, err)
-		}
 	}
 }

@@ -1,3 +1,4 @@
+// Package settings turns what people give, as flags or as the keys of a file, into tables and training runs.
 package settings
 
 import (
@@ -7,60 +8,56 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/fields"
 )
 
-// Table holds the flags that choose a game and its options. They come from the
-// registered games, so a new game needs no change here.
+// Table holds the settings that choose a game and its options. They come from the
+// registered games, so a new game needs no change here. The zero value has none given.
 type Table struct {
-	game  string
-	given env.Options
-	flags *pflag.FlagSet // nil if it has none
+	game    string
+	given   env.Options
+	asFlags bool // or else an error must not speak of flags
 }
 
-// BindTable adds --game, and a flag for each option of any game.
-func BindTable(flags *pflag.FlagSet) *Table {
-	t := &Table{given: env.Options{}, flags: flags}
-	var names []string
-	for _, rules := range env.Games() {
-		names = append(names, rules.Name)
-	}
-	flags.StringVar(&t.game, "game", "", fmt.Sprintf("%s (default %s, or a named model's)", strings.Join(names, " or "), names[0]))
+// GivenTable returns a Table in which this game and these options were given.
+func GivenTable(table env.Table) *Table { return &Table{game: table.Game, given: table.Options} }
+
+// Named returns the game and the options that were given, without any defaults.
+func (t *Table) Named() env.Table { return env.Table{Game: t.game, Options: t.given} }
+
+// Given reports whether the game or any option was.
+func (t *Table) Given() bool { return t.game != "" || len(t.given) > 0 }
+
+// findOption finds an option of any game, by its name or its flag's, and says whose it is.
+func findOption(name string) (option env.Option, game string, ok bool) {
 	for _, rules := range env.Games() {
 		for _, option := range rules.Options {
-			if flag := flags.Lookup(option.Flag()); flag != nil {
-				flag.Usage = option.Help // it is not one game's after all
-			} else {
-				flags.Var(t.option(option), option.Flag(), rules.Name+": "+option.Help)
+			if strings.EqualFold(name, option.Name) || strings.EqualFold(name, option.Flag()) {
+				return option, rules.Name, true
 			}
 		}
 	}
-	return t
+	return option, "", false
 }
 
-func (t *Table) option(option env.Option) pflag.Value {
-	none := func() string { return "" }
-	if option.Choices != nil {
-		return value{"names", none, func(text string) error {
-			t.given[option.Name] = append(t.given.List(option.Name), Split(text)...)
-			return nil
-		}}
+// setOption sets a numeric option, or adds to a list.
+func (t *Table) setOption(option env.Option, text string) (err error) {
+	if t.given == nil {
+		t.given = env.Options{}
 	}
-	return value{"count", none, func(text string) error {
-		var n int
-		err := Count(&n).Set(text)
-		t.given[option.Name] = n
-		return err
-	}}
+	if option.Choices != nil {
+		t.given[option.Name] = append(t.given.List(option.Name), fields.Split(text)...)
+		return nil
+	}
+	var n int
+	err = Count(&n).Set(text)
+	t.given[option.Name] = n
+	return err
 }
 
-// Given reports whether any of the table's flags was.
-func (t *Table) Given() bool { return t.game != "" || len(t.given) > 0 }
-
-// Game sets up the table that the flags describe. What they leave open comes from
-// base, if that is a table of the same game, and otherwise from the game's defaults.
+// Game sets up the table that was given. What that leaves open comes from base,
+// if it is a table of the same game, and otherwise from the game's defaults.
 func (t *Table) Game(base env.Table) (env.Game, error) {
 	rules, err := env.Lookup(cmp.Or(t.game, base.Game, env.Games()[0].Name))
 	if err != nil {
@@ -84,7 +81,7 @@ func (t *Table) Game(base env.Table) (env.Game, error) {
 	return rules.Make(options)
 }
 
-// Admit refuses a table that contradicts a flag. The table has every option written out.
+// Admit refuses a table that contradicts what was given. The table has every option written out.
 func (t *Table) Admit(table env.Table) error {
 	if !t.Given() {
 		return nil
@@ -99,21 +96,22 @@ func (t *Table) Admit(table env.Table) error {
 	return nil
 }
 
+// refuseOthers refuses an option that belongs to another game.
 func (t *Table) refuseOthers(rules env.Rules) error {
-	for _, other := range env.Games() {
-		for _, option := range other.Options {
-			_, given := t.given[option.Name]
-			if given && !slices.ContainsFunc(rules.Options, func(o env.Option) bool { return o.Name == option.Name }) {
-				return t.misplaced(option, other.Name, rules.Name)
-			}
+	for _, name := range slices.Sorted(maps.Keys(t.given)) {
+		option, owner, known := findOption(name)
+		switch {
+		case !known || slices.ContainsFunc(rules.Options, func(o env.Option) bool { return o.Name == name }):
+		case t.asFlags:
+			return fmt.Errorf("--%s is an option of %s, not of %s: drop it, or add --game %[2]s", option.Flag(), owner, rules.Name)
+		default:
+			return fmt.Errorf("%s is an option of %s, not of %s: drop it, or set game to %[2]q", name, owner, rules.Name)
 		}
 	}
 	return nil
 }
 
-func (t *Table) misplaced(option env.Option, owner, game string) error {
-	if onCommandLine(t.flags) {
-		return fmt.Errorf("--%s is an option of %s, not of %s: drop it, or add --game %[2]s", option.Flag(), owner, game)
-	}
-	return fmt.Errorf("%s is an option of %s, not of %s: drop it, or set game to %[2]q", option.Name, owner, game)
+// DefaultGames is how many games a command plays unless told: 10,000, or fewer long ones.
+func DefaultGames(spec env.Spec) int {
+	return min(10_000, max(30_000/spec.Rounds, 10*spec.Players))
 }

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/internal/settings"
+	"github.com/rlcard/rlcard/internal/fields"
 )
 
 // distribution is a list of choices, or a range.
@@ -21,12 +21,12 @@ func (s *space) takeRandom(e entry) error {
 		s.random = append(s.random, distribution{entry: e})
 		return checkChoices(e)
 	}
-	flag, err := flagOf(e)
+	kind, err := kindOf(e)
 	if err != nil {
 		return err
 	}
-	d := distribution{entry: e, least: math.NaN(), most: math.NaN(), whole: flag.Value.Type() == "count"}
-	if !d.whole && flag.Value.Type() != "float" {
+	d := distribution{entry: e, least: math.NaN(), most: math.NaN(), whole: kind == "count"}
+	if !d.whole && kind != "float" {
 		return e.errorf("%s is not a number, so it has no range: list its values", e.key)
 	}
 	for _, part := range e.children {
@@ -54,7 +54,7 @@ func (s *space) takeRandom(e entry) error {
 
 func (d distribution) bound(e entry) (float64, bool) {
 	if d.whole {
-		n, err := settings.ParseCount(e.text())
+		n, err := fields.ParseCount(e.text())
 		return float64(n), err == nil && n < 1<<53
 	}
 	x, err := strconv.ParseFloat(e.text(), 64)

@@ -11,8 +11,8 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/fields"
 	"github.com/rlcard/rlcard/internal/job"
-	"github.com/rlcard/rlcard/internal/settings"
 )
 
 // The limits of a sweep.
@@ -144,7 +144,7 @@ func (f *file) takeSeeds(e entry) error {
 	f.Seeds = nil
 	seen := map[uint64]bool{}
 	for _, item := range e.children {
-		seed, err := settings.ParseCount(item.text())
+		seed, err := fields.ParseCount(item.text())
 		if err != nil {
 			return item.errorf("bad seed %.40q: %w", item.text(), err)
 		} else if seen[seed] {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spf13/pflag"
+	"github.com/rlcard/rlcard/internal/settings"
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
@@ -132,12 +132,11 @@ func TestTrialsCanStartFromTheBuiltInModels(t *testing.T) {
 }
 
 func TestNoFlagOfTrainIsHiddenByAKeyOfTheSweep(t *testing.T) {
-	flags, _ := trainFlags()
-	flags.VisitAll(func(flag *pflag.Flag) {
-		if slices.Contains(ownKeys, flag.Name) {
-			t.Errorf("a file cannot set --%s", flag.Name)
+	for key := range settings.Keys() {
+		if slices.Contains(ownKeys, key) {
+			t.Errorf("a file cannot set --%s", key)
 		}
-	})
+	}
 }
 
 func TestRandomSearch(t *testing.T) {

@@ -3,11 +3,9 @@ package sweep
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
-	"sync"
-
-	"github.com/spf13/pflag"
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
@@ -16,38 +14,20 @@ import (
 	"github.com/rlcard/rlcard/train"
 )
 
-// trainFlags returns the flags of train, which are the settings of a sweep.
-func trainFlags() (*pflag.FlagSet, *settings.Training) {
-	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
-	return flags, settings.BindTraining(flags)
-}
-
-var knownFlags = sync.OnceValue(func() *pflag.FlagSet {
-	flags, _ := trainFlags()
-	return flags
-})
-
-// flagOf finds the flag that a key names. That of a list may be in the plural.
-func flagOf(e entry) (*pflag.Flag, error) {
-	flags := knownFlags()
-	if flag := flags.Lookup(e.key); flag != nil {
-		return flag, nil
-	}
-	if flag := flags.Lookup(strings.TrimSuffix(e.key, "s")); flag != nil && flag.Value.Type() == "names" {
-		return flag, nil
-	}
-	switch {
+// kindOf returns the kind of value that a setting of train takes: "count", "float", "names" and so on.
+func kindOf(e entry) (string, error) {
+	keys := settings.Keys()
+	switch kind, known := keys[e.key]; {
+	case known:
+		return kind, nil
 	case e.key == "seed":
-		return nil, e.errorf("list the seeds at the top of the file, as seeds = [1, 2, 3]")
+		return "", e.errorf("list the seeds at the top of the file, as seeds = [1, 2, 3]")
 	case e.key == "workers":
-		return nil, e.errorf("each trial has one worker: --workers sets how many run at once")
+		return "", e.errorf("each trial has one worker: --workers sets how many run at once")
 	case slices.Contains(ownKeys, e.key):
-		return nil, e.errorf("%s belongs at the top of the file, above every [table]", e.key)
+		return "", e.errorf("%s belongs at the top of the file, above every [table]", e.key)
 	}
-	known := slices.Clone(ownKeys)
-	flags, _ = trainFlags() // VisitAll writes to its set
-	flags.VisitAll(func(flag *pflag.Flag) { known = append(known, flag.Name) })
-	return nil, e.unknown(known)
+	return "", e.unknown(slices.Concat(ownKeys, slices.Sorted(maps.Keys(keys))))
 }
 
 // sameSetting reports whether two known keys are one, in the singular or the plural.
@@ -56,28 +36,24 @@ func (e entry) sameSetting(other entry) bool {
 }
 
 // checkSetting refuses an unknown key, and a value of the wrong kind.
-func checkSetting(e entry) error {
-	flags, _ := trainFlags()
-	return set(flags, e)
-}
+func checkSetting(e entry) error { return set(settings.NewTraining(train.Defaults()), e) }
 
-func set(flags *pflag.FlagSet, e entry) error {
-	flag, err := flagOf(e)
+func set(training *settings.Training, e entry) error {
+	kind, err := kindOf(e)
 	if err != nil {
 		return err
 	}
-	kind := flag.Value.Type()
 	if e.isTable() || e.isList() && kind != "names" && kind != "widths" ||
 		slices.ContainsFunc(e.children, func(item entry) bool { return item.isList() || item.isTable() }) {
 		return e.errorf("%s takes one value here: list several under [grid], or give a range under [random]", e.key)
 	}
-	name, items := flag.Name, []entry{e}
-	if singular := strings.TrimSuffix(name, "s"); kind == "names" && len(e.children) > 0 && flags.Lookup(singular) != nil {
-		name, items = singular, e.children // so that a name may hold commas
+	key, items := e.key, []entry{e}
+	if kind == "names" && len(e.children) > 0 {
+		key, items = strings.TrimSuffix(key, "s"), e.children // so that a name may hold commas
 	}
 	for _, item := range items {
-		if err := flags.Set(name, item.text()); err != nil {
-			return item.errorf("%s cannot be %.40q: %w", e.key, item.text(), errors.Unwrap(err))
+		if err := training.Set(key, item.text()); err != nil {
+			return item.errorf("%s cannot be %.40q: %w", e.key, item.text(), err)
 		}
 	}
 	return nil
@@ -118,9 +94,9 @@ func (b *builder) config(entries []entry) (train.Config, error) {
 }
 
 func (b *builder) build(entries []entry) (train.Config, error) {
-	flags, training := trainFlags()
+	training := settings.NewTraining(train.Defaults())
 	for _, e := range entries {
-		if err := set(flags, e); err != nil {
+		if err := set(training, e); err != nil {
 			return train.Config{}, err
 		}
 	}
@@ -134,7 +110,7 @@ func (b *builder) build(entries []entry) (train.Config, error) {
 		if err != nil {
 			return config, err
 		}
-		if flags.Changed("hidden") && !slices.Equal(layers, config.Hidden) {
+		if training.Given("hidden") && !slices.Equal(layers, config.Hidden) {
 			return config, fmt.Errorf("init takes the layers of %s, %v: drop hidden", config.Init, layers)
 		}
 		config.Init = job.Anchor(".", config.Init)
@@ -148,7 +124,7 @@ func (b *builder) build(entries []entry) (train.Config, error) {
 		}
 		config.Opponents[i] = job.Anchor(".", name)
 	}
-	if !flags.Changed("eval-games") {
+	if !training.Given("eval-games") {
 		config.EvalGames = 0 // the sweep does its own scoring
 	}
 	config.Workers = 1 // so that the model does not depend on the machine's cores

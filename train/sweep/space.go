@@ -55,7 +55,7 @@ func each(table entry, take func(entry) error) error {
 }
 
 func checkChoices(e entry) error {
-	if _, err := flagOf(e); err != nil {
+	if _, err := kindOf(e); err != nil {
 		return err
 	}
 	if !e.isList() || len(e.children) == 0 {

@@ -14,8 +14,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"github.com/rlcard/rlcard/internal/fields"
 	"github.com/rlcard/rlcard/internal/plaintext"
-	"github.com/rlcard/rlcard/internal/settings"
 )
 
 // entry is a value of a TOML file that remembers where it stands.
@@ -52,7 +52,7 @@ func (e entry) text() string {
 }
 
 func (e entry) count(least, most int) (int, error) {
-	n, err := settings.ParseCount(e.text())
+	n, err := fields.ParseCount(e.text())
 	if err != nil || n < uint64(least) || n > uint64(most) {
 		return 0, e.errorf("%s must be a whole number from %d to %d, not %.40q", e.key, least, most, e.text())
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/fields"
 	"github.com/rlcard/rlcard/internal/settings"
 	"github.com/rlcard/rlcard/models"
 	"github.com/rlcard/rlcard/train"
@@ -34,7 +35,7 @@ the mover's actions. Then time training with the default settings.`,
   rlcard bench --players 8 --time 5s --json`,
 		Args: noArgs,
 	}
-	command.Flags().Var(settings.Duration(&each), "time", "how long to measure each figure")
+	command.Flags().Var(fields.Value{Pointer: &each}, "time", "how long to measure each figure")
 	table := settings.BindTable(command.Flags())
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		game, err := gameFor(table)

@@ -8,8 +8,7 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/models"
-	"github.com/rlcard/rlcard/train"
+	"github.com/rlcard/rlcard/internal/settings"
 )
 
 // addCompletions tells the shell the values of whichever well-known flags a command has.
@@ -17,9 +16,9 @@ func addCompletions(command *cobra.Command) {
 	offer := func(flag string, values []string, directive cobra.ShellCompDirective) {
 		_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, directive)) // fails if the flag is absent or served
 	}
-	offer("game", gameNames(), cobra.ShellCompDirectiveNoFileComp)
-	offer("algo", train.Algorithms(), cobra.ShellCompDirectiveNoFileComp)
-	offer("kernel", models.Kernels(), cobra.ShellCompDirectiveNoFileComp)
+	for flag, choices := range settings.Choices() {
+		offer(flag, choices, cobra.ShellCompDirectiveNoFileComp)
+	}
 	for _, rules := range env.Games() {
 		for _, option := range rules.Options {
 			offer(option.Flag(), option.Choices, cobra.ShellCompDirectiveNoFileComp)
@@ -33,11 +32,4 @@ func addCompletions(command *cobra.Command) {
 			offer(flag.Name, nil, cobra.ShellCompDirectiveNoFileComp)
 		}
 	})
-}
-
-func gameNames() (names []string) {
-	for _, rules := range env.Games() {
-		names = append(names, rules.Name)
-	}
-	return names
 }

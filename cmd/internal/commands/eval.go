@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/fields"
 	"github.com/rlcard/rlcard/internal/settings"
 	"github.com/rlcard/rlcard/train/eval"
 )
@@ -123,7 +124,7 @@ func (o *evalOptions) stopping(game env.Game) (options eval.Options, err error) 
 }
 
 func parseSPRT(text string) *eval.SPRT {
-	parts := settings.Split(text)
+	parts := fields.Split(text)
 	if len(parts) != 2 {
 		return nil
 	}

@@ -19,7 +19,7 @@ alone, and the table with every option written out.`,
 		Example: `  rlcard games
   rlcard games ladder --players 2 --variant "Three Wise Men" --json`,
 		Args:      argsUpTo(1),
-		ValidArgs: gameNames(),
+		ValidArgs: settings.Choices()["game"],
 	}
 	table := settings.BindTable(command.Flags())
 	command.RunE = func(_ *cobra.Command, names []string) error { return a.games(table, names) }
@@ -38,7 +38,7 @@ func (a *app) games(flags *settings.Table, names []string) error {
 	case flags.Given():
 		names = []string{""} // the flags choose
 	default:
-		names = gameNames()
+		names = settings.Choices()["game"]
 	}
 	var games []listedGame
 	for _, name := range names {

@@ -3,27 +3,40 @@ package commands_test
 import (
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
 )
 
-func TestImportsPointOneWay(t *testing.T) {
-	const module = "github.com/rlcard/rlcard/"
-	allowed := map[string]string{"env": "env", "models": "models",
-		"agents": "agents env models", "train": "train agents env models"}
-	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
-	if err != nil || len(out) == 0 {
-		t.Fatal(err)
+const module = "github.com/rlcard/rlcard/"
+
+// linked lists the packages outside the standard library that some of the module's depend on, themselves included.
+func linked(t *testing.T, patterns ...string) []string {
+	args := []string{"list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}"}
+	for _, pattern := range patterns {
+		args = append(args, module+pattern)
 	}
-	top := func(path string) string { return strings.Split(strings.TrimPrefix(path, module), "/")[0] }
-	for line := range strings.Lines(string(out)) {
-		paths := strings.Fields(line)
-		may, limited := allowed[top(paths[0])]
-		for _, path := range paths[1:] {
-			outside := strings.Contains(top(path), ".")
-			if limited && strings.HasPrefix(path, module) && !strings.Contains(may, top(path)) || outside && may == "env" {
-				t.Errorf("%s imports %s", paths[0], path)
+	out, err := exec.Command("go", args...).Output()
+	if err != nil || len(out) == 0 {
+		t.Fatalf("listing %v: %v", patterns, err)
+	}
+	return strings.Fields(strings.ReplaceAll(string(out), module, "./"))
+}
+
+func TestImportsPointOneWay(t *testing.T) {
+	t.Parallel()
+	for patterns, forbidden := range map[string]string{
+		"env/...":    `^[^.]|^\./(models|agents|train|cmd)`, // the standard library alone
+		"models/...": `^\./(env|agents|train|cmd)`,
+		"agents/...": `^\./(train|cmd)`,
+		"train/...":  `^\./cmd|temporal`,
+
+		"agents/... train/eval/... train/tournament": `gorgonia|temporal`, // all that a heuristic's writer needs
+	} {
+		for _, path := range linked(t, strings.Fields(patterns)...) {
+			if regexp.MustCompile(forbidden).MatchString(path) {
+				t.Errorf("%s depends on %s", patterns, path)
 			}
 		}
 	}

@@ -25,8 +25,7 @@ func bindResponse(flags *pflag.FlagSet, steps int) *responseOptions {
 	o, defaults := &responseOptions{flags: flags}, train.Defaults()
 	defaults.Steps = steps
 	flags.StringVar(&o.out, "out", "", "keep the best response's run in this folder")
-	o.training = settings.BindTrainingOver(flags, defaults)
-	o.training.HideAllBut("steps", "time", "hidden", "init")
+	o.training = settings.BindTraining(flags, defaults, "steps", "time", "hidden", "init")
 	return o
 }
 

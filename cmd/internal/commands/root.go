@@ -142,8 +142,10 @@ func (a *app) rootCommand() *cobra.Command {
 			return run(command, args)
 		}
 		command.Flags().SortFlags = false
-		addCompletions(command)
 		root.AddCommand(command)
+		command.Flags().AddFlagSet(flags) // so that no game's option takes one of their names
+		settings.BindOptions(command.Flags())
+		addCompletions(command)
 	}
 	a.addVersion(root)
 	addCompletions(root)

@@ -38,7 +38,7 @@ and how titles pass from round to round. To compare agents, use eval.`,
 		RunE: func(command *cobra.Command, _ []string) error { return a.simulate(command.Context(), &o) },
 	}
 	flags := command.Flags()
-	settings.Names(flags, &o.agents, "agents", "agent", "an agent for each player, or one for all (default random)")
+	settings.Names(flags, &o.agents, "agents", "an agent for each player, or one for all (default random)")
 	o.games = bindGames(command, "games to play")
 	flags.StringVar(&o.record, "record", "", "write the games to this file; with -, to standard output and nothing else")
 	flags.StringVar(&o.npz, "npz", "", "write the decisions to this file, as a data set for NumPy")

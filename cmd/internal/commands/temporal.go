@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/rlcard/rlcard/cmd/internal/cluster"
-	"github.com/rlcard/rlcard/internal/settings"
+	"github.com/rlcard/rlcard/internal/fields"
 	"github.com/rlcard/rlcard/train"
 )
 
@@ -39,7 +39,7 @@ func bindTemporal(flags *pflag.FlagSet, help string) *temporalOptions {
 // bindSubmission is bindTemporal for a command that starts a job.
 func bindSubmission(flags *pflag.FlagSet) *temporalOptions {
 	o := bindTemporal(flags, "run on the workers of this Temporal server")
-	flags.Var(settings.Duration(&o.heartbeat), "heartbeat-timeout", "how long a worker may be silent before its work goes to another")
+	flags.Var(fields.Value{Pointer: &o.heartbeat}, "heartbeat-timeout", "how long a worker may be silent before its work goes to another")
 	return o
 }
 

@@ -16,6 +16,7 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/fields"
 	"github.com/rlcard/rlcard/internal/settings"
 	"github.com/rlcard/rlcard/train"
 	"github.com/rlcard/rlcard/train/eval"
@@ -48,7 +49,7 @@ The default run takes under a minute on two cores. Ctrl-C saves it for --resume.
 	o.flags.StringVar(&o.resume, "resume", "", "continue the run in this folder; a larger --steps or --time extends it")
 	o.flags.StringVar(&o.config, "config", "", "take the settings from a run's config.json; flags override it")
 	o.flags.BoolVar(&o.tensorboard, "tensorboard", false, "also write the metrics to the run's folder as TensorBoard events")
-	o.training = settings.BindTraining(o.flags)
+	o.training = settings.BindTraining(o.flags, train.Defaults())
 	completeTraining(command)
 	return command
 }
@@ -219,7 +220,7 @@ func showSummary(p *page, table env.Table, s train.Summary, report string) {
 	}
 	p.line("  %s", commandLine("play", "--against", agent))
 	p.line("  %s", commandLine("eval", "--agent", agent, "--against", "heuristic"))
-	p.line("  %s", commandLine("train", "--resume", s.Run, "--steps", settings.FormatCount(longer(s))))
+	p.line("  %s", commandLine("train", "--resume", s.Run, "--steps", fields.FormatCount(longer(s))))
 }
 
 // longer returns a round number of steps that at least doubles a run.

@@ -10,7 +10,7 @@ import (
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
 	"github.com/rlcard/rlcard/env/ruler"
-	"github.com/rlcard/rlcard/internal/settings"
+	"github.com/rlcard/rlcard/internal/fields"
 )
 
 // mostOfARank is how many cards of a rank the largest table has.
@@ -41,7 +41,7 @@ func (c *Cards) String() string { return c.Counts.String() }
 
 // Set adds some cards.
 func (c *Cards) Set(text string) error {
-	for _, word := range settings.Words(text) {
+	for _, word := range fields.Words(text) {
 		names, count := cardNames(strings.ToLower(word))
 		if len(names) == 0 {
 			return fmt.Errorf("%.20q is not a card: write 2 to 10, J, Q, K or A, as in \"7 7♠ 7S 10 T king\", or 77 or 7x2 for two", word)
