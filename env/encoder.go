@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/rlcard/rlcard/internal/registry"
 )
 
 // Encoder turns what a player knows into the floats that a network reads.
@@ -36,13 +38,13 @@ type Encoding struct {
 // the colon in "name:arguments".
 type EncoderMaker func(arguments string, game Game) (Encoder, error)
 
-var encoders = named[EncoderMaker]{kind: "encoder"}
+var encoders = registry.Registry[EncoderMaker]{Kind: "encoder"}
 
 // RegisterEncoder adds an encoder to those that [MakeEncoder] knows. It panics if the name is taken.
-func RegisterEncoder(name string, maker EncoderMaker) { encoders.add(name, maker) }
+func RegisterEncoder(name string, maker EncoderMaker) { encoders.Add(name, maker) }
 
 // Encoders lists the names of the registered encoders.
-func Encoders() []string { return encoders.names() }
+func Encoders() []string { return encoders.Names() }
 
 // MakeEncoder sets up the encoder "name" or "name:arguments" for a table. The
 // empty name is the game's own encoding, which [View.Observe] writes.
@@ -50,10 +52,10 @@ func MakeEncoder(name string, game Game) (Encoder, error) {
 	if name = strings.TrimSpace(name); name == "" {
 		return OwnEncoder(game), nil
 	}
-	base, arguments, _ := strings.Cut(name, ":")
-	maker, err := encoders.find(base)
+	base, arguments := registry.Split(name)
+	maker, err := encoders.Lookup(base)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w; any other is not registered in this program", err)
 	}
 	encoder, err := maker(arguments, game)
 	if err != nil {
@@ -66,7 +68,7 @@ func MakeEncoder(name string, game Game) (Encoder, error) {
 	if _, own := encoder.(ownEncoder); own {
 		return encoder, nil
 	}
-	e.Name = cmp.Or(e.Name, strings.ToLower(base)+name[len(base):])
+	e.Name = cmp.Or(e.Name, strings.TrimSuffix(base+":"+arguments, ":"))
 	return namedEncoder{encoder, e}, nil
 }
 

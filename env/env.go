@@ -12,6 +12,12 @@ import (
 // Action is a move's index, from 0 to Spec.Actions-1.
 type Action int32
 
+// Move is an entry of a game's history.
+type Move struct {
+	Player int
+	Action Action
+}
+
 // Nobody is the player to move once a game is over.
 const Nobody = -1
 
@@ -77,7 +83,7 @@ type Env interface {
 
 // Result is what came of a step. It is no larger than four words, so that Go keeps it in registers.
 type Result struct {
-	// Rewards has each player's reward, whoever moved. They are 0 unless a round ended.
+	// Rewards has each player's reward, whoever moved. Most games pay only when a round ends.
 	Rewards []float64
 	// RoundOver reports that a round ended. [Env.Places] then says how.
 	RoundOver bool
@@ -98,9 +104,9 @@ type View interface {
 	// Features writes Spec.Features floats to dst for each legal action, in order.
 	Features(dst []float32)
 
-	// Sample guesses the hidden cards, in keeping with all that the player knows.
+	// Sample deals the hidden cards at random, in keeping with all that the player knows.
 	// Playing the moves from start leads to this position, so a caller can weigh
-	// the guess by how likely they were. There may be none. See also [Imagine].
+	// the deal by how likely they were. There may be none. See also [Imagine].
 	Sample(rng *Rand) (start Env, moves []Action)
 
 	// String shows the view to a person.

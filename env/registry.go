@@ -5,7 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/rlcard/rlcard/internal/registry"
 )
 
 // Rules describes a game apart from any table.
@@ -39,41 +40,20 @@ func (o Option) Flag() string {
 	return o.Name
 }
 
-var registry struct {
-	sync.RWMutex
-	games []Rules
-}
+var games = registry.Registry[Rules]{Kind: "game"}
 
 // Register adds a game to those that [Make] knows. It panics if the name is taken.
-func Register(rules Rules) {
-	registry.Lock()
-	defer registry.Unlock()
-	if slices.ContainsFunc(registry.games, func(r Rules) bool { return r.Name == rules.Name }) {
-		panic("env: game " + rules.Name + " is registered twice")
-	}
-	registry.games = append(registry.games, rules)
-}
+func Register(rules Rules) { games.Add(rules.Name, rules) }
 
 // Games lists the registered games, in the order of their registration.
-func Games() []Rules {
-	registry.RLock()
-	defer registry.RUnlock()
-	return slices.Clone(registry.games)
-}
+func Games() []Rules { return games.Parts() }
 
 // Lookup finds a registered game by its name, in any letter case.
 func Lookup(name string) (Rules, error) {
-	var names []string
-	for _, rules := range Games() {
-		if strings.EqualFold(rules.Name, strings.TrimSpace(name)) {
-			return rules, nil
-		}
-		names = append(names, rules.Name)
-	}
-	if names == nil {
+	if len(games.Names()) == 0 {
 		return Rules{}, fmt.Errorf("unknown game %q: none is registered; import package env/games", name)
 	}
-	return Rules{}, fmt.Errorf("unknown game %.40q: the games are %s", name, strings.Join(names, ", "))
+	return games.Lookup(name)
 }
 
 // Make sets up a registered game. Options that are left out take their defaults.

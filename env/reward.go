@@ -3,6 +3,9 @@ package env
 import (
 	"fmt"
 	"strings"
+
+	"github.com/rlcard/rlcard/internal/fields"
+	"github.com/rlcard/rlcard/internal/registry"
 )
 
 // Transition is a step that has just been made.
@@ -36,13 +39,13 @@ func (r Reward) Pay(buffer []float64, step Transition) []float64 {
 // colon in "name:arguments".
 type RewardMaker func(arguments string, game Game) (Reward, error)
 
-var rewards = named[RewardMaker]{kind: "reward"}
+var rewards = registry.Registry[RewardMaker]{Kind: "reward"}
 
 // RegisterReward adds a reward to those that [MakeReward] knows. It panics if the name is taken.
-func RegisterReward(name string, maker RewardMaker) { rewards.add(name, maker) }
+func RegisterReward(name string, maker RewardMaker) { rewards.Add(name, maker) }
 
 // Rewards lists the names of the registered rewards.
-func Rewards() []string { return rewards.names() }
+func Rewards() []string { return rewards.Names() }
 
 // MakeReward sets up the reward "name" or "name:arguments" for a table. The empty
 // name, like "points", is the game's own reward.
@@ -50,8 +53,8 @@ func MakeReward(name string, game Game) (Reward, error) {
 	if name = strings.TrimSpace(name); name == "" {
 		return nil, nil
 	}
-	base, arguments, _ := strings.Cut(name, ":")
-	maker, err := rewards.find(base)
+	base, arguments := registry.Split(name)
+	maker, err := rewards.Lookup(base)
 	if err != nil {
 		return nil, err
 	}
@@ -67,9 +70,4 @@ func init() {
 	RegisterEncoder("v1", func(arguments string, game Game) (Encoder, error) { return OwnEncoder(game), noArguments(arguments) })
 }
 
-func noArguments(arguments string) error {
-	if arguments != "" {
-		return fmt.Errorf("it takes no arguments, and got %.40q", arguments)
-	}
-	return nil
-}
+func noArguments(arguments string) error { return fields.Parse(arguments, &struct{}{}) }

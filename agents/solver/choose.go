@@ -52,7 +52,7 @@ func (p Position) risk(a env.Action) int {
 	}
 	next, again := p.after(a)
 	mover, other := newHand(next.Hand), newHand(next.Other)
-	risk := 2 * judge(&mover, &other, next.Top).promise()
+	risk := 2 * boundsOf(&mover, &other, next.Top).margin()
 	if again {
 		risk = -risk
 	}

@@ -5,7 +5,7 @@ import (
 	"github.com/rlcard/rlcard/env/ruler"
 )
 
-// move is an action that its outlook leaves open. The search tries the least risk first.
+// move is an action that its bounds leave open. The search tries the least risk first.
 type move struct {
 	action env.Action
 	risk   int32
@@ -13,14 +13,14 @@ type move struct {
 
 // solve reports whether the mover wins.
 func (s *Solver) solve(mover, other *hand, top env.Action) bool {
-	if o := s.examine(mover, other, top); o.won() || o.lost() {
-		return o.won()
+	if b := s.examine(mover, other, top); b.won() || b.lost() {
+		return b.won()
 	}
 	return s.search(mover, other, top)
 }
 
 // examine judges a position, and charges it to the call's limits.
-func (s *Solver) examine(mover, other *hand, top env.Action) outlook {
+func (s *Solver) examine(mover, other *hand, top env.Action) bounds {
 	const checkEvery = 1 << 12
 	s.examined++
 	if s.budget > 0 && s.examined > s.budget {
@@ -28,11 +28,11 @@ func (s *Solver) examine(mover, other *hand, top env.Action) outlook {
 	} else if s.examined%checkEvery == 0 && s.err == nil {
 		s.err = s.ctx.Err()
 	}
-	return judge(mover, other, top)
+	return boundsOf(mover, other, top)
 }
 
-// search solves a position that its outlook leaves open. No move then ends the
-// round, since the outlook of a mover who can go out is a sure win.
+// search solves a position that its bounds leave open. No move then ends the
+// round, since the bounds of a mover who can go out show a sure win.
 func (s *Solver) search(mover, other *hand, top env.Action) bool {
 	floor := ruler.Pass
 	if top != ruler.Pass {
@@ -41,7 +41,7 @@ func (s *Solver) search(mover, other *hand, top env.Action) bool {
 		}
 	}
 	key := keyOf(mover, other, floor)
-	if won, known := s.table.get(key); known {
+	if won, known := s.cache.get(key); known {
 		return won
 	}
 	start, base := s.examined, len(s.moves)
@@ -55,7 +55,7 @@ func (s *Solver) search(mover, other *hand, top env.Action) bool {
 	}
 	s.moves = s.moves[:base]
 	if s.err == nil {
-		s.table.put(key, won, s.examined-start)
+		s.cache.put(key, won, s.examined-start)
 	}
 	return won
 }
@@ -98,7 +98,7 @@ func (s *Solver) consider(mover, other *hand, a env.Action) (won bool) {
 	rank, count := ruler.Cards(a)
 	mover.resize(rank, -count)
 	reply := s.examine(other, mover, a)
-	risk := 2 * reply.promise()
+	risk := 2 * reply.margin()
 	if a == ruler.Pass || mover.counts[rank] > 0 { // among equals, shed a set
 		risk++
 	}

@@ -2,7 +2,7 @@
 // nothing is hidden. To win is to go out before the other player.
 //
 // A [Solver] answers for a [Position], which is written out or taken from a
-// player's view with [PositionOf]. docs/solver.md explains the method.
+// player's view with [PositionOf]. docs/ruler.md explains the method.
 package solver
 
 import (
@@ -29,7 +29,7 @@ type Options struct {
 // Solver solves positions, and remembers what it can for the next. It is not
 // safe for concurrent use: give each goroutine its own.
 type Solver struct {
-	table  table
+	cache  cache
 	budget int
 
 	ctx      context.Context // of the call in progress
@@ -43,7 +43,7 @@ func New(options Options) *Solver {
 	if options.Memory <= 0 {
 		options.Memory = 4 << 20
 	}
-	return &Solver{table: newTable(options.Memory), budget: options.Budget}
+	return &Solver{cache: newCache(options.Memory), budget: options.Budget}
 }
 
 // Wins reports whether the mover wins against the best defence. It fails if the
@@ -83,7 +83,7 @@ func (s *Solver) begin(ctx context.Context, p Position) error {
 		return err
 	}
 	if s.budget > 0 {
-		s.table.forget()
+		s.cache.forget()
 	}
 	s.ctx, s.err, s.examined = ctx, ctx.Err(), 0
 	return s.err

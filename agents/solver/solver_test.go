@@ -112,7 +112,7 @@ func TestRandomPositions(t *testing.T) {
 
 func isOpen(p Position) bool {
 	mover, other := newHand(p.Hand), newHand(p.Other)
-	o := judge(&mover, &other, p.Top)
+	o := boundsOf(&mover, &other, p.Top)
 	return !o.won() && !o.lost()
 }
 

@@ -10,9 +10,18 @@ import (
 // Rank is a card's rank, from 0 for a two to 12 for an ace.
 type Rank uint8
 
-// The picture cards, and the number of ranks and suits.
+// The ranks, and the number of ranks and suits.
 const (
-	Jack Rank = 9 + iota
+	Two Rank = iota
+	Three
+	Four
+	Five
+	Six
+	Seven
+	Eight
+	Nine
+	Ten
+	Jack
 	Queen
 	King
 	Ace

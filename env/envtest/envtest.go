@@ -132,32 +132,36 @@ func (s suite) repeats(t *testing.T, seed uint64) {
 }
 
 func (s suite) pays(t *testing.T, seed uint64) {
-	e, rounds := s.game.New(), 0
+	e, rounds, paid := s.game.New(), 0, make([]float64, s.spec.Players)
 	e.Reset(seed)
 	for _, a := range s.play(t, seed, nil) {
 		result := step(t, e, a)
 		if len(result.Rewards) != s.spec.Players || result.Done != (e.Player() == env.Nobody) {
 			t.Fatalf("result %+v does not fit\n%v", result, e)
 		}
+		for player, reward := range result.Rewards {
+			paid[player] += reward
+		}
 		if !result.RoundOver {
-			if result.Done || slices.ContainsFunc(result.Rewards, func(r float64) bool { return r != 0 }) {
-				t.Fatalf("result %+v pays or ends in mid-round", result)
+			if result.Done {
+				t.Fatalf("result %+v ends the game in mid-round", result)
 			}
 			continue
 		}
 		rounds++
 		sum := 0.0
-		for p, reward := range result.Rewards {
+		for p, reward := range paid {
 			sum += reward
-			for q, other := range result.Rewards {
-				if math.Abs(reward) > 1 || reward > other && e.Places()[p] >= e.Places()[q] {
-					t.Fatalf("rewards must be from -1 to 1, and follow the places: %+v", result)
+			for q, other := range paid {
+				if math.Abs(reward) > 1+1e-9 || reward > other+1e-9 && e.Places()[p] >= e.Places()[q] {
+					t.Fatalf("a round's rewards must total from -1 to 1, and follow the places: %v, %v", paid, e.Places())
 				}
 			}
 		}
 		if math.Abs(sum) > 1e-9 || slices.Min(e.Places()) != 0 {
-			t.Fatalf("rewards must sum to 0, and someone must have place 0: %+v", result)
+			t.Fatalf("a round's rewards must sum to 0, and someone must have place 0: %v, %v", paid, e.Places())
 		}
+		clear(paid)
 	}
 	if _, err := e.Step(0); rounds != s.spec.Rounds || len(e.Legal()) > 0 || !errors.Is(err, env.ErrIllegal) {
 		t.Fatalf("after %d of %d rounds, %v are legal and a step gives %v", rounds, s.spec.Rounds, e.Legal(), err)
@@ -257,14 +261,14 @@ func (s suite) survivesJSON(t *testing.T, seed uint64) {
 	})
 }
 
-// hides checks that a guessed game looks the same to the player, and that the
-// guess does not depend on which cards were really hidden.
+// hides checks that a sampled deal looks the same to the player, and that the
+// sample does not depend on which cards were really hidden.
 func (s suite) hides(t *testing.T, seed uint64) {
 	rng := env.NewRand(seed)
 	imagine := func(view env.View, rng env.Rand) env.Env {
 		e, err := env.Imagine(view, &rng)
 		if err != nil {
-			t.Fatalf("the guess does not lead to the position: %v\n%v", err, view)
+			t.Fatalf("the sampled deal does not lead to the position: %v\n%v", err, view)
 		}
 		return e
 	}
@@ -275,7 +279,7 @@ func (s suite) hides(t *testing.T, seed uint64) {
 		twin := imagine(view, env.NewRand(rng.Uint64())).View(view.Player())
 		s.same(t, twin, view)
 		if a, b := imagine(view, rng), imagine(twin, rng); position(a) != position(b) {
-			t.Fatalf("the hidden cards changed a guess from\n%v\nto\n%v", a, b)
+			t.Fatalf("the hidden cards changed a sampled deal from\n%v\nto\n%v", a, b)
 		}
 	})
 }

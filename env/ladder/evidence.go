@@ -18,22 +18,22 @@ type slot struct {
 	owner uint8
 }
 
-// hint is what the visible moves show of one hand.
-type hint struct {
+// constraint is what the visible moves show of one hand.
+type constraint struct {
 	slots []slot // oldest first
 	kings uint8  // the most that it can have without a claim
 }
 
-type hints [maxPlayers]hint
+type constraints [maxPlayers]constraint
 
 // evidence reads the history for what it shows of each hand, and reports whether
 // each card played could have been held.
-func (v *View) evidence() (all hints, ok bool) {
+func (v *View) evidence() (all constraints, ok bool) {
 	g, history := v.game, v.public.history[:v.public.moves]
 	var p public
 	p.begin(g, 0)
 	for player := range g.players {
-		all[player] = hint{slices.Repeat([]slot{{anyRung, uint8(player)}}, g.hand), cards.Suits}
+		all[player] = constraint{slices.Repeat([]slot{{anyRung, uint8(player)}}, g.hand), cards.Suits}
 	}
 	v.noteOpening(&all)
 	for i := 0; ; i++ {
@@ -63,7 +63,7 @@ func (v *View) evidence() (all hints, ok bool) {
 }
 
 // noteOpening applies what the choice of the first player shows.
-func (v *View) noteOpening(all *hints) {
+func (v *View) noteOpening(all *constraints) {
 	p := v.public
 	if p.moves == 0 && p.turn != v.player {
 		all[p.turn].slots[0].rungs = 1
@@ -87,7 +87,7 @@ func (v *View) stoppedDrawing(i int) bool {
 	return !p.history[i+1].is(player, Draw) && !p.history[i+1].is(player, Claim)
 }
 
-func (h *hint) ruleOut(rungs uint16) {
+func (h *constraint) ruleOut(rungs uint16) {
 	for i := range h.slots {
 		h.slots[i].rungs &^= rungs
 	}
@@ -96,7 +96,7 @@ func (h *hint) ruleOut(rungs uint16) {
 // play removes the oldest card that could be a rung, and reports whether there
 // is one. Whatever else that card could be, so could any newer candidate, so
 // this choice rules out no possible hand.
-func (h *hint) play(rung int, king bool) bool {
+func (h *constraint) play(rung int, king bool) bool {
 	i := slices.IndexFunc(h.slots, func(s slot) bool { return s.rungs>>rung&1 == 1 })
 	if i < 0 {
 		return false
@@ -107,7 +107,7 @@ func (h *hint) play(rung int, king bool) bool {
 }
 
 // hidden lists the slots of the other hands, then those of the stock.
-func (v *View) hidden(all *hints) []slot {
+func (v *View) hidden(all *constraints) []slot {
 	slots := make([]slot, 0, deckSize)
 	for player, h := range all {
 		if player != v.player {

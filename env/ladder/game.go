@@ -3,7 +3,7 @@
 // Cards are handled as rungs, from 0 for the first of a ladder to 12 for the last,
 // whichever ranks those are at the table.
 //
-// docs/games.md has the rules, and docs/ladder-encoding.md the encoding.
+// docs/ladder.md has the rules and the encoding.
 package ladder
 
 import (
@@ -101,7 +101,7 @@ func (g *game) Spec() env.Spec {
 }
 
 func (g *game) New() env.Env {
-	t := g.newTable(&state{})
-	t.Reset(0)
-	return t
+	e := g.newEnvironment(&state{})
+	e.Reset(0)
+	return e
 }

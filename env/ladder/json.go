@@ -3,7 +3,7 @@ package ladder
 import (
 	"encoding/json"
 
-	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/internal/common"
 )
 
 // wireView is the "view" of the bot protocol.
@@ -12,31 +12,20 @@ type wireView struct {
 	Turn  int   `json:"turn"`
 	// OutOfTurn marks a run that began in a race. Without it, a run before the
 	// player's own turn would look like one during it.
-	OutOfTurn bool       `json:"out_of_turn,omitempty"`
-	Hand      []string   `json:"hand"`
-	CardsLeft []int      `json:"cards_left"`
-	Needed    []string   `json:"needed"`
-	Ladders   []int      `json:"ladders"`
-	Stock     int        `json:"stock"`
-	Taken     []int      `json:"taken"`
-	History   []wireMove `json:"history"`
-}
-
-type wireMove struct {
-	Player int    `json:"player"`
-	Action string `json:"action"`
+	OutOfTurn bool          `json:"out_of_turn,omitempty"`
+	Hand      []string      `json:"hand"`
+	CardsLeft []int         `json:"cards_left"`
+	Needed    []string      `json:"needed"`
+	Ladders   []int         `json:"ladders"`
+	Stock     int           `json:"stock"`
+	Taken     []int         `json:"taken"`
+	History   []common.Move `json:"history"`
 }
 
 // MarshalJSON writes the view as the bot protocol has it.
 func (v *View) MarshalJSON() ([]byte, error) {
-	w, p := v.position(), v.public
-	w.History = make([]wireMove, 0, p.moves)
-	for i, m := range p.history[:p.moves] {
-		w.History = append(w.History, wireMove{int(m.player), v.game.ActionName(env.Action(m.action))})
-		for range v.own.passes[i+1] {
-			w.History = append(w.History, wireMove{v.player, v.game.ActionName(Pass)})
-		}
-	}
+	w := v.position()
+	w.History = common.Spell(v.game, v.History())
 	return json.Marshal(w)
 }
 
@@ -44,7 +33,7 @@ func (v *View) MarshalJSON() ([]byte, error) {
 func (v *View) position() wireView {
 	g, p := v.game, v.public
 	w := wireView{
-		Phase: v.Phase(), Turn: v.Turn(), OutOfTurn: v.own.asked == onRun && v.own.raced, Ladders: p.ladders(), Stock: p.stock,
+		Phase: v.Phase(), Turn: v.Turn(), OutOfTurn: v.OutOfTurn(), Ladders: p.ladders(), Stock: p.stock,
 		Hand: spell(v.own.hand.list(), g.rankName), Needed: spell(p.neededRungs(), g.rankName),
 	}
 	for player := range g.players {

@@ -3,7 +3,7 @@ package ladder
 import "math/bits"
 
 // encodingVersion covers the action numbers, Observe and Features. Stored models
-// depend on all three: docs/ladder-encoding.md describes them, and a test pins them.
+// depend on all three: docs/ladder.md describes them, and a test pins them.
 const encodingVersion = 1
 
 const (

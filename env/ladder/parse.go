@@ -1,7 +1,6 @@
 package ladder
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,25 +8,19 @@ import (
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
+	"github.com/rlcard/rlcard/env/internal/common"
 )
 
 // ParseView rebuilds the public facts from the history, and holds the rest of the
 // view against them. A player whose turn it seems to be is taken to be the mover.
 func (g *game) ParseView(player int, data []byte) (env.View, error) {
-	r := reader{View: &View{g, player, new(public), new(private), new(menu)}}
-	if err := json.Unmarshal(data, &r.wire); err != nil {
-		return nil, fmt.Errorf("the view is not Ladder's: %w", err)
-	}
-	if player < 0 || player >= g.players {
-		return nil, fmt.Errorf("player must be from 0 to %d, not %d", g.players-1, player)
-	}
-	for _, step := range []func() error{r.readHand, r.readHistory, r.checkPublic, r.readPhase, r.checkCards} {
-		if err := step(); err != nil {
-			return nil, fmt.Errorf("impossible view: %w", err)
-		}
+	r := reader{View: &View{g, player, new(public), new(private), new(actionList)}}
+	err := common.ParseView("Ladder", player, g.players, data, &r.wire, r.readHand, r.readHistory, r.checkPublic, r.readPhase, r.checkCards)
+	if err != nil {
+		return nil, err
 	}
 	if r.own.asked != waiting {
-		r.menu.fill(r.own.legal(r.public))
+		r.actions.fill(r.own.legal(r.public))
 	}
 	return r.View, nil
 }

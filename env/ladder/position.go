@@ -9,7 +9,7 @@ import (
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
-	"github.com/rlcard/rlcard/env/internal/numbers"
+	"github.com/rlcard/rlcard/env/internal/common"
 )
 
 // Position is what a person sees when they are to move. They are player 0, and the
@@ -34,7 +34,7 @@ func (p Position) View(table env.Game, rng *env.Rand) (view *View, assumed []str
 		return nil, nil, err
 	}
 	if p.Taken != nil {
-		return p.complete(g, numbers.Sum(p.Taken), rng)
+		return p.complete(g, common.Sum(p.Taken), rng)
 	}
 	for finished := range cards.Suits {
 		view, assumed, misfit := p.complete(g, finished, rng)
@@ -59,7 +59,7 @@ func (p *Position) check(g *game) error {
 		return fmt.Errorf("only the variant multi has several ladders: give the top card alone, not %v", p.Tops)
 	case p.Taken != nil && len(p.Taken) != 1 && len(p.Taken) != g.players:
 		return fmt.Errorf("the ladders taken need one number for all, or one for each of the %d players", g.players)
-	case slices.ContainsFunc(p.Taken, func(n int) bool { return n < 0 || n > cards.Suits }) || numbers.Sum(p.Taken)+p.Tops.Len() > cards.Suits:
+	case slices.ContainsFunc(p.Taken, func(n int) bool { return n < 0 || n > cards.Suits }) || common.Sum(p.Taken)+p.Tops.Len() > cards.Suits:
 		return fmt.Errorf("the deck makes only %d ladders", cards.Suits)
 	case p.CardsLeft == nil:
 		return nil
@@ -75,7 +75,7 @@ func (p *Position) check(g *game) error {
 
 // complete makes the view in which a given number of ladders are finished.
 func (p *Position) complete(g *game, finished int, rng *env.Rand) (view *View, assumed []string, err error) {
-	now := moment{game: g}
+	now := snapshot{game: g}
 	height := finished
 	for rung := lastRung; rung >= 0; rung-- {
 		rank := g.rankOf[rung]
@@ -88,8 +88,8 @@ func (p *Position) complete(g *game, finished int, rng *env.Rand) (view *View, a
 	}
 	left := append([]int{p.Hand.Len()}, p.CardsLeft...)
 	if p.CardsLeft == nil {
-		left = now.guessCardsLeft()
-		assumed = append(assumed, fmt.Sprintf("Cards left, from your left: %s.", numbers.Join(left[1:])))
+		left = now.assumeCardsLeft()
+		assumed = append(assumed, fmt.Sprintf("Cards left, from your left: %s.", common.Join(left[1:])))
 	}
 	copy(now.left[:], left)
 	asked, last, said, err := now.question(p.Phase)
@@ -108,24 +108,24 @@ func (p *Position) complete(g *game, finished int, rng *env.Rand) (view *View, a
 	return view, append(assumed, said...), nil
 }
 
-// guessCardsLeft makes every hand the size of player 0's, or as near to it as the cards allow.
-func (m *moment) guessCardsLeft() []int {
-	g, played := m.game, numbers.Sum(m.played[:])
-	left := slices.Repeat([]int{numbers.Sum(m.hands[0][:])}, g.players)
+// assumeCardsLeft makes every hand the size of player 0's, or as near to it as the cards allow.
+func (m *snapshot) assumeCardsLeft() []int {
+	g, played := m.game, common.Sum(m.played[:])
+	left := slices.Repeat([]int{common.Sum(m.hands[0][:])}, g.players)
 	others := left[1:]
 	for shortfall(left, g.hand) >= played && slices.Min(others) < g.hand { // leave room for a draw
 		others[slices.Index(others, slices.Min(others))]++
 	}
-	for numbers.Sum(left)+played > deckSize && slices.Max(others) > 1 {
+	for common.Sum(left)+played > deckSize && slices.Max(others) > 1 {
 		others[slices.Index(others, slices.Max(others))]--
 	}
 	return left
 }
 
-func (m *moment) checkCounts(asked question) error {
-	g, played := m.game, numbers.Sum(m.played[:])
+func (m *snapshot) checkCounts(asked question) error {
+	g, played := m.game, common.Sum(m.played[:])
 	left := m.left[:g.players]
-	if held := numbers.Sum(left); held+played > deckSize {
+	if held := common.Sum(left); held+played > deckSize {
 		return fmt.Errorf("the players hold %d cards and the ladders have %d, but the deck has only %d", held, played, deckSize)
 	}
 	if gone := shortfall(left, g.hand); gone > played {
@@ -138,7 +138,7 @@ func (m *moment) checkCounts(asked question) error {
 }
 
 // question works out what player 0 is asked, and the move of theirs that led to it, or else Pass.
-func (m *moment) question(phase Phase) (asked question, last env.Action, assumed []string, err error) {
+func (m *snapshot) question(phase Phase) (asked question, last env.Action, assumed []string, err error) {
 	g, playable := m.game, m.playable(0)
 	asked = onTurn
 	switch Phase(strings.ToLower(strings.TrimSpace(string(phase)))) {

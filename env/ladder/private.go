@@ -78,23 +78,23 @@ func (o *private) canRun(g *game, played env.Action) bool {
 	return g.has(adjustable) && plays && o.held>>(rung+1)&1 == 1
 }
 
-// menu holds the mover's legal actions.
-type menu struct {
+// actionList holds the mover's legal actions.
+type actionList struct {
 	set     uint16 // a bit for each
 	size    uint8
 	actions [actionCount]env.Action
 }
 
 // fill takes a set that is not empty.
-func (m *menu) fill(set uint16) {
-	m.set, m.size, m.actions[0] = set, 1, env.Action(lowest(set))
+func (l *actionList) fill(set uint16) {
+	l.set, l.size, l.actions[0] = set, 1, env.Action(lowest(set))
 	for set &= set - 1; set != 0; set &= set - 1 {
-		m.actions[m.size] = env.Action(lowest(set))
-		m.size++
+		l.actions[l.size] = env.Action(lowest(set))
+		l.size++
 	}
 }
 
-func (m *menu) list() []env.Action { return m.actions[:m.size] }
+func (l *actionList) list() []env.Action { return l.actions[:l.size] }
 
 // bit returns 1 or 0, without a branch.
 func bit(on bool) (n uint8) {

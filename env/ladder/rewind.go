@@ -5,14 +5,14 @@ import (
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
-	"github.com/rlcard/rlcard/env/internal/numbers"
+	"github.com/rlcard/rlcard/env/internal/common"
 )
 
 // rewinds is how often invent tries to get back to a deal.
 const rewinds = 5000
 
-// moment is a game with no history, which can be played backwards to find one.
-type moment struct {
+// snapshot is a game with no history, which can be played backwards to find one.
+type snapshot struct {
 	game   *game
 	hands  [maxPlayers]Counts
 	left   [maxPlayers]int
@@ -21,9 +21,9 @@ type moment struct {
 	undone []move // latest first
 }
 
-// invent returns player 0's view with a history that leads to the moment, or nil if it
+// invent returns player 0's view with a history that leads to the snapshot, or nil if it
 // finds none. Unless last is Pass, the history ends with that move of theirs.
-func (m *moment) invent(asked question, last env.Action, rng *env.Rand) *View {
+func (m *snapshot) invent(asked question, last env.Action, rng *env.Rand) *View {
 	for range rewinds {
 		past := *m
 		past.taken = slices.Clone(m.taken)
@@ -38,7 +38,7 @@ func (m *moment) invent(asked question, last env.Action, rng *env.Rand) *View {
 	return nil
 }
 
-func (m *moment) view(undone []move, asked question) *View {
+func (m *snapshot) view(undone []move, asked question) *View {
 	g, p, own := m.game, new(public), new(private)
 	p.begin(g, 0)
 	for _, move := range slices.Backward(undone) {
@@ -55,12 +55,12 @@ func (m *moment) view(undone []move, asked question) *View {
 	if asked != onTurn || own.asked == onClaim && own.hand[0] == 0 { // another may be about to open
 		p.endTurn(0)
 	}
-	view := &View{g, 0, p, own, new(menu)}
-	view.menu.fill(own.legal(p))
+	view := &View{g, 0, p, own, new(actionList)}
+	view.actions.fill(own.legal(p))
 	return view
 }
 
-func (m *moment) dealOthers(rng *env.Rand) {
+func (m *snapshot) dealOthers(rng *env.Rand) {
 	var unseen Counts
 	for rung := range unseen {
 		unseen[rung] = cards.Suits - m.played[rung] - m.hands[0][rung]
@@ -76,7 +76,7 @@ func (m *moment) dealOthers(rng *env.Rand) {
 }
 
 // rewind takes back moves at random, and reports whether it got back to the deal.
-func (m *moment) rewind(last env.Action, rng *env.Rand) bool {
+func (m *snapshot) rewind(last env.Action, rng *env.Rand) bool {
 	if rung, plays := Rung(last); plays && !m.unplay(0, rung) || last == Draw && !m.undraw(0, rng) {
 		return false
 	}
@@ -85,7 +85,7 @@ func (m *moment) rewind(last env.Action, rng *env.Rand) bool {
 		return slices.ContainsFunc(players, func(player int) bool { return m.undraw(player, rng) })
 	}
 	for {
-		plays, draws := numbers.Sum(m.played[:]), m.draws()
+		plays, draws := common.Sum(m.played[:]), m.draws()
 		if plays+draws == 0 {
 			return true
 		}
@@ -108,7 +108,7 @@ func (m *moment) rewind(last env.Action, rng *env.Rand) bool {
 }
 
 // unplay gives a ladder's top card back to a player, if they can have played it.
-func (m *moment) unplay(player, rung int) bool {
+func (m *snapshot) unplay(player, rung int) bool {
 	counted := rung == lastRung && m.taken != nil
 	if m.left[player] >= m.game.hand && m.spare() == 0 || counted && m.taken[player] == 0 {
 		return false
@@ -124,7 +124,7 @@ func (m *moment) unplay(player, rung int) bool {
 }
 
 // undraw puts a card back on the stock, if that leaves the player with nothing to play.
-func (m *moment) undraw(player int, rng *env.Rand) bool {
+func (m *snapshot) undraw(player int, rng *env.Rand) bool {
 	g, choices := m.game, m.playable(player)
 	mustFit := g.has(crazy) && player != m.drawing() && m.stock() > 0
 	if m.left[player] < 2 || m.left[player] <= g.hand && m.spare() == 0 || len(choices) > 1 || len(choices) == 0 && mustFit {
@@ -141,7 +141,7 @@ func (m *moment) undraw(player int, rng *env.Rand) bool {
 
 // undrawRun takes back one more of a run of draws: in Crazy Ladder a hand grows in no other way.
 // Player 0 need not be in one now, since another player's may have emptied the stock.
-func (m *moment) undrawRun(rng *env.Rand) bool {
+func (m *snapshot) undrawRun(rng *env.Rand) bool {
 	player := m.drawing()
 	if player == env.Nobody || len(m.undone) == 0 && m.stock() == 0 && rng.IntN(2) == 0 {
 		return false
@@ -150,7 +150,7 @@ func (m *moment) undrawRun(rng *env.Rand) bool {
 }
 
 // drawing returns who draws next, or may yet: player 0, before any move is taken back.
-func (m *moment) drawing() int {
+func (m *snapshot) drawing() int {
 	if len(m.undone) == 0 {
 		return 0
 	}
@@ -160,22 +160,22 @@ func (m *moment) drawing() int {
 	return env.Nobody
 }
 
-func (m *moment) stock() int {
-	return deckSize - numbers.Sum(m.left[:]) - numbers.Sum(m.played[:])
+func (m *snapshot) stock() int {
+	return deckSize - common.Sum(m.left[:]) - common.Sum(m.played[:])
 }
 
 // draws returns how many cards have left the stock.
-func (m *moment) draws() int {
+func (m *snapshot) draws() int {
 	return deckSize - m.game.players*m.game.hand - m.stock()
 }
 
 // spare returns how many played cards are not needed to fill the hands up again.
-func (m *moment) spare() int {
-	return numbers.Sum(m.played[:]) - shortfall(m.left[:m.game.players], m.game.hand)
+func (m *snapshot) spare() int {
+	return common.Sum(m.played[:]) - shortfall(m.left[:m.game.players], m.game.hand)
 }
 
 // tops lists the rungs that may have been played last.
-func (m *moment) tops() (rungs []int) {
+func (m *snapshot) tops() (rungs []int) {
 	for rung := range lastRung {
 		if m.played[rung] > m.played[rung+1] {
 			rungs = append(rungs, rung)
@@ -188,7 +188,7 @@ func (m *moment) tops() (rungs []int) {
 }
 
 // playable lists a player's cards that a ladder needs.
-func (m *moment) playable(player int) []uint8 {
+func (m *snapshot) playable(player int) []uint8 {
 	return slices.DeleteFunc(m.hands[player].list(), func(rung uint8) bool {
 		if rung == 0 {
 			return !m.game.has(multi) && m.played[0] > m.played[lastRung]

@@ -6,44 +6,44 @@ import (
 	"github.com/rlcard/rlcard/env"
 )
 
-// swapsPerCard is how long Sample stirs a guess, to even out the order in which match fills slots.
+// swapsPerCard is how long Sample shuffles a deal, to even out the order in which match fills slots.
 const swapsPerCard = 8
 
-// Sample guesses the other hands, the stock and the order of a race. The game
+// Sample deals the other hands, the stock and the order of a race. The game
 // that it returns stands at this position, with no moves to play.
 //
-// Every guess agrees with what the rules forced: a player who drew or passed had
+// Every deal agrees with what the rules forced: a player who drew or passed had
 // nothing to play, one who stopped drawing in Crazy Ladder had found a playable
 // card, and one who made no claim had too few kings. It assumes nothing of their choices.
 func (v *View) Sample(rng *env.Rand) (env.Env, []env.Action) {
-	t := v.game.newTable(&state{public: *v.public, chance: env.Seeded(rng.Uint64())})
-	t.private[v.player] = *v.own
-	slots, rungs := v.guess(rng)
-	hands := len(slots) - t.stock
+	e := v.game.newEnvironment(&state{public: *v.public, chance: env.Seeded(rng.Uint64())})
+	e.private[v.player] = *v.own
+	slots, rungs := v.sampleSlots(rng)
+	hands := len(slots) - e.stock
 	for i, s := range slots[:hands] {
-		t.private[s.owner].add(rungs[i])
+		e.private[s.owner].add(rungs[i])
 	}
-	copy(t.pile[:], rungs[hands:])
-	t.resume(v)
-	return t, nil
+	copy(e.pile[:], rungs[hands:])
+	e.resume(v)
+	return e, nil
 }
 
-// guess returns the hidden slots, and a rung for each.
-func (v *View) guess(rng *env.Rand) ([]slot, []uint8) {
+// sampleSlots returns the hidden slots, and a rung for each.
+func (v *View) sampleSlots(rng *env.Rand) ([]slot, []uint8) {
 	all, _ := v.evidence() // a View's history is always possible
 	slots, rungs, king := v.hidden(&all), v.Unseen().list(), uint8(v.game.king)
 	env.Shuffle(rungs, rng)
 
-	// room has how many more kings each owner may take.
-	room := [maxPlayers + 1]int{inStock: deckSize}
+	// quota has how many more kings each owner may take.
+	quota := [maxPlayers + 1]int{inStock: deckSize}
 	for player, h := range all {
-		room[player] = int(h.kings)
+		quota[player] = int(h.kings)
 	}
-	if !match(limitKings(slots, king, room), rungs) { // so someone is about to claim, or has
+	if !match(limitKings(slots, king, quota), rungs) { // so someone is about to claim, or has
 		match(slots, rungs)
 	}
 	for i, s := range slots {
-		room[s.owner] -= int(bit(rungs[i] == king))
+		quota[s.owner] -= int(bit(rungs[i] == king))
 	}
 
 	for range swapsPerCard * len(slots) {
@@ -55,51 +55,51 @@ func (v *View) guess(rng *env.Rand) ([]slot, []uint8) {
 			continue
 		}
 		if from, to := slots[i].owner, slots[j].owner; rungs[i] == king && rungs[j] != king && from != to {
-			if room[to] <= 0 {
+			if quota[to] <= 0 {
 				continue
 			}
-			room[from]++
-			room[to]--
+			quota[from]++
+			quota[to]--
 		}
 		rungs[i], rungs[j] = rungs[j], rungs[i]
 	}
 	return slots, rungs
 }
 
-// limitKings lets only as many of each owner's slots be kings as there is room
-// for. It keeps the oldest, which rules out no hand: see hint.play.
-func limitKings(slots []slot, king uint8, room [maxPlayers + 1]int) []slot {
+// limitKings lets only as many of each owner's slots be kings as its quota
+// allows. It keeps the oldest, which rules out no hand: see constraint.play.
+func limitKings(slots []slot, king uint8, quota [maxPlayers + 1]int) []slot {
 	slots = slices.Clone(slots)
 	for i, s := range slots {
-		room[s.owner] -= int(s.rungs >> king & 1)
-		if room[s.owner] < 0 {
+		quota[s.owner] -= int(s.rungs >> king & 1)
+		if quota[s.owner] < 0 {
 			slots[i].rungs &^= 1 << king
 		}
 	}
 	return slots
 }
 
-// resume finds the mover of a guessed game: the view's player, if they are asked anything.
-func (t *table) resume(v *View) {
-	drawer := t.drawer(t.game)
+// resume finds the mover of a sampled game: the view's player, if they are asked anything.
+func (e *environment) resume(v *View) {
+	drawer := e.drawer(e.game)
 	if drawer != env.Nobody && drawer != v.player && drawer != v.Turn() { // they must have kept their card
-		t.private[drawer].passes[t.moves] = 1
+		e.private[drawer].passes[e.moves] = 1
 	}
 	switch asked := v.own.asked; {
-	case t.over():
-		t.end()
+	case e.over():
+		e.end()
 	case asked == onRace: // those before the player have passed
-		t.lineUp()
-		t.nextRacer = slices.Index(t.racers[:t.racing], v.player)
-		t.askRacer()
+		e.lineUp()
+		e.nextRacer = slices.Index(e.racers[:e.racing], v.player)
+		e.askRacer()
 	case asked != waiting:
-		t.ask(v.player, asked)
-	case t.askClaim():
-	case drawer == v.Turn() && t.private[drawer].held&t.needed != 0:
-		t.ask(drawer, onDrawn)
-	case drawer == v.Turn(), t.moves == 0:
-		t.ask(v.Turn(), onTurn)
+		e.ask(v.player, asked)
+	case e.askClaim():
+	case drawer == v.Turn() && e.private[drawer].held&e.needed != 0:
+		e.ask(drawer, onDrawn)
+	case drawer == v.Turn(), e.moves == 0:
+		e.ask(v.Turn(), onTurn)
 	default:
-		t.nextTurn()
+		e.nextTurn()
 	}
 }

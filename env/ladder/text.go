@@ -15,11 +15,11 @@ func (v *View) String() string {
 	})
 }
 
-func (t *table) String() string {
-	g := t.game
-	text := t.text(g, t.views[max(t.mover, 0)].situation(), func(player int) string { return g.show(t.private[player].hand.list()) })
-	if t.stock > 0 {
-		text += "\n  stock, top last: " + g.show(t.pile[:t.stock])
+func (e *environment) String() string {
+	g := e.game
+	text := e.text(g, e.views[max(e.mover, 0)].situation(), func(player int) string { return g.show(e.private[player].hand.list()) })
+	if e.stock > 0 {
+		text += "\n  stock, top last: " + g.show(e.pile[:e.stock])
 	}
 	return text
 }

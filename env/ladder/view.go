@@ -8,11 +8,11 @@ import (
 // View is the env.View of this game. It reaches the public facts and its own
 // player's cards, and nothing else. Assert an env.View to *View to write an agent.
 type View struct {
-	game   *game
-	player int
-	public *public
-	own    *private
-	menu   *menu // the mover's; read only when that is this player
+	game    *game
+	player  int
+	public  *public
+	own     *private
+	actions *actionList // the mover's; read only when that is this player
 }
 
 // Phase is the kind of move that a player is asked for, as the bot protocol spells it.
@@ -43,7 +43,7 @@ func (v *View) Legal() []env.Action {
 	if v.own.asked == waiting {
 		return nil
 	}
-	return v.menu.list()
+	return v.actions.list()
 }
 
 // Greedy takes the first action that is not a pass.
@@ -112,3 +112,18 @@ func (v *View) CardsLeft(player int) int { return int(v.public.seats[player].lef
 
 // Taken returns how many ladders a player has finished.
 func (v *View) Taken(player int) int { return int(v.public.seats[player].taken) }
+
+// OutOfTurn reports whether the player is asked about a run that began in a race.
+func (v *View) OutOfTurn() bool { return v.own.asked == onRun && v.own.raced }
+
+// History lists the visible moves, and the player's own passes by choice.
+func (v *View) History() []env.Move {
+	moves := make([]env.Move, 0, v.public.moves)
+	for i, m := range v.public.history[:v.public.moves] {
+		moves = append(moves, env.Move{Player: int(m.player), Action: env.Action(m.action)})
+		for range v.own.passes[i+1] {
+			moves = append(moves, env.Move{Player: v.player, Action: Pass})
+		}
+	}
+	return moves
+}

@@ -1,5 +1,5 @@
 // Package record writes, reads and referees game records: one line of JSON a game.
-// docs/formats.md describes them.
+// docs/evaluation.md describes them.
 package record
 
 import (

@@ -1,7 +1,7 @@
 // Package ruler is Peasant to Ruler, by Dave Eyerly: a climbing game whose
 // finishing order gives titles, seats and a trade of cards in the next round.
 //
-// docs/games.md has the rules, and docs/environment.md the encoding.
+// docs/ruler.md has the rules and the encodings.
 package ruler
 
 import (
@@ -90,9 +90,9 @@ func (g *game) Spec() env.Spec {
 }
 
 func (g *game) New() env.Env {
-	t := g.newTable(state{})
-	t.Reset(0)
-	return t
+	e := g.newEnvironment(state{})
+	e.Reset(0)
+	return e
 }
 
 func (g *game) actions() int { return 1 + (g.copies+1)*cards.Ranks }

@@ -8,7 +8,7 @@ import (
 )
 
 // encodingVersion covers the action numbers, Observe and Features. Stored models
-// depend on all three: docs/environment.md describes them, and a test pins them.
+// depend on all three: docs/ruler.md describes them, and a test pins them.
 const encodingVersion = 1
 
 const (

@@ -1,40 +1,40 @@
 package ruler
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
+	"github.com/rlcard/rlcard/env/internal/common"
 )
 
 // ParseView rebuilds the public facts from the history, and holds the rest of the view against them.
 func (g *game) ParseView(player int, data []byte) (env.View, error) {
-	var w wireView
-	if err := json.Unmarshal(data, &w); err != nil {
-		return nil, fmt.Errorf("the view is not Ruler's: %w", err)
+	r := reader{View: g.newView(player, private{})}
+	err := common.ParseView("Ruler", player, g.players, data, &r.given, r.readSeats, r.readHistory, r.checkPublic, r.readCards, r.checkCards)
+	if err != nil {
+		return nil, err
 	}
-	if player < 0 || player >= g.players {
-		return nil, fmt.Errorf("player must be from 0 to %d, not %d", g.players-1, player)
-	}
-	v := &View{g, player, new(public), new(private), new([]move), new([]env.Action)}
-	for _, step := range []func(*wireView) error{v.readSeats, v.readHistory, v.checkPublic, v.readCards} {
-		if err := step(&w); err != nil {
-			return nil, fmt.Errorf("impossible view: %w", err)
-		}
-	}
-	if err := v.checkCards(); err != nil {
-		return nil, fmt.Errorf("impossible view: %w", err)
-	}
-	*v.actions = v.public.legal(nil, g, &v.own.hand)
-	return v, nil
+	*r.actions = r.public.legal(nil, g, &r.own.hand)
+	return r.View, nil
+}
+
+// newView returns a view that belongs to no environment.
+func (g *game) newView(player int, own private) *View {
+	return &View{g, player, new(public), &own, new([]move), new([]env.Action)}
+}
+
+// reader fills in a View from its JSON.
+type reader struct {
+	*View
+	given wireView
 }
 
 // readSeats starts the round, and makes as many gifts as the view shows.
-func (v *View) readSeats(w *wireView) error {
-	g, p := v.game, v.public
+func (r *reader) readSeats() error {
+	g, p, w := r.game, r.public, &r.given
 	if w.Round < 1 || w.Round > g.rounds {
 		return fmt.Errorf("round must be from 1 to %d, not %d", g.rounds, w.Round)
 	}
@@ -50,34 +50,34 @@ func (v *View) readSeats(w *wireView) error {
 		playerAt[seat] = uint8(player)
 	}
 	p.begin(g, w.Round-1, playerAt)
-	for p.trading(g) && (len(w.History) > 0 || !slices.Equal(v.wire().CardsLeft, w.CardsLeft)) {
+	for p.trading(g) && (len(w.History) > 0 || !slices.Equal(r.wire().CardsLeft, w.CardsLeft)) {
 		p.give(g)
 	}
 	return nil
 }
 
-func (v *View) readHistory(w *wireView) error {
-	g, p := v.game, v.public
+func (r *reader) readHistory() error {
+	g, p, w := r.game, r.public, &r.given
 	for i, m := range w.History {
 		a, err := g.ParseAction(m.Action)
 		if err != nil {
 			return fmt.Errorf("history, move %d: %w", i+1, err)
 		}
 		unplayed := g.all.Minus(p.played)
-		if _, count := Cards(a); m.Player != p.mover() || !p.allows(g, &unplayed, a) || count > v.CardsLeft(m.Player) {
+		if _, count := Cards(a); m.Player != p.mover() || !p.allows(g, &unplayed, a) || count > r.CardsLeft(m.Player) {
 			return fmt.Errorf("history, move %d: player %d cannot play %s there", i+1, m.Player, m.Action)
 		}
-		*v.history = append(*v.history, move{uint8(m.Player), uint8(a)})
+		*r.history = append(*r.history, move{uint8(m.Player), uint8(a)})
 		p.play(g, a)
 	}
 	return nil
 }
 
-func (v *View) checkPublic(w *wireView) error {
-	want := v.wire()
+func (r *reader) checkPublic() error {
+	w, want := &r.given, r.wire()
 	if w.Top != nil {
-		if a, err := v.game.ParseAction(w.Top.Action); err == nil {
-			w.Top.Action = v.game.ActionName(a)
+		if a, err := r.game.ParseAction(w.Top.Action); err == nil {
+			w.Top.Action = r.game.ActionName(a)
 		}
 	}
 	switch {
@@ -93,11 +93,11 @@ func (v *View) checkPublic(w *wireView) error {
 	return nil
 }
 
-func (v *View) readCards(w *wireView) (err error) {
+func (r *reader) readCards() (err error) {
 	read := func(dst *cards.Counts, field string, names []string) {
 		for _, name := range names {
 			rank, bad := cards.ParseRank(name)
-			if bad == nil && dst[rank] == v.game.all[rank] {
+			if bad == nil && dst[rank] == r.game.all[rank] {
 				bad = fmt.Errorf("this table has only %d cards of rank %v", dst[rank], rank)
 			}
 			if bad != nil {
@@ -107,9 +107,9 @@ func (v *View) readCards(w *wireView) (err error) {
 			dst[rank]++
 		}
 	}
-	read(&v.own.got, "got", w.Got)
-	read(&v.own.gave, "gave", w.Gave)
-	read(&v.own.hand, "hand", w.Hand)
+	read(&r.own.got, "got", r.given.Got)
+	read(&r.own.gave, "gave", r.given.Gave)
+	read(&r.own.hand, "hand", r.given.Hand)
 	return err
 }
 

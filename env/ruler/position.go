@@ -34,10 +34,10 @@ func (p Position) View(table env.Game, rng *env.Rand) (view *View, assumed []str
 	}
 	seats, err := p.seats(g)
 	for _, seat := range seats {
-		s := sketch{Position: p, game: g, me: seat, rng: rng}
-		misfit := s.complete()
+		b := viewBuilder{Position: p, game: g, me: seat, rng: rng}
+		misfit := b.complete()
 		if misfit == nil {
-			return s.view, s.assumed, nil
+			return b.view, b.assumed, nil
 		}
 		if err == nil {
 			err = misfit

@@ -8,14 +8,14 @@ import (
 // hands holds a hand for each seat.
 type hands [maxPlayers]cards.Counts
 
-// candidates is how many guesses Sample chooses among when others have traded.
+// candidates is how many deals Sample chooses among when others have traded.
 const candidates = 32
 
-// Sample guesses the other hands. The game that it returns stands before this
+// Sample deals the other hands. The game that it returns stands before this
 // round's first lead, and the moves are the round's history.
 //
-// The player's own trade binds the guess. Other trades only weigh it, since a
-// tribute may have been handed back: guesses count for more when the gifts can
+// The player's own trade binds the deal. Other trades only weigh it, since a
+// tribute may have been handed back: deals count for more when the gifts can
 // have been low cards.
 func (v *View) Sample(rng *env.Rand) (env.Env, []env.Action) {
 	g, p := v.game, v.public
@@ -26,13 +26,13 @@ func (v *View) Sample(rng *env.Rand) (env.Env, []env.Action) {
 	var chosen hands
 	total := 0.0
 	for range tries {
-		guess, weight := v.guess(rng), 1.0
+		deal, weight := v.sampleHands(rng), 1.0
 		for _, t := range trades {
-			weight *= t.plausibility(&guess, p.givenIn(g, t))
+			weight *= t.plausibility(&deal, p.givenIn(g, t))
 		}
 		total += weight
 		if rng.Float64()*total <= weight {
-			chosen = guess
+			chosen = deal
 		}
 	}
 
@@ -55,7 +55,7 @@ func (v *View) Sample(rng *env.Rand) (env.Env, []env.Action) {
 	for i, m := range *v.history {
 		moves[i] = env.Action(m.action)
 	}
-	return g.newTable(s), moves
+	return g.newEnvironment(s), moves
 }
 
 // beginPlay starts a round at its first lead.
@@ -87,13 +87,13 @@ func (v *View) ceiling() cards.Rank {
 	return cards.Ace
 }
 
-// guess shares out the unseen cards. Each hand includes what its seat has played.
-func (v *View) guess(rng *env.Rand) (guess hands) {
+// sampleHands shares out the unseen cards. Each hand includes what its seat has played.
+func (v *View) sampleHands(rng *env.Rand) (deal hands) {
 	me, partner := v.seat(), v.game.partner(v.seat())
-	v.withPartner(&guess[partner])
+	v.withPartner(&deal[partner])
 	var buffer [maxCopies * cards.Ranks]cards.Rank
 	pool, eligible, ceiling := buffer[:0], 0, v.ceiling()
-	for rank, n := range v.Unseen().Minus(guess[partner]) {
+	for rank, n := range v.Unseen().Minus(deal[partner]) {
 		for range n {
 			pool = append(pool, cards.Rank(rank))
 		}
@@ -102,19 +102,19 @@ func (v *View) guess(rng *env.Rand) (guess hands) {
 		}
 	}
 	fill := func(seat, from int) { // from the first cards of the pool
-		for range int(v.public.seats[seat].left) - guess[seat].Len() {
+		for range int(v.public.seats[seat].left) - deal[seat].Len() {
 			i := rng.IntN(from)
-			guess[seat][pool[i]]++
+			deal[seat][pool[i]]++
 			pool[i], pool, from = pool[0], pool[1:], from-1
 		}
 	}
-	guess[me] = v.own.hand
+	deal[me] = v.own.hand
 	fill(partner, eligible)
 	for seat := range v.game.players {
 		fill(seat, len(pool))
-		guess[seat] = guess[seat].Plus(v.public.seats[seat].played)
+		deal[seat] = deal[seat].Plus(v.public.seats[seat].played)
 	}
-	return guess
+	return deal
 }
 
 // split takes the gifts to be the low seat's lowest cards, and returns them with

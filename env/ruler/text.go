@@ -25,8 +25,8 @@ func (v *View) String() string {
 	return text
 }
 
-func (t *table) String() string {
-	return t.text(t.game, func(player int) string { return t.private[player].hand.String() })
+func (e *environment) String() string {
+	return e.text(e.game, func(player int) string { return e.private[player].hand.String() })
 }
 
 // text lists the seats, with each player's cards as hand words them.

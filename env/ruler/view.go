@@ -22,6 +22,45 @@ func (v *View) Player() int { return v.player }
 // Players returns how many players there are.
 func (v *View) Players() int { return v.game.players }
 
+// Round returns the round in progress, from 1, and how many the game has.
+func (v *View) Round() (round, rounds int) { return v.public.round + 1, v.game.rounds }
+
+// Seats lists the players clockwise from the dealer's left.
+func (v *View) Seats() []int {
+	players := make([]int, v.game.players)
+	for seat := range players {
+		players[seat] = int(v.public.playerAt[seat])
+	}
+	return players
+}
+
+// Finished lists the players who are out of cards, in finishing order.
+func (v *View) Finished() []int {
+	players := make([]int, v.public.out)
+	for place := range players {
+		players[place] = int(v.public.playerAt[v.public.finished[place]])
+	}
+	return players
+}
+
+// History lists this round's plays and passes. It leaves out the trades.
+func (v *View) History() []env.Move {
+	moves := make([]env.Move, len(*v.history))
+	for i, m := range *v.history {
+		moves[i] = env.Move{Player: int(m.player), Action: env.Action(m.action)}
+	}
+	return moves
+}
+
+// Played returns the cards that a player has played in this round.
+func (v *View) Played(player int) cards.Counts { return v.public.seats[v.Seat(player)].played }
+
+// Gave returns the cards that the player has handed over in this round, tribute included.
+func (v *View) Gave() cards.Counts { return v.own.gave }
+
+// Got returns the cards that the player has received in this round, tribute included.
+func (v *View) Got() cards.Counts { return v.own.got }
+
 // Legal lists the player's actions, weakest first, if they are to move.
 func (v *View) Legal() []env.Action {
 	if v.public.turn != v.seat() {

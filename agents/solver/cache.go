@@ -38,8 +38,8 @@ func keyOf(mover, other *hand, floor env.Action) (k key) {
 	return k
 }
 
-// table remembers solved positions in fixed memory, and prefers those that cost the most.
-type table struct {
+// cache remembers solved positions in fixed memory, and prefers those that cost the most.
+type cache struct {
 	buckets []bucket
 	age     uint8 // entries of another age are forgotten
 }
@@ -55,48 +55,48 @@ type entry struct {
 	result uint8 // twice the logarithm of the cost, plus 1 for a win
 }
 
-func newTable(bytes int) table {
-	return table{buckets: make([]bucket, max(bytes/bucketBytes, 1)), age: 1}
+func newCache(bytes int) cache {
+	return cache{buckets: make([]bucket, max(bytes/bucketBytes, 1)), age: 1}
 }
 
-func (t *table) forget() {
-	t.age++
-	if t.age == 0 {
-		clear(t.buckets)
-		t.age = 1
+func (c *cache) forget() {
+	c.age++
+	if c.age == 0 {
+		clear(c.buckets)
+		c.age = 1
 	}
 }
 
-func (t *table) bucket(k *key) *bucket {
+func (c *cache) bucket(k *key) *bucket {
 	high, low := bits.Mul64(
 		binary.LittleEndian.Uint64(k[:])^0x9e3779b97f4a7c15,
 		binary.LittleEndian.Uint64(k[len(k)-8:])^0xbf58476d1ce4e5b9)
-	i, _ := bits.Mul64((high^low)*0x94d049bb133111eb, uint64(len(t.buckets)))
-	return &t.buckets[i]
+	i, _ := bits.Mul64((high^low)*0x94d049bb133111eb, uint64(len(c.buckets)))
+	return &c.buckets[i]
 }
 
-func (t *table) get(k key) (won, known bool) {
-	b := t.bucket(&k)
+func (c *cache) get(k key) (won, known bool) {
+	b := c.bucket(&k)
 	for i := range b {
-		if e := &b[i]; e.key == k && e.age == t.age {
+		if e := &b[i]; e.key == k && e.age == c.age {
 			return e.result&1 == 1, true
 		}
 	}
 	return false, false
 }
 
-func (t *table) put(k key, won bool, cost int) {
-	b := t.bucket(&k)
+func (c *cache) put(k key, won bool, cost int) {
+	b := c.bucket(&k)
 	victim := &b[0]
 	for i := range b {
-		if e := &b[i]; e.age != t.age {
+		if e := &b[i]; e.age != c.age {
 			victim = e
 			break
 		} else if e.result < victim.result {
 			victim = e
 		}
 	}
-	*victim = entry{k, t.age, uint8(2 * bits.Len(uint(cost)))}
+	*victim = entry{k, c.age, uint8(2 * bits.Len(uint(cost)))}
 	if won {
 		victim.result++
 	}

@@ -7,31 +7,31 @@ import (
 	"github.com/rlcard/rlcard/env/ruler"
 )
 
-// outlook judges a position without a search, by how many answers each player
+// bounds judge a position without a search, by how many answers each player
 // has to the other's sets. The mover surely wins if they have more even when the
 // opponent alone may split sets, and surely loses if they have no more even when
-// they alone may. docs/solver.md has the proof.
-type outlook struct{ mover, other answers }
+// they alone may. docs/ruler.md has the proof.
+type bounds struct{ mover, other answers }
 
 // answers is how many targets a hand can beat, each with different cards: exactly,
 // if it plays its sets whole, and at most, if it splits them.
 type answers struct{ whole, split int }
 
-func judge(mover, other *hand, top env.Action) outlook {
-	o := outlook{mover.answers(other, top), other.answers(mover, ruler.Pass)}
+func boundsOf(mover, other *hand, top env.Action) bounds {
+	b := bounds{mover.answers(other, top), other.answers(mover, ruler.Pass)}
 	if top == ruler.Pass { // a lead is a target that any card beats
-		o.mover.whole = min(o.mover.whole+1, bits.OnesCount16(mover.atLeast[1]))
-		o.mover.split++
+		b.mover.whole = min(b.mover.whole+1, bits.OnesCount16(mover.atLeast[1]))
+		b.mover.split++
 	}
-	return o
+	return b
 }
 
-func (o outlook) won() bool  { return o.mover.whole > o.other.split }
-func (o outlook) lost() bool { return o.mover.split <= o.other.whole }
+func (b bounds) won() bool  { return b.mover.whole > b.other.split }
+func (b bounds) lost() bool { return b.mover.split <= b.other.whole }
 
-// promise is greater the likelier the mover is to win.
-func (o outlook) promise() int {
-	return o.mover.whole + o.mover.split - o.other.whole - o.other.split
+// margin is greater the likelier the mover is to win.
+func (b bounds) margin() int {
+	return b.mover.whole + b.mover.split - b.other.whole - b.other.split
 }
 
 // answers takes as targets the top play, if any, and all of the opponent's sets but

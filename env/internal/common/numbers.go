@@ -1,5 +1,4 @@
-// Package numbers sums and words the lists of counts in a typed position.
-package numbers
+package common
 
 import (
 	"strconv"
