@@ -11,6 +11,7 @@ import (
 
 	"github.com/rlcard/rlcard/agents/solver"
 	"github.com/rlcard/rlcard/cmd/internal/games"
+	typedruler "github.com/rlcard/rlcard/cmd/internal/games/ruler"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
 	"github.com/rlcard/rlcard/env/ruler"
@@ -100,7 +101,7 @@ func (a *app) solve(ctx context.Context, o *solveOptions) error {
 // position reads the typed position, and holds it against the table's deck.
 func (o *solveOptions) position(table env.Table) (p solver.Position, err error) {
 	p = solver.Position{Hand: o.hand.Counts, Other: o.other.Counts, Gifts: o.gifts}
-	if p.Top, err = o.top.Play(); err != nil {
+	if p.Top, err = typedruler.Play(&o.top); err != nil {
 		return p, err
 	}
 	decks := table.Options.Int("decks")

@@ -1,4 +1,3 @@
-// Package games holds what people type and see for each game.
 package games
 
 import (
@@ -7,9 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
-	"github.com/rlcard/rlcard/env/ruler"
 	"github.com/rlcard/rlcard/internal/fields"
 )
 
@@ -88,16 +85,13 @@ func (c *Cards) add(name string, count int) error {
 	return nil
 }
 
-// Play reads the cards as one play of Ruler. No cards are a Pass.
-func (c *Cards) Play() (env.Action, error) {
+// OneRank returns the cards' rank and number, or a count of 0 unless they are all of one rank.
+func (c *Cards) OneRank() (rank cards.Rank, count int) {
 	list := c.Counts.List()
-	switch {
-	case len(list) == 0:
-		return ruler.Pass, nil
-	case list[0] != list[len(list)-1]:
-		return 0, fmt.Errorf("a play is cards of one rank, such as 7x2, not %v", c.Counts)
+	if len(list) == 0 || list[0] != list[len(list)-1] {
+		return 0, 0
 	}
-	return ruler.Play(list[0], len(list)), nil
+	return list[0], len(list)
 }
 
 // CheckSuits refuses a card that the flags name more often than the decks hold it.

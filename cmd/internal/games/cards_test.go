@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/rlcard/rlcard/env"
+	_ "github.com/rlcard/rlcard/env/games"
 	"github.com/rlcard/rlcard/env/ladder"
 )
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/cmd/internal/games"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
 	"github.com/rlcard/rlcard/env/record"
@@ -25,7 +26,7 @@ type Match struct {
 	seed    uint64
 	opened  *record.Record // if the game came from one
 	deals   [][]cards.Card // those of opened; otherwise the seed decides
-	course  *course
+	game    *gameInProgress
 	stoodIn int // the first move that was not the person's own to make, or -1
 }
 
@@ -35,16 +36,12 @@ func New(ctx context.Context, setup Setup) (*Match, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.course = m.replay(nil, nil, nil)
+	m.game = m.replay(nil, nil, nil)
 	return m, m.advance(ctx)
 }
 
 func newMatch(setup Setup) (*Match, error) {
-	spec := setup.Game.Spec()
-	if pictures[spec.Table.Game] == nil {
-		return nil, fmt.Errorf("%s has no card table for people", spec.Table.Game)
-	}
-	if err := checkPerson(spec.Players, setup.Person); err != nil {
+	if err := checkPerson(setup.Game.Spec().Players, setup.Person); err != nil {
 		return nil, err
 	}
 	return &Match{setup: setup, seed: env.Nth(env.Stream(setup.Seed, "table"), setup.Deal), stoodIn: -1}, nil
@@ -54,14 +51,14 @@ func newMatch(setup Setup) (*Match, error) {
 func (m *Match) Setup() Setup { return m.setup }
 
 // Over reports whether the game has ended.
-func (m *Match) Over() bool { return m.course.env.Player() == env.Nobody }
+func (m *Match) Over() bool { return m.game.Env.Player() == env.Nobody }
 
 // Ask returns the person's choice, or nil once the game is over.
-func (m *Match) Ask() *Ask {
+func (m *Match) Ask() *games.Ask {
 	if m.Over() {
 		return nil
 	}
-	ask := m.course.picture.ask()
+	ask := m.game.renderer.Ask()
 	return &ask
 }
 
@@ -76,7 +73,7 @@ func (m *Match) Play(ctx context.Context, action, card string) error {
 		return fmt.Errorf("%w: %w", env.ErrIllegal, err)
 	}
 	return m.orNothing(func() error {
-		if err := m.course.step(move{action: a, card: card}); err != nil {
+		if err := m.game.step(games.Step{Action: a, Card: card}); err != nil {
 			return err
 		}
 		return m.advance(ctx)
@@ -88,7 +85,7 @@ func (m *Match) Finish(ctx context.Context) error {
 	if m.Over() {
 		return nil
 	}
-	m.stoodIn = len(m.course.moves)
+	m.stoodIn = len(m.game.moves)
 	err := m.orNothing(func() error { return m.advance(ctx) })
 	if err != nil {
 		m.stoodIn = -1
@@ -97,7 +94,7 @@ func (m *Match) Finish(ctx context.Context) error {
 }
 
 func (m *Match) orNothing(play func() error) error {
-	before := len(m.course.moves)
+	before := len(m.game.moves)
 	err := play()
 	if err != nil {
 		m.rewind(before)
@@ -108,7 +105,7 @@ func (m *Match) orNothing(play func() error) error {
 // CanUndo reports whether the person has a choice to take back. One made before
 // the latest deal or their latest draw stands: played differently, the cards that
 // they have seen since might go to another hand.
-func (m *Match) CanUndo() bool { return m.lastChoice() >= m.course.settled }
+func (m *Match) CanUndo() bool { return m.lastChoice() >= m.game.settled }
 
 // Undo returns to the person's last choice. The same move will get the same replies.
 func (m *Match) Undo() error {
@@ -120,7 +117,7 @@ func (m *Match) Undo() error {
 }
 
 func (m *Match) lastChoice() int {
-	for i, move := range slices.Backward(m.course.moves) {
+	for i, move := range slices.Backward(m.game.moves) {
 		if move.chosen {
 			return i
 		}
@@ -132,13 +129,13 @@ func (m *Match) lastChoice() int {
 func (m *Match) advance(ctx context.Context) error {
 	for {
 		m.raceFirst()
-		player := m.course.env.Player()
+		player := m.game.Env.Player()
 		if player == env.Nobody || player == m.setup.Person && m.stoodIn < 0 {
 			return nil
 		}
 		a, err := m.choose(ctx, player)
 		if err == nil {
-			err = m.course.step(move{action: a})
+			err = m.game.step(games.Step{Action: a})
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", m.setup.Names[player], err)
@@ -147,19 +144,19 @@ func (m *Match) advance(ctx context.Context) error {
 }
 
 func (m *Match) choose(ctx context.Context, player int) (env.Action, error) {
-	view := m.course.env.View(player)
+	view := m.game.Env.View(player)
 	choice := []env.Action{view.Legal()[0]}
 	if err := ctx.Err(); err != nil || len(view.Legal()) == 1 {
 		return choice[0], err
 	}
-	rng := env.NewRand(env.Nth(env.Stream(m.seed, "agents"), len(m.course.moves)))
+	rng := env.NewRand(env.Nth(env.Stream(m.seed, "agents"), len(m.game.moves)))
 	err := m.setup.Agents[player].Act(ctx, choice, []agents.Turn{{View: view, Rand: &rng}})
 	return choice[0], err
 }
 
 // raceFirst moves the person to the front of a race that has just been drawn.
 func (m *Match) raceFirst() {
-	races := m.course.script.Races
+	races := m.game.script.Races
 	if !m.setup.Clock || m.stoodIn >= 0 || len(races) == 0 {
 		return
 	}
@@ -167,38 +164,38 @@ func (m *Match) raceFirst() {
 	if at := slices.Index(race, m.setup.Person); at > 0 {
 		copy(race[1:], race[:at])
 		race[0] = m.setup.Person
-		m.rewind(len(m.course.moves))
+		m.rewind(len(m.game.moves))
 	}
 }
 
 // rewind keeps the first n moves.
 func (m *Match) rewind(n int) {
-	m.course = m.replay(m.course.moves[:n], m.course.script.Races, nil)
+	m.game = m.replay(m.game.moves[:n], m.game.script.Races, nil)
 }
 
 // replay plays moves that are known to be legal, and shows watch each event, if it is not nil.
-func (m *Match) replay(moves []move, races [][]int, watch func(*course)) *course {
-	c := newCourse(m.setup, m.seed, m.deals, races, watch)
+func (m *Match) replay(moves []move, races [][]int, watch func(*gameInProgress)) *gameInProgress {
+	g := m.start(races, watch)
 	for _, move := range moves {
-		_ = c.step(move)
+		_ = g.step(move.Step)
 	}
-	_, unused := c.script.Unused()
-	c.script.Races = c.script.Races[:len(c.script.Races)-unused]
-	return c
+	_, unused := g.script.Unused()
+	g.script.Races = g.script.Races[:len(g.script.Races)-unused]
+	return g
 }
 
 // Events returns all that the person has seen happen.
-func (m *Match) Events() []Event { return m.course.events }
+func (m *Match) Events() []games.Event { return m.game.events }
 
 // Scene returns the table as it stands.
-func (m *Match) Scene() Scene { return m.course.scene() }
+func (m *Match) Scene() games.Scene { return m.game.scene() }
 
 // Frames returns up to limit events, starting with number from, each with the table as it left it.
-func (m *Match) Frames(from, limit int) []Frame {
-	frames := []Frame{}
-	m.replay(m.course.moves, m.course.script.Races, func(c *course) {
-		if latest := len(c.events) - 1; latest >= from && len(frames) < limit {
-			frames = append(frames, Frame{c.events[latest], c.scene()})
+func (m *Match) Frames(from, limit int) []games.Frame {
+	frames := []games.Frame{}
+	m.replay(m.game.moves, m.game.script.Races, func(g *gameInProgress) {
+		if latest := len(g.events) - 1; latest >= from && len(frames) < limit {
+			frames = append(frames, games.Frame{Event: g.events[latest], Scene: g.scene()})
 		}
 	})
 	return frames

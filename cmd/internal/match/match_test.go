@@ -11,6 +11,9 @@ import (
 	"testing"
 
 	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/cmd/internal/games"
+	_ "github.com/rlcard/rlcard/cmd/internal/games/ladder"
+	_ "github.com/rlcard/rlcard/cmd/internal/games/ruler"
 	"github.com/rlcard/rlcard/cmd/internal/match"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/record"
@@ -42,7 +45,7 @@ func setup(table env.Table, deal int) match.Setup {
 }
 
 // playOut makes random moves to the end, and calls before, if given, ahead of each.
-func playOut(t *testing.T, s match.Setup, before func(*match.Match, match.Move)) *match.Match {
+func playOut(t *testing.T, s match.Setup, before func(*match.Match, games.Move)) *match.Match {
 	t.Helper()
 	m, rng := must(match.New(t.Context(), s)), env.NewRand(uint64(s.Deal))
 	for !m.Over() {
@@ -80,7 +83,7 @@ func viewOf(e env.Env, player int) (v view) {
 	return v
 }
 
-func ranks(cards []match.Card) []string {
+func ranks(cards []games.Card) []string {
 	names := []string{}
 	for _, card := range cards {
 		names = append(names, card.Rank)
@@ -92,8 +95,8 @@ func TestGamesSaveAsRecordsThatShowWhatThePersonWasShown(t *testing.T) {
 	for _, table := range tables {
 		for deal := range 6 {
 			s := setup(table, deal)
-			var shown []match.Scene
-			m := playOut(t, s, func(m *match.Match, _ match.Move) { shown = append(shown, m.Scene()) })
+			var shown []games.Scene
+			m := playOut(t, s, func(m *match.Match, _ games.Move) { shown = append(shown, m.Scene()) })
 			var file bytes.Buffer
 			if err := must(m.Record()).Write(&file); err != nil {
 				t.Fatal(err)
@@ -143,11 +146,11 @@ func TestLadderTellsThePersonsHistoryAndNoHiddenPass(t *testing.T) {
 			hidden += len(played.Moves) - len(want)
 			for _, event := range m.Events() {
 				switch {
-				case event.Kind == match.Play:
+				case event.Kind == games.Play:
 					got = append(got, seen{event.Player, "play:" + event.Cards[0].Rank})
-				case event.Kind == match.Draw && event.Player != s.Person && event.Cards != nil:
+				case event.Kind == games.Draw && event.Player != s.Person && event.Cards != nil:
 					t.Fatalf("%v: another's draw is shown: %+v", table, event)
-				case event.Kind == match.Draw, event.Kind == match.Pass:
+				case event.Kind == games.Draw, event.Kind == games.Pass:
 					got = append(got, seen{event.Player, string(event.Kind)})
 				case strings.Contains(event.Text, "claim"):
 					got = append(got, seen{event.Player, "claim"})
@@ -166,7 +169,7 @@ func TestLadderTellsThePersonsHistoryAndNoHiddenPass(t *testing.T) {
 func TestOnlyThoseWhoTradeSeeTheCards(t *testing.T) {
 	s, gifts := setup(tables[0], 0), map[bool]int{}
 	for _, event := range playOut(t, s, nil).Events() {
-		if party := event.Player == s.Person || event.To == s.Person; event.Kind == match.Give {
+		if party := event.Player == s.Person || event.To == s.Person; event.Kind == games.Give {
 			if gifts[party]++; party != (event.Cards != nil) || party != strings.ContainsAny(event.Text, "♠♥♦♣") {
 				t.Errorf("player %d is told %+v", s.Person, event)
 			}
@@ -209,7 +212,7 @@ func TestUndoNeverTakesBackCardsThatWereDealtOrDrawn(t *testing.T) {
 			t.Errorf("%v: undo after the end: %v", table, err)
 		}
 		var actions []string
-		playOut(t, s, func(_ *match.Match, move match.Move) { actions = append(actions, move.Action) })
+		playOut(t, s, func(_ *match.Match, move games.Move) { actions = append(actions, move.Action) })
 		for n := 0; n < len(actions); n += 3 {
 			m = must(match.New(t.Context(), s))
 			for _, action := range actions[:n] {
@@ -219,7 +222,7 @@ func TestUndoNeverTakesBackCardsThatWereDealtOrDrawn(t *testing.T) {
 			for m.Undo() == nil {
 			}
 			for _, event := range events[len(m.Events()):] {
-				if event.Kind == match.Deal || event.Kind == match.Draw && event.Player == s.Person {
+				if event.Kind == games.Deal || event.Kind == games.Draw && event.Player == s.Person {
 					t.Fatalf("%v: undo took back %q", table, event.Text)
 				}
 			}

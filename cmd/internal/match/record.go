@@ -7,6 +7,7 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/agents/advice"
+	"github.com/rlcard/rlcard/cmd/internal/games"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
 	"github.com/rlcard/rlcard/env/record"
@@ -23,11 +24,11 @@ func (m *Match) Record() (*record.Record, error) {
 	if m.opened != nil {
 		return m.opened, nil
 	}
-	actions := make([]env.Action, len(m.course.moves))
-	for i, move := range m.course.moves {
-		actions[i] = move.action
+	actions := make([]env.Action, len(m.game.moves))
+	for i, move := range m.game.moves {
+		actions[i] = move.Action
 	}
-	r, err := record.New(m.setup.Game, m.seed, actions, m.course.script.Races...)
+	r, err := record.New(m.setup.Game, m.seed, actions, m.game.script.Races...)
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +47,7 @@ func Open(r *record.Record, player int) (*Match, error) {
 	err := r.Replay(func(step record.Step) {
 		game = step.Game
 		if step.Number > 0 {
-			moves = append(moves, move{action: step.Action})
+			moves = append(moves, move{Step: games.Step{Action: step.Action}})
 		}
 	})
 	if err != nil {
@@ -66,7 +67,7 @@ func Open(r *record.Record, player int) (*Match, error) {
 		}
 		m.deals = append(m.deals, deck)
 	}
-	m.opened, m.course = r, m.replay(moves, r.Races, nil)
+	m.opened, m.game = r, m.replay(moves, r.Races, nil)
 	return m, nil
 }
 

@@ -34,17 +34,17 @@ func (m *Match) Hint(ctx context.Context) (Hint, error) {
 	if m.Over() {
 		return Hint{}, fmt.Errorf("%w: the game is over", ErrRefused)
 	}
-	return m.hint(ctx, m.course)
+	return m.hint(ctx, m.game)
 }
 
-func (m *Match) hint(ctx context.Context, c *course) (Hint, error) {
-	adviser := advice.New(c.Game, c.Agents[c.Person])
-	opinion, err := adviser.Advise(ctx, c.env.View(c.Person), env.Nth(env.Stream(m.seed, "hints"), len(c.events)))
+func (m *Match) hint(ctx context.Context, g *gameInProgress) (Hint, error) {
+	adviser := advice.New(g.Game, m.setup.Agents[g.Person])
+	opinion, err := adviser.Advise(ctx, g.Env.View(g.Person), env.Nth(env.Stream(m.seed, "hints"), len(g.events)))
 	if err != nil {
-		return Hint{}, fmt.Errorf("%s: %w", c.Names[c.Person], err)
+		return Hint{}, fmt.Errorf("%s: %w", m.setup.Names[g.Person], err)
 	}
-	hint := Hint{Adviser: c.Names[c.Person], Exact: opinion.Exact}
-	for i, move := range c.picture.ask().Moves {
+	hint := Hint{Adviser: m.setup.Names[g.Person], Exact: opinion.Exact}
+	for i, move := range g.renderer.Ask().Moves {
 		hint.Options = append(hint.Options, Option{opinion.Actions[i], move.Label, move.Action == opinion.Best})
 	}
 	return hint, nil
@@ -74,7 +74,7 @@ func (m *Match) Review(ctx context.Context) (Review, error) {
 	if !m.Over() {
 		return Review{}, fmt.Errorf("%w: the review comes after the game", ErrRefused)
 	}
-	moves := m.course.moves
+	moves := m.game.moves
 	if m.stoodIn >= 0 {
 		moves = moves[:m.stoodIn]
 	}
@@ -85,23 +85,23 @@ func (m *Match) Review(ctx context.Context) (Review, error) {
 		}
 	}
 	review.Skipped = max(left-maxReviewed, 0)
-	c := newCourse(m.setup, m.seed, m.deals, m.course.script.Races, nil)
+	g := m.start(m.game.script.Races, nil)
 	for _, move := range moves {
 		if move.chosen {
 			left--
 		}
 		if move.chosen && left < maxReviewed {
-			hint, err := m.hint(ctx, c)
+			hint, err := m.hint(ctx, g)
 			if err != nil {
 				return Review{}, err
 			}
 			review.Choices = append(review.Choices, Choice{
-				Frame: move.frame, Round: c.round, Prompt: c.picture.ask().Prompt,
-				Played: hint.Options[slices.Index(c.env.Legal(), move.action)],
+				Frame: move.frame, Round: g.Round, Prompt: g.renderer.Ask().Prompt,
+				Played: hint.Options[slices.Index(g.Env.Legal(), move.Action)],
 				Better: slices.MaxFunc(hint.Options, func(a, b Option) int { return cmp.Compare(a.Value, b.Value) }),
 			})
 		}
-		_ = c.step(move) // it has been played once already
+		_ = g.step(move.Step) // it has been played once already
 	}
 	rank(review.Choices)
 	return review, nil

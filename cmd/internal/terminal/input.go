@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -86,8 +87,12 @@ const (
 	backspace = 127
 )
 
-// instant are the commands that need no Enter.
-const instant = "hu?"
+// instant reports whether a key is a command that needs no Enter, and begins none of the choices.
+func instant(key rune, choices []string) bool {
+	letter := strings.ToLower(string(key))
+	return strings.Contains("hu?", letter) &&
+		!slices.ContainsFunc(choices, func(choice string) bool { return strings.HasPrefix(strings.ToLower(choice), letter) })
+}
 
 // keys edits a line on a terminal in raw mode.
 func (in *input) keys(prompt string, choices []string) (string, error) {
@@ -125,7 +130,7 @@ func (in *input) keys(prompt string, choices []string) (string, error) {
 			default:
 				line = nil
 			}
-		case (len(line) == 0 || choice >= 0 && string(line) == choices[choice]) && strings.ContainsRune(instant, unicode.ToLower(key)):
+		case (len(line) == 0 || choice >= 0 && string(line) == choices[choice]) && instant(key, choices):
 			line = []rune{key}
 			return string(line), nil
 		case unicode.IsPrint(key) && len(line) < 60:

@@ -5,13 +5,11 @@ import (
 	"strings"
 
 	"github.com/rlcard/rlcard/cmd/internal/games"
-	"github.com/rlcard/rlcard/cmd/internal/match"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/env/ruler"
 )
 
 // spellings lists the moves as a person would type them.
-func spellings(ask *match.Ask) []string {
+func spellings(ask *games.Ask) []string {
 	all := make([]string, len(ask.Moves))
 	for i, move := range ask.Moves {
 		all[i] = spelling(move)
@@ -19,7 +17,7 @@ func spellings(ask *match.Ask) []string {
 	return all
 }
 
-func spelling(move match.Move) string {
+func spelling(move games.Move) string {
 	if move.Count == 0 {
 		return move.Action
 	}
@@ -29,7 +27,7 @@ func spelling(move match.Move) string {
 
 // findMove reads a move in lower case: by its name, its label, its initial or its
 // cards. It also returns the first card that was typed with a suit.
-func findMove(text string, ask *match.Ask, game env.Game) (move match.Move, card string, ok bool) {
+func findMove(text string, ask *games.Ask, game env.Game) (move games.Move, card string, ok bool) {
 	if text == "" {
 		return ask.Moves[0], "", len(ask.Moves) == 1
 	}
@@ -37,18 +35,26 @@ func findMove(text string, ask *match.Ask, game env.Game) (move match.Move, card
 		text = strings.ToLower(game.ActionName(a))
 	}
 	rank, count, card := readCards(text)
-	at := slices.IndexFunc(ask.Moves, func(m match.Move) bool {
+	at := slices.IndexFunc(ask.Moves, func(m games.Move) bool {
 		verb, _, _ := strings.Cut(strings.ToLower(m.Label), " ")
 		if m.Count == 0 {
-			return text == m.Action || text == m.Action[:1] || text == verb || strings.EqualFold(text, m.Label)
+			return strings.EqualFold(text, m.Action) || text == initial(m, ask) || text == verb || strings.EqualFold(text, m.Label)
 		}
 		return strings.EqualFold(text, m.Action) || strings.EqualFold(text, m.Label) ||
 			strings.EqualFold(text, spelling(m)) || m.Rank == rank && m.Count == count
 	})
 	if at < 0 {
-		return match.Move{}, "", false
+		return games.Move{}, "", false
 	}
 	return ask.Moves[at], card, true
+}
+
+// initial returns the first letter of a move's name, unless another move shares it.
+func initial(move games.Move, ask *games.Ask) string {
+	if slices.ContainsFunc(ask.Moves, func(m games.Move) bool { return m != move && m.Count == 0 && m.Action[0] == move.Action[0] }) {
+		return ""
+	}
+	return move.Action[:1]
 }
 
 // readCards reads cards of one rank: "7 7", "77", "queen", "play 7s, 7♥". The count is 0 for anything else.
@@ -57,13 +63,9 @@ func readCards(text string) (rank string, count int, suited string) {
 	if typed.Set(strings.TrimPrefix(strings.TrimPrefix(text, "play"), "give")) != nil {
 		return "", 0, ""
 	}
-	play, err := typed.Play()
-	if err != nil || play == ruler.Pass {
-		return "", 0, ""
-	}
 	if len(typed.Suited) > 0 {
 		suited = typed.Suited[0].String()
 	}
-	r, count := ruler.Cards(play)
+	r, count := typed.OneRank()
 	return r.String(), count, suited
 }

@@ -9,6 +9,7 @@ import (
 	"text/tabwriter"
 	"unicode/utf8"
 
+	"github.com/rlcard/rlcard/cmd/internal/games"
 	"github.com/rlcard/rlcard/cmd/internal/match"
 	"github.com/rlcard/rlcard/internal/words"
 )
@@ -67,15 +68,15 @@ func (s *screen) columns(rows []string) {
 	}
 }
 
-func (s *screen) event(event match.Event) {
-	if event.Kind == match.Result || event.Kind == match.Deal {
+func (s *screen) event(event games.Event) {
+	if event.Kind == games.Result || event.Kind == games.Deal {
 		event.Text = s.paint(bold, event.Text)
 	}
 	s.line("%s", event.Text)
 }
 
 // table shows the scene and, unless it is nil, the person's choice.
-func (s *screen) table(scene match.Scene, ask *match.Ask) {
+func (s *screen) table(scene games.Scene, ask *games.Ask) {
 	s.line("\n%s", s.paint(faint, "── "+scene.Heading+" ──"))
 	var rows []string
 	for _, seat := range scene.Seats {
@@ -85,35 +86,41 @@ func (s *screen) table(scene match.Scene, ask *match.Ask) {
 		if seat.Winner {
 			seat.Status = "winner"
 		}
-		rows = append(rows, "  "+strings.Join([]string{seat.Name, seat.Title, words.Plural(seat.Cards, "card"), seat.Score, seat.Status}, "\t"))
+		held := words.Plural(seat.Cards, "card")
+		if scene.Text != "" {
+			held = ""
+		}
+		rows = append(rows, "  "+strings.Join([]string{seat.Name, seat.Title, held, seat.Score, seat.Status}, "\t"))
 	}
 	s.columns(rows)
 	if len(scene.Trick) > 0 {
 		plays := make([]string, len(scene.Trick))
 		for i, pile := range scene.Trick {
-			plays[i] = fmt.Sprintf("%s (%s)", match.Spell(pile.Cards), pile.Name)
+			plays[i] = fmt.Sprintf("%s (%s)", games.Spell(pile.Cards), pile.Name)
 		}
 		s.line("Trick: %s", strings.Join(plays, ", then "))
 	}
 	if middle := scene.Ladders; middle != nil {
 		for _, built := range middle.Open {
-			s.line("Ladder: %s", match.Spell(built))
+			s.line("Ladder: %s", games.Spell(built))
 		}
 		s.line("Needed: %s. Stock: %s.", strings.Join(middle.Needed, " or "), words.Plural(middle.Stock, "card"))
 	}
-	if scene.Note != "" {
-		s.line("%s", scene.Note)
+	if text := scene.Text + scene.Note; text != "" {
+		s.line("%s", text)
 	}
 	if ask != nil {
-		s.hand(scene.Hand)
+		if scene.Text == "" {
+			s.hand(scene.Hand)
+		}
 		s.line("%s\nMoves: %s", ask.Prompt, strings.Join(spellings(ask), ", "))
 	}
 }
 
 // hand draws the cards two lines high, in as many rows as the width needs.
-func (s *screen) hand(hand []match.Card) {
+func (s *screen) hand(hand []games.Card) {
 	if s.Width == 0 || !s.Colour {
-		s.line("Your hand: %s", match.Spell(hand))
+		s.line("Your hand: %s", games.Spell(hand))
 		return
 	}
 	width := 3

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rlcard/rlcard/cmd/internal/games"
 	"github.com/rlcard/rlcard/cmd/internal/match"
 	"github.com/rlcard/rlcard/env"
 )
@@ -143,7 +144,10 @@ func (s *session) turn(ctx context.Context) error {
 	return s.err
 }
 
-func (s *session) obey(ctx context.Context, command string, ask *match.Ask) (changed bool, err error) {
+func (s *session) obey(ctx context.Context, command string, ask *games.Ask) (changed bool, err error) {
+	if move, card, ok := findMove(command, ask, s.match.Setup().Game); ok {
+		return true, s.match.Play(ctx, move.Action, card)
+	}
 	switch command {
 	case "quit", "exit":
 		return false, errQuit
@@ -179,12 +183,7 @@ func (s *session) obey(ctx context.Context, command string, ask *match.Ask) (cha
 		if err != nil {
 			return false, err
 		}
-		command = hint.Options[slices.IndexFunc(hint.Options, func(o match.Option) bool { return o.Best })].Name
+		return true, s.match.Play(ctx, hint.Options[slices.IndexFunc(hint.Options, func(o match.Option) bool { return o.Best })].Name, "")
 	}
-	move, card, ok := findMove(command, ask, s.match.Setup().Game)
-	if !ok {
-		return false, fmt.Errorf("%w %.40q: choose from %s, or type ? for help",
-			env.ErrIllegal, command, strings.Join(spellings(ask), ", "))
-	}
-	return true, s.match.Play(ctx, move.Action, card)
+	return false, fmt.Errorf("%w %.40q: choose from %s, or type ? for help", env.ErrIllegal, command, strings.Join(spellings(ask), ", "))
 }

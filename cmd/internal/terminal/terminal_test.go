@@ -6,6 +6,9 @@ import (
 	"testing"
 
 	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/cmd/internal/games"
+	_ "github.com/rlcard/rlcard/cmd/internal/games/ladder"
+	_ "github.com/rlcard/rlcard/cmd/internal/games/ruler"
 	"github.com/rlcard/rlcard/cmd/internal/match"
 	"github.com/rlcard/rlcard/env"
 )
@@ -20,16 +23,16 @@ func makeGame(t *testing.T, name string, options env.Options) env.Game {
 }
 
 func TestMovesAreReadAsPeopleTypeThem(t *testing.T) {
-	ruler := &match.Ask{Moves: []match.Move{
+	ruler := &games.Ask{Moves: []games.Move{
 		{Action: "pass", Label: "Pass"},
 		{Action: "10x1", Label: "Play 10", Rank: "10", Count: 1},
 		{Action: "Qx1", Label: "Play Q", Rank: "Q", Count: 1},
 		{Action: "10x2", Label: "Play 10 10", Rank: "10", Count: 2},
 	}}
-	jacob := &match.Ask{Moves: []match.Move{{Action: "pass", Label: "Keep it"}, {Action: "play:Q", Label: "Play Mary", Rank: "Q", Count: 1}}}
+	jacob := &games.Ask{Moves: []games.Move{{Action: "pass", Label: "Keep it"}, {Action: "play:Q", Label: "Play Mary", Rank: "Q", Count: 1}}}
 	for _, c := range []struct {
 		game env.Game
-		ask  *match.Ask
+		ask  *games.Ask
 		want map[string]string
 	}{
 		{makeGame(t, "ruler", nil), ruler, map[string]string{

@@ -53,7 +53,9 @@ func startChromium(t *testing.T) context.Context {
 		t.Skip("the browser tests are not short")
 	}
 	path, err := exec.LookPath("chromium")
-	if err != nil {
+	if err != nil && os.Getenv("CI") != "" {
+		t.Fatal("in CI, the browser tests must have chromium on the PATH")
+	} else if err != nil {
 		t.Skip("the browser tests need chromium on the PATH")
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.WSURLReadTimeout(patience),

@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 
+	"github.com/rlcard/rlcard/cmd/internal/games"
 	"github.com/rlcard/rlcard/cmd/internal/match"
 	"github.com/rlcard/rlcard/env"
 )
@@ -22,12 +23,12 @@ type state struct {
 	Player  int       `json:"player"`
 	Opened  bool      `json:"opened"`
 
-	Scene   match.Scene   `json:"scene"`
-	Ask     *match.Ask    `json:"ask"`
+	Scene   games.Scene   `json:"scene"`
+	Ask     *games.Ask    `json:"ask"`
 	CanUndo bool          `json:"can_undo"`
 	Events  int           `json:"events"`
 	Log     []string      `json:"log"`    // the latest events
-	Frames  []match.Frame `json:"frames"` // those that the request brought about
+	Frames  []games.Frame `json:"frames"` // those that the request brought about
 }
 
 // state includes the frames that start with number from.
@@ -36,7 +37,7 @@ func (g *game) state(from int) state {
 	events := m.Events()
 	s := state{
 		ID: g.id, Version: g.version, Table: m.Setup().Game.Spec().Table, Player: m.Setup().Person, Opened: g.opened,
-		Scene: m.Scene(), Ask: m.Ask(), CanUndo: m.CanUndo(), Events: len(events), Frames: []match.Frame{},
+		Scene: m.Scene(), Ask: m.Ask(), CanUndo: m.CanUndo(), Events: len(events), Frames: []games.Frame{},
 	}
 	for _, event := range events[max(len(events)-maxLog, 0):] {
 		s.Log = append(s.Log, event.Text)

@@ -19,6 +19,8 @@ import (
 	"github.com/moby/sys/atomicwriter"
 
 	"github.com/rlcard/rlcard/agents"
+	_ "github.com/rlcard/rlcard/cmd/internal/games/ladder"
+	_ "github.com/rlcard/rlcard/cmd/internal/games/ruler"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/record"
 )

@@ -100,11 +100,11 @@ function showOptions({ game, options }) {
       const box = html("input", { type: "checkbox", name, value, checked: Array.isArray(given) && given.includes(value) });
       return html("label", {}, box, html("span", {}, html("b", {}, label), html("small", {}, meaning)));
     });
-  fill("numbers", ...rules.options.filter((option) => !option.choices).map(number));
-  fill("variants", ...rules.options.flatMap(choices));
+  fill("numbers", ...(rules.options ?? []).filter((option) => !option.choices).map(number));
+  fill("variants", ...(rules.options ?? []).flatMap(choices));
 }
 
-const players = () => Math.floor(Number(new FormData(form).get("players")));
+const players = () => Math.floor(Number(new FormData(form).get("players") ?? 1));
 
 /** Fills a menu with the agents for this game. @param {HTMLSelectElement} select @param {string} usual @param {string} chosen */
 function listAgents(select, usual, chosen) {
@@ -126,7 +126,7 @@ function showAgents(against) {
 const seatMenus = () => /** @type {HTMLSelectElement[]} */ (all("#opponents select"));
 
 function showSeats() {
-  const most = rules.options.find(({ name }) => name === "players")?.max ?? 0;
+  const most = (rules.options ?? []).find(({ name }) => name === "players")?.max ?? 0;
   const seats = [...Array(Math.max(Math.min(players(), most), 1)).keys()];
   const chosen = seatMenus().map((select) => select.value);
   const own = Number(player.value);
@@ -141,14 +141,14 @@ function readOrder() {
   const fields = new FormData(form);
   /** @type {Table["options"]} */
   const options = {};
-  for (const { name, choices } of rules.options) {
+  for (const { name, choices } of (rules.options ?? [])) {
     if (choices) options[name] = fields.getAll(name).map(String);
     else if (fields.get(name)) options[name] = Number(fields.get(name));
   }
   return {
     game: rules.name,
     options,
-    opponents: seatMenus().map((select) => select.value || opponent.value),
+    opponents: players() > 1 ? seatMenus().map((select) => select.value || opponent.value) : [opponent.value],
     adviser: adviser.value,
     player: Number(player.value),
     deal: Number(typed("deal", HTMLInputElement).value || Math.floor(Math.random() * 1e9)),

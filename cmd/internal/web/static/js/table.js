@@ -13,7 +13,7 @@ export function drawScene(scene) {
   byId("seats").classList.toggle("crowded", others.length > (innerWidth > 1100 ? 2 * roomySeats : roomySeats));
   fill("seats", ...others.map(drawSeat));
   fill("own-seat", drawSeat(own));
-  fill("middle", ...(scene.ladders ? drawLadders(scene.ladders) : [drawTrick(scene.trick ?? [])]));
+  fill("middle", ...(scene.ladders ? drawLadders(scene.ladders) : [scene.text ? html("pre", {}, scene.text) : drawTrick(scene.trick ?? [])]));
   fill("hand", ...scene.hand.map((card) => drawFace(card, html("button", { type: "button", disabled: true }))));
   byId("hand").style.setProperty("--count", String(Math.max(scene.hand.length, 1)));
   fill("heading", html("b", {}, scene.heading), " ", ...sentence(scene.note ? `· ${scene.note}` : ""));

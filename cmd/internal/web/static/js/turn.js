@@ -74,5 +74,5 @@ export function stopClock() {
 /** Lights the cards or the button of a move. @param {Move} move */
 export function pointAt(move) {
   const cards = cardsInHand().filter((card) => card.dataset.rank === move.rank);
-  for (const element of [...cards.slice(0, move.count), ...all(`#moves [value="${move.action}"]`)]) element.classList.add("advised");
+  for (const element of [...cards.slice(0, move.count), ...all(`#moves [value="${CSS.escape(move.action)}"]`)]) element.classList.add("advised");
 }

@@ -7,7 +7,7 @@
  * @typedef {{name: string, cards: Card[]}} Pile
  * @typedef {{rungs: string[], open: Card[][], needed: string[], stock: number, heaven?: boolean}} Ladders
  * @typedef {{heading: string, seats: Seat[], hand: Card[], trick?: Pile[], ladders?: Ladders,
- *   note?: string, verdict?: string}} Scene
+ *   text?: string, note?: string, verdict?: string}} Scene
  * @typedef {{kind: "deal" | "give" | "play" | "draw" | "pass" | "clear" | "result", text: string,
  *   player: number, to: number, cards?: Card[]}} GameEvent
  * @typedef {{event: GameEvent, scene: Scene}} Frame

@@ -1,4 +1,4 @@
-package match
+package games
 
 import "github.com/rlcard/rlcard/env/cards"
 
@@ -38,6 +38,7 @@ type Scene struct {
 	Hand    []Card   `json:"hand"`
 	Trick   []Pile   `json:"trick,omitempty"` // the top play last
 	Ladders *Ladders `json:"ladders,omitempty"`
+	Text    string   `json:"text,omitempty"`    // the whole table, for a game that has no picture
 	Note    string   `json:"note,omitempty"`    // what the person may want to remember
 	Verdict string   `json:"verdict,omitempty"` // who won, once the game is over
 }
@@ -81,7 +82,8 @@ func (c Card) String() string { return c.Name + suitSymbols[c.Suit] }
 
 var suitSymbols = map[string]string{"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 
-func face(card cards.Card, name string) Card {
+// Face shows a card under a name.
+func Face(card cards.Card, name string) Card {
 	rank := card.Rank().String()
 	return Card{Rank: rank, Suit: card.String()[len(rank):], Name: name}
 }

@@ -1,4 +1,4 @@
-package match
+package games
 
 import (
 	"slices"
@@ -7,21 +7,21 @@ import (
 	"github.com/rlcard/rlcard/env/cards"
 )
 
-// hand is a player's cards, in the order received.
-type hand []cards.Card
+// Hand is a player's cards, in the order received.
+type Hand []cards.Card
 
-// dealOut deals the cards one at a time, and returns the hands by seat.
-func dealOut(deck []cards.Card, seats int) []hand {
-	hands := make([]hand, seats)
+// DealOut deals the cards one at a time, and returns the hands by seat.
+func DealOut(deck []cards.Card, seats int) []Hand {
+	hands := make([]Hand, seats)
 	for i, card := range deck {
 		hands[i%seats] = append(hands[i%seats], card)
 	}
 	return hands
 }
 
-// take removes cards of a rank: the preferred one, then the newest. A gift thus
+// Take removes cards of a rank: the preferred one, then the newest. A gift thus
 // leaves first, and a suit never shows that another card stayed behind.
-func (h *hand) take(rank cards.Rank, count int, preferred string) (taken hand) {
+func (h *Hand) Take(rank cards.Rank, count int, preferred string) (taken Hand) {
 	for range count {
 		best := -1
 		for i, card := range *h {

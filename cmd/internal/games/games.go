@@ -1,0 +1,54 @@
+// Package games holds what people type and see. Each game's own part is a [Presenter]
+// in a package below this one. A game that has none is played through its text.
+package games
+
+import (
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/cards"
+)
+
+// Presenter is what a game offers to people.
+type Presenter struct {
+	NewRenderer func(*Narrator) Renderer
+	// Undoable reports that the person sees new cards only at a Deal, or at their own Draw.
+	Undoable bool
+
+	// PositionFlags names the flags that describe a position, if one can be typed.
+	PositionFlags []string
+	// Complete draws what a typed position leaves open, and says in sentences what it assumed.
+	Complete func(*Position, env.Game, *env.Rand) (env.View, []string, error)
+}
+
+// Renderer shows one game to the person. It follows the cards themselves, since an
+// env.Env knows only their ranks.
+type Renderer interface {
+	// Deal tells of a new round.
+	Deal(deck []cards.Card)
+	// Step tells what the person saw of a move that has just been made.
+	Step(Step)
+	// Scene returns the table, with the seats clockwise from any one, and not yet named.
+	Scene() Scene
+	// Ask describes the person's choice. They are to move.
+	Ask() Ask
+}
+
+// Step is a move that has been made.
+type Step struct {
+	Player    int
+	Action    env.Action
+	Card      string // one that the person would rather part with, such as "7S"
+	RoundOver bool
+}
+
+var presenters = map[string]Presenter{}
+
+// Register gives a game its presenter. Call it from an init function.
+func Register(game string, p Presenter) { presenters[game] = p }
+
+// Lookup returns a game's presenter, or else one that shows its text.
+func Lookup(game string) Presenter {
+	if p, ok := presenters[game]; ok {
+		return p
+	}
+	return Presenter{NewRenderer: newTextRenderer}
+}
