@@ -11,15 +11,15 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/models"
+	"github.com/rlcard/rlcard/models/nn"
 )
 
 // biasedModel saves a default-table model whose logits are the given ones, and otherwise near 0.
 func biasedModel(t *testing.T, logits map[env.Action]float32) (dir string, game env.Game) {
 	game, _ = env.Make("ruler", nil)
 	spec := game.Spec()
-	network, _ := models.New(models.Shape{Inputs: spec.Observation, Hidden: []int{4}, Actions: spec.Actions, Features: spec.Features}, 1)
-	network.Label = models.Label{Game: "ruler", Options: []byte(`{"players":4,"decks":1,"ranks":13,"rounds":3}`), Encoding: spec.Encoding}
+	network, _ := nn.New(nn.Shape{Inputs: spec.Observation, Hidden: []int{4}, Actions: spec.Actions, Features: spec.Features}, 1)
+	network.Label = nn.Label{Game: "ruler", Options: []byte(`{"players":4,"decks":1,"ranks":13,"rounds":3}`), Encoding: spec.Encoding}
 	for action, logit := range logits {
 		network.Layers()[1].Bias[action] = logit
 	}
@@ -67,6 +67,43 @@ func TestAModelKnowsItsTable(t *testing.T) {
 		if _, err := agents.New(dir, game, options); err == nil || !strings.Contains(err.Error(), "trained for ruler (players 4,") {
 			t.Errorf("%v gave %v", game.Spec().Table, err)
 		}
+	}
+}
+
+// marksLast is an encoder whose one feature marks the last legal action.
+type marksLast struct{}
+
+func (marksLast) Encoding() env.Encoding {
+	return env.Encoding{Version: 3, Observation: 1, Features: 1}
+}
+func (marksLast) Observe(dst []float32, _ env.View) { dst[0] = 1 }
+func (marksLast) Features(dst []float32, _ env.View) {
+	clear(dst)
+	dst[len(dst)-1] = 1
+}
+
+func init() {
+	env.RegisterEncoder("marks-last", func(string, env.Game) (env.Encoder, error) { return marksLast{}, nil })
+}
+
+func TestAModelReadsViewsThroughItsOwnEncoder(t *testing.T) {
+	game := table(t, "ruler", nil)
+	network, err := nn.New(nn.Shape{Inputs: 1, Hidden: []int{4}, Features: 1}, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	network.Label = nn.Label{Game: "ruler", Encoder: "marks-last", Encoding: 3}
+	network.Layers()[1].Bias[0] = 30
+	policy, err := agents.Neural(network, game, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if all, err := policy.Probabilities(t.Context(), []env.View{game.New().View(0)}); err != nil || all[0][len(all[0])-1] < 0.99 {
+		t.Errorf("got %v, %v", all, err)
+	}
+	network.Label.Encoder = "absent"
+	if err := agents.Fit(network, game); err == nil || !strings.Contains(err.Error(), `"absent" is not registered`) {
+		t.Errorf("got %v", err)
 	}
 }
 

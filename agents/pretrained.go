@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/models"
+	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/models/pretrained"
 )
 
@@ -23,7 +23,7 @@ func newPretrained(arguments string, game env.Game, options Options) (Agent, err
 }
 
 // builtInModel returns the built-in model that fits the game and was trained nearest to its table.
-func builtInModel(game env.Game) (*models.Network, error) {
+func builtInModel(game env.Game) (*nn.Network, error) {
 	all, err := pretrained.List()
 	if err != nil {
 		return nil, err

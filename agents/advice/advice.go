@@ -1,5 +1,5 @@
 // Package advice says what an agent would do in a position, how much it favours
-// each action, and what each is worth. docs/advice.md explains the figures.
+// each action, and what each is worth. docs/playing.md explains the figures.
 package advice
 
 import (
@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/agents/internal/endgame"
 	"github.com/rlcard/rlcard/env"
 )
 
@@ -37,12 +38,13 @@ type Action struct {
 
 // Adviser gives one agent's advice at one table. It is safe for concurrent use.
 type Adviser struct {
-	// Deals is how many guesses at the hidden cards a value rests on, from 2 to
+	// Deals is how many sampled deals a value rests on, from 2 to
 	// playout.MaxDeals. 0 means playout.DefaultDeals.
 	Deals int
 
 	game          env.Game
-	agent, player agents.Agent // the one that advises, and the one that plays the guesses out
+	agent, player agents.Agent // the one that advises, and the one that plays the sampled deals out
+	solver        endgame.Solver
 }
 
 // searcher is an agent that improves on a quicker policy, at a cost too high for playouts.
@@ -69,7 +71,7 @@ func New(game env.Game, agent agents.Agent) *Adviser {
 	if agent == nil {
 		agent, _ = Default(game)
 	}
-	a := &Adviser{game: game, agent: agent}
+	a := &Adviser{game: game, agent: agent, solver: endgame.New(game, solverBudget)}
 	switch agent := agent.(type) {
 	case searcher:
 		a.player = agent.Base()
@@ -97,7 +99,7 @@ func (a *Adviser) Advise(ctx context.Context, view env.View, seed uint64) (Advic
 	for i, move := range legal {
 		advice.Actions[i] = Action{Name: a.game.ActionName(move), Move: move, Probability: round(float64(probabilities[i]))}
 	}
-	if advice.Exact = solve(ctx, advice.Actions, view); advice.Exact {
+	if advice.Exact = a.solve(ctx, advice.Actions, view); advice.Exact {
 		return advice, nil
 	}
 	return advice, a.playOut(ctx, advice.Actions, view, env.Stream(seed, "playouts"))

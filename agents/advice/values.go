@@ -6,13 +6,10 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/agents/playout"
-	"github.com/rlcard/rlcard/agents/solver"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/env/ruler"
+	"github.com/rlcard/rlcard/internal/stats"
 )
 
 // solverBudget gives up on an exact answer after about a tenth of a second.
@@ -26,42 +23,24 @@ func (a *Adviser) playOut(ctx context.Context, actions []Action, view env.View, 
 	if err != nil {
 		return err
 	}
-	// As in an evaluation, intervals allow for outcomes too rare to have been seen.
-	t, unseen := distuv.StudentsT{Sigma: 1, Nu: float64(deals - 1)}.Quantile(0.975), 1-math.Pow(0.05, 1/float64(deals))
 	for i, v := range values {
-		mean, margin := v.Reward.Mean, t*v.Reward.StandardError
-		actions[i].Value = round(mean)
-		actions[i].Low = round(max(mean-max(margin, unseen*(mean+1)), -1))
-		actions[i].High = round(min(mean+max(margin, unseen*(1-mean)), 1))
-		actions[i].Loss, actions[i].LossMargin = round(v.Loss.Mean), round(min(t*v.Loss.StandardError, 2))
+		low, high := stats.Interval(v.Reward.Mean, v.Reward.StandardError, deals, -1, 1)
+		actions[i].Value, actions[i].Low, actions[i].High = round(v.Reward.Mean), round(low), round(high)
+		actions[i].Loss, actions[i].LossMargin = round(v.Loss.Mean), round(min(stats.Margin(v.Loss.StandardError, deals), 2))
 	}
 	return nil
 }
 
 // solve fills in exact values, and reports whether the position has them.
-func solve(ctx context.Context, actions []Action, view env.View) bool {
-	position, ok := solver.PositionOf(view)
-	if !ok {
+func (a *Adviser) solve(ctx context.Context, actions []Action, view env.View) bool {
+	if !a.solver.Open(view) {
 		return false
 	}
-	winning, err := solver.New(solver.Options{Budget: solverBudget}).Winning(ctx, position)
-	if err != nil {
-		return false
+	values := a.solver.Values(ctx, view)
+	for i, value := range values {
+		actions[i].Value, actions[i].Low, actions[i].High, actions[i].Loss = value, value, value, slices.Max(values)-value
 	}
-	table := view.(*ruler.View)
-	won, lost := table.Points(table.Players()-2), table.Points(table.Players()-1)
-	for i := range actions {
-		a := &actions[i]
-		a.Value = won
-		if !slices.Contains(winning, a.Move) {
-			a.Value = lost
-			if len(winning) > 0 {
-				a.Loss = won - lost
-			}
-		}
-		a.Low, a.High = a.Value, a.Value
-	}
-	return true
+	return values != nil
 }
 
 // round drops digits that mean nothing, and the sign of a zero.

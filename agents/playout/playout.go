@@ -1,4 +1,4 @@
-// Package playout values the actions of a position in any game: it guesses the
+// Package playout values the actions of a position in any game: it samples the
 // hidden cards, and has an agent play the round out after each action.
 package playout
 
@@ -11,24 +11,25 @@ import (
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/agents/internal/lookahead"
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/arena"
 )
 
 const (
 	// DefaultDeals gives standard errors of about 0.05 or less.
 	DefaultDeals = 200
-	// MaxDeals bounds the memory, since the guesses are all held at once.
+	// MaxDeals bounds the memory, since the samples are all held at once.
 	MaxDeals = 20_000
 
-	// candidates is how many guesses are weighed for each that is played.
+	// candidates is how many sampled deals are weighed for each that is played.
 	candidates = 4
 )
 
 // Options adjusts Values. The zero value is ready to use.
 type Options struct {
-	// Deals is how many guesses every action is played on. 0 means DefaultDeals.
+	// Deals is how many sampled deals every action is played on. 0 means DefaultDeals.
 	Deals int
 	// Others, if set, is how the other players are taken to have played so far.
-	// Guesses then count for more when it would have made their moves.
+	// Deals then count for more when it would have made their moves.
 	Others agents.Policy
 }
 
@@ -46,7 +47,7 @@ type Value struct {
 }
 
 // Values returns the value of each of the view's legal actions, in their order.
-// The agent plays every seat after the first move, and is shown the guessed
+// The agent plays every seat after the first move, and is shown the sampled
 // hands of them all. The result depends on rng and on nothing hidden from the view.
 func Values(ctx context.Context, view env.View, agent agents.Agent, rng *env.Rand, options Options) ([]Value, error) {
 	legal, deals := view.Legal(), cmp.Or(options.Deals, DefaultDeals)
@@ -56,16 +57,16 @@ func Values(ctx context.Context, view env.View, agent agents.Agent, rng *env.Ran
 	if deals < 1 || deals > MaxDeals {
 		return nil, fmt.Errorf("deals must be from 1 to %d, not %d", MaxDeals, deals)
 	}
-	model, guesses := lookahead.Model(nil), deals
+	model, samples := lookahead.Model(nil), deals
 	if options.Others != nil {
-		model, guesses = options.Others.Probabilities, candidates*deals
+		model, samples = options.Others.Probabilities, candidates*deals
 	}
-	belief, err := lookahead.Believe(ctx, view, model, guesses, float64(deals)/2, rng)
+	belief, err := lookahead.Believe(ctx, view, model, samples, float64(deals)/2, rng)
 	if err != nil {
 		return nil, err
 	}
 	belief = belief.Thin(deals, rng)
-	rewards, err := lookahead.Play(ctx, belief.Games, legal, lookahead.Acting(agent.Act), rng)
+	rewards, err := lookahead.Play(ctx, belief.Games, legal, arena.Agent[agents.Func](agent), rng)
 	if err != nil {
 		return nil, err
 	}

@@ -1,9 +1,9 @@
 // Package protocol reads and writes the requests of the bot protocol: one line of
 // JSON that holds a table, a player, their legal actions and their view.
+// [Serve] makes a program a bot.
 package protocol
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,10 +12,13 @@ import (
 
 	"github.com/rlcard/rlcard/env"
 	_ "github.com/rlcard/rlcard/env/games" // requests name the built-in games
+	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
 // MaxRequest is the most bytes that a request may have. The largest table needs far fewer.
 const MaxRequest = 1 << 20
+
+var errTooLong = fmt.Errorf("a request may have at most %d bytes", MaxRequest)
 
 type request struct {
 	env.Table
@@ -38,10 +41,10 @@ func Marshal(game env.Game, view env.View) ([]byte, error) {
 // is not to move. Options that are left out take their defaults, and "legal" is optional.
 func Parse(data []byte) (env.Game, env.View, error) {
 	if len(data) > MaxRequest {
-		return nil, nil, fmt.Errorf("a request may have at most %d bytes", MaxRequest)
+		return nil, nil, errTooLong
 	}
 	var r request
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &r); err != nil {
+	if err := json.Unmarshal(plaintext.Trim(data), &r); err != nil {
 		return nil, nil, fmt.Errorf("not a request of the bot protocol: %w", err)
 	}
 	if r.Game == "" || r.Player == nil || r.View == nil {

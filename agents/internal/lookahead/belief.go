@@ -1,5 +1,5 @@
-// Package lookahead guesses the cards that a view cannot see, and plays the
-// guesses out. Package playout and the search agent are both built on it.
+// Package lookahead samples deals that fit a view (determinizations), and plays
+// them out. Package playout and the search agent are both built on it.
 package lookahead
 
 import (
@@ -14,7 +14,7 @@ import (
 // Model returns a probability for each legal action of each view.
 type Model func(ctx context.Context, views []env.View) ([][]float32, error)
 
-// Belief is a set of guesses at the hidden cards, each a game at the view's position.
+// Belief is a set of sampled deals, each a game at the view's position.
 type Belief struct {
 	Games   []env.Env
 	Weights []float64 // they sum to 1
@@ -23,12 +23,12 @@ type Belief struct {
 const (
 	// slip is the chance given to any move, so that one odd move rules out no deal.
 	slip = 0.01
-	// hopeless is how far a guess's log likelihood may fall behind the best before it is dropped.
+	// hopeless is how far a sample's log likelihood may fall behind the best before it is dropped.
 	hopeless = 6
 )
 
-// guess is a sampled deal on its way through the moves since it was dealt.
-type guess struct {
+// sample is a deal on its way through the moves since it was dealt.
+type sample struct {
 	game       env.Env
 	moves      []env.Action
 	likelihood float64 // its logarithm
@@ -38,74 +38,74 @@ type guess struct {
 // players' moves. The weights are flattened where needed, so that they are worth
 // about as much as spread equal ones. Without a model they are all equal.
 func Believe(ctx context.Context, view env.View, model Model, deals int, spread float64, rng *env.Rand) (Belief, error) {
-	guesses := make([]guess, deals)
-	for i := range guesses {
-		guesses[i].game, guesses[i].moves = view.Sample(rng)
+	samples := make([]sample, deals)
+	for i := range samples {
+		samples[i].game, samples[i].moves = view.Sample(rng)
 	}
 	var views []env.View
-	var choosing []*guess
+	var choosing []*sample
 	for {
 		views, choosing = views[:0], choosing[:0]
-		for i := range guesses {
-			g := &guesses[i]
-			for len(g.moves) > 0 && (model == nil || g.game.Player() == view.Player() || len(g.game.Legal()) == 1) {
-				if err := g.advance(); err != nil {
+		for i := range samples {
+			s := &samples[i]
+			for len(s.moves) > 0 && (model == nil || s.game.Player() == view.Player() || len(s.game.Legal()) == 1) {
+				if err := s.advance(); err != nil {
 					return Belief{}, err
 				}
 			}
-			if len(g.moves) > 0 {
-				views, choosing = append(views, g.game.View(g.game.Player())), append(choosing, g)
+			if len(s.moves) > 0 {
+				views, choosing = append(views, s.game.View(s.game.Player())), append(choosing, s)
 			}
 		}
 		if err := ctx.Err(); err != nil || len(views) == 0 {
-			return weigh(guesses, spread), err
+			return weigh(samples, spread), err
 		}
 		probabilities, err := model(ctx, views)
 		if err != nil {
 			return Belief{}, err
 		}
-		for i, g := range choosing {
-			if made := slices.Index(g.game.Legal(), g.moves[0]); made >= 0 {
-				g.likelihood += math.Log(slip + (1-slip)*float64(probabilities[i][made]))
+		for i, s := range choosing {
+			if made := slices.Index(s.game.Legal(), s.moves[0]); made >= 0 {
+				s.likelihood += math.Log(slip + (1-slip)*float64(probabilities[i][made]))
 			}
-			if err := g.advance(); err != nil {
+			if err := s.advance(); err != nil {
 				return Belief{}, err
 			}
 		}
-		guesses = prune(guesses, int(2*spread))
+		samples = prune(samples, int(2*spread))
 	}
 }
 
-func (g *guess) advance() error {
-	_, err := g.game.Step(g.moves[0])
-	g.moves = g.moves[1:]
+func (s *sample) advance() error {
+	_, err := s.game.Step(s.moves[0])
+	s.moves = s.moves[1:]
 	return err
 }
 
-// prune drops the hopeless guesses, but keeps the likeliest few whatever they are worth.
-func prune(guesses []guess, keep int) []guess {
-	if len(guesses) <= keep {
-		return guesses
+// prune drops the hopeless samples, but keeps the likeliest few whatever they are worth.
+func prune(samples []sample, keep int) []sample {
+	if len(samples) <= keep {
+		return samples
 	}
-	sorted := make([]float64, len(guesses))
-	for i, g := range guesses {
-		sorted[i] = g.likelihood
+	sorted := make([]float64, len(samples))
+	for i, s := range samples {
+		sorted[i] = s.likelihood
 	}
 	slices.Sort(sorted)
 	floor := min(sorted[len(sorted)-1]-hopeless, sorted[len(sorted)-1-keep])
-	return slices.DeleteFunc(guesses, func(g guess) bool { return g.likelihood < floor })
+	return slices.DeleteFunc(samples, func(s sample) bool { return s.likelihood < floor })
 }
 
 // weigh raises the likelihoods to the highest power, up to 1, that leaves an effective sample size of spread.
-func weigh(guesses []guess, spread float64) Belief {
-	b, best := Belief{make([]env.Env, len(guesses)), make([]float64, len(guesses))}, math.Inf(-1)
-	for i, g := range guesses {
-		b.Games[i], best = g.game, max(best, g.likelihood)
+func weigh(samples []sample, spread float64) Belief {
+	b, best := Belief{make([]env.Env, len(samples)), make([]float64, len(samples))}, math.Inf(-1)
+	for i, s := range samples {
+		b.Games[i], best = s.game, max(best, s.likelihood)
 	}
 	for power := 1.0; ; power *= 0.85 {
 		sum, squares := 0.0, 0.0
-		for i, g := range guesses {
-			w := math.Exp(power * (g.likelihood - best))
+		for i, s := range samples {
+			w := math.Exp(power * (s.likelihood - best))
 			b.Weights[i], sum, squares = w, sum+w, squares+w*w
 		}
 		if sum*sum >= spread*squares || power < 0.01 {
@@ -117,13 +117,13 @@ func weigh(guesses []guess, spread float64) Belief {
 	}
 }
 
-// Thin returns a belief of at most n guesses that stands for this one: it keeps
-// the heavy guesses, and an even spread of the light ones.
+// Thin returns a belief of at most n samples that stands for this one: it keeps
+// the heavy samples, and an even spread of the light ones.
 func (b Belief) Thin(n int, rng *env.Rand) (thin Belief) {
 	if len(b.Games) <= n {
 		return b
 	}
-	// A guess is kept with the chance weight/light, or for certain if that is over 1.
+	// A sample is kept with the chance weight/light, or for certain if that is over 1.
 	sorted, rest, light := slices.Sorted(slices.Values(b.Weights)), 1.0, 1/float64(n)
 	for heavy := 1; heavy < n && sorted[len(sorted)-heavy] > light; heavy++ {
 		rest -= sorted[len(sorted)-heavy]
@@ -143,7 +143,7 @@ func (b Belief) Thin(n int, rng *env.Rand) (thin Belief) {
 	return thin
 }
 
-// HeaviestFirst returns the same guesses in order of weight.
+// HeaviestFirst returns the same samples in order of weight.
 func (b Belief) HeaviestFirst() (sorted Belief) {
 	order := make([]int, len(b.Games))
 	for i := range order {

@@ -8,13 +8,13 @@ import (
 	"github.com/rlcard/rlcard/env"
 )
 
-// numbered is a game that only tells guesses apart.
+// numbered is a game that only tells samples apart.
 type numbered struct {
 	env.Env
 	n int
 }
 
-func TestThinningKeepsEachGuessItsWeightOnAverage(t *testing.T) {
+func TestThinningKeepsEachSampleItsWeightOnAverage(t *testing.T) {
 	b := Belief{Weights: []float64{0.02, 0.5, 0.1, 0.03, 0.2, 0.05, 0.1}}
 	for n := range b.Weights {
 		b.Games = append(b.Games, numbered{n: n})
@@ -36,11 +36,11 @@ func TestThinningKeepsEachGuessItsWeightOnAverage(t *testing.T) {
 }
 
 func TestWeightsAreFlattenedOnlyWhereNeeded(t *testing.T) {
-	guesses := []guess{{likelihood: math.Log(0.9)}, {likelihood: math.Log(0.09)}, {likelihood: math.Log(0.01)}}
-	if w := weigh(guesses, 1).Weights; math.Abs(w[0]-0.9) > 1e-9 {
+	samples := []sample{{likelihood: math.Log(0.9)}, {likelihood: math.Log(0.09)}, {likelihood: math.Log(0.01)}}
+	if w := weigh(samples, 1).Weights; math.Abs(w[0]-0.9) > 1e-9 {
 		t.Errorf("with no spread asked for: %v", w)
 	}
-	w := weigh(guesses, 2).Weights
+	w := weigh(samples, 2).Weights
 	if size := 1 / (w[0]*w[0] + w[1]*w[1] + w[2]*w[2]); size < 2 || size > 2.3 || w[0] <= w[1] || w[1] <= w[2] {
 		t.Errorf("%v are worth %.2f equal weights, not 2", w, size)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/agents/advice"
 	"github.com/rlcard/rlcard/agents/playout"
 	"github.com/rlcard/rlcard/agents/protocol"
@@ -78,7 +79,7 @@ func (a *app) advise(ctx context.Context, o *adviseOptions) error {
 		return err
 	}
 	defer players.close()
-	if _, outside := players[0].(io.Closer); outside && o.request == "" {
+	if agents.ParseName(result.Agent).Kind == "exec" && o.request == "" {
 		return usagef("a bot needs the round's history, which a typed position lacks: use --request")
 	}
 	adviser := advice.New(game, players[0])

@@ -1,18 +1,14 @@
 package commands
 
 import (
-	"bufio"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/agents/protocol"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/internal/plaintext"
 	"github.com/rlcard/rlcard/internal/settings"
 )
 
@@ -58,7 +54,7 @@ func (a *app) bot(ctx context.Context, o *botOptions) error {
 			return err
 		}
 	}
-	return eachRequest(ctx, a.in, func(request []byte) error { return r.answer(ctx, request) })
+	return protocol.Serve(ctx, a.in, a.out, func(game env.Game, view env.View) (env.Action, error) { return r.choose(ctx, game, view) })
 }
 
 func suitsSomeGame(name string) bool {
@@ -104,50 +100,17 @@ func (r *responder) sit(game env.Game) error {
 	return nil
 }
 
-func (r *responder) answer(ctx context.Context, request []byte) error {
-	game, view, err := protocol.Parse(request)
-	if err != nil {
-		return err
-	}
-	if err := r.sit(game); err != nil {
-		return err
-	}
+func (r *responder) choose(ctx context.Context, game env.Game, view env.View) (env.Action, error) {
 	move := []env.Action{view.Legal()[0]}
-	if len(view.Legal()) > 1 {
-		position, err := view.MarshalJSON()
-		if err != nil {
-			return err
-		}
-		// Chance follows the position, so that the order of the requests changes no answer.
-		rng := env.NewRand(env.Stream(env.Nth(r.seed, view.Player()), string(position)))
-		if err := r.agent.Act(ctx, move, []agents.Turn{{View: view, Rand: &rng}}); err != nil {
-			return err
-		}
+	if err := r.sit(game); err != nil || len(view.Legal()) == 1 {
+		return move[0], err
 	}
-	_, err = fmt.Fprintln(r.out, game.ActionName(move[0]))
-	return err
-}
-
-// eachRequest hands over the lines that are not blank. Ctrl-C stops it even while it waits for one.
-func eachRequest(ctx context.Context, in io.Reader, use func([]byte) error) error {
-	lines, more := bufio.NewScanner(plaintext.NewReader(in)), make(chan bool, 1)
-	lines.Buffer(nil, protocol.MaxRequest+len("\n"))
-	for number := 1; ; number++ {
-		go func() { more <- lines.Scan() }()
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case ok := <-more:
-			if errors.Is(lines.Err(), bufio.ErrTooLong) {
-				return fmt.Errorf("line %d: a request may have at most %d bytes", number, protocol.MaxRequest)
-			} else if !ok {
-				return lines.Err()
-			}
-		}
-		if line := plaintext.Trim(lines.Bytes()); len(line) > 0 {
-			if err := use(line); err != nil {
-				return fmt.Errorf("line %d: %w", number, err)
-			}
-		}
+	position, err := view.MarshalJSON()
+	if err != nil {
+		return 0, err
 	}
+	// Chance follows the position, so that the order of the requests changes no answer.
+	rng := env.NewRand(env.Stream(env.Nth(r.seed, view.Player()), string(position)))
+	err = r.agent.Act(ctx, move, []agents.Turn{{View: view, Rand: &rng}})
+	return move[0], err
 }

@@ -1,20 +1,21 @@
-package search_test
+package agents_test
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"testing"
 
 	"github.com/rlcard/rlcard/agents"
-	"github.com/rlcard/rlcard/agents/internal/lookahead"
-	"github.com/rlcard/rlcard/agents/internal/search"
 	"github.com/rlcard/rlcard/agents/solver"
 	"github.com/rlcard/rlcard/env"
 )
 
 // mostlyGreedy gives the greedy move 90%, and shares the rest among all the moves.
-func mostlyGreedy(_ context.Context, views []env.View) (all [][]float32, _ error) {
+type mostlyGreedy struct{ agents.Agent }
+
+func (mostlyGreedy) Probabilities(_ context.Context, views []env.View) (all [][]float32, _ error) {
 	for _, view := range views {
 		legal := view.Legal()
 		p := slices.Repeat([]float32{0.1 / float32(len(legal))}, len(legal))
@@ -24,29 +25,42 @@ func mostlyGreedy(_ context.Context, views []env.View) (all [][]float32, _ error
 	return all, nil
 }
 
-func overGreedy(horizon int) *search.Search {
-	return search.New(mostlyGreedy, lookahead.Acting(agents.Greedy().Act), search.Limits{Playouts: search.MinPlayouts, Horizon: horizon})
+func init() {
+	agents.Register("mostly-greedy", func(string, env.Game, agents.Options) (agents.Agent, error) {
+		return mostlyGreedy{agents.Greedy()}, nil
+	})
+}
+
+func overGreedy(horizon int) string {
+	return fmt.Sprint("search:model=mostly-greedy,playouts=32,horizon=", horizon)
+}
+
+func newAgent(t testing.TB, name string, game env.Game) agents.Agent {
+	t.Helper()
+	agent, err := agents.New(name, game, agents.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return agent
 }
 
 // play seats a search among greedy players, and returns how much more than greedy
 // it earns in a game. It shows each of its moves to check.
-func play(t *testing.T, s *search.Search, name string, options env.Options, games int, check func(env.View, env.Action)) (gain float64) {
+func play(t *testing.T, agent, name string, options env.Options, games int, check func(env.View, env.Action)) (gain float64) {
 	t.Helper()
-	game, err := env.Make(name, options)
-	if err != nil {
-		t.Fatal(err)
-	}
+	game := table(t, name, options)
+	s := newAgent(t, agent, game)
 	e, rng, players := game.New(), env.NewRand(1), game.Spec().Players
 	for g := range games * players { // each deal from every seat, so that greedy would earn 0
 		for e.Reset(uint64(g / players)); e.Player() != env.Nobody; {
 			view := e.View(e.Player())
 			move := view.Greedy()
 			if e.Player() == g%players && len(view.Legal()) > 1 {
-				p, err := s.Consider(t.Context(), view, &rng)
-				if err != nil {
+				chosen := []env.Action{0}
+				if err := s.Act(t.Context(), chosen, []agents.Turn{{View: view, Rand: &rng}}); err != nil {
 					t.Fatal(err)
 				}
-				move = view.Legal()[slices.Index(p, slices.Max(p))]
+				move = chosen[0]
 				check(view, move)
 			}
 			result, err := e.Step(move)
@@ -96,12 +110,9 @@ func TestSearchCanBeCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	for _, players := range []int{2, 4} {
-		game, err := env.Make("ruler", env.Options{"players": players})
-		if err != nil {
-			t.Fatal(err)
-		}
-		rng := env.NewRand(1)
-		if _, err := overGreedy(100).Consider(ctx, game.New().View(0), &rng); !errors.Is(err, context.Canceled) {
+		game, rng := table(t, "ruler", env.Options{"players": players}), env.NewRand(1)
+		turns := []agents.Turn{{View: game.New().View(0), Rand: &rng}}
+		if err := newAgent(t, overGreedy(100), game).Act(ctx, []env.Action{0}, turns); !errors.Is(err, context.Canceled) {
 			t.Errorf("%d players: %v", players, err)
 		}
 	}

@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,16 +11,17 @@ import (
 	"slices"
 
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/models"
+	"github.com/rlcard/rlcard/internal/registry"
+	"github.com/rlcard/rlcard/models/nn"
 )
 
 // ModelFile is the name of the model in a run's folder.
 const ModelFile = "model.safetensors"
 
 // LoadModel reads a model file, or the model of a run's folder.
-func LoadModel(path string) (*models.Network, error) {
+func LoadModel(path string) (*nn.Network, error) {
 	path = modelFileAt(path)
-	network, err := models.Load(path)
+	network, err := nn.Load(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no model at %s: give a model file, or the folder of a run", path)
 	}
@@ -49,7 +51,7 @@ func TableOf(name string) (env.Table, bool) {
 
 // Model returns the network that a name stands for at a table: "pretrained", a
 // model file or a run's folder. It refuses one that does not fit.
-func Model(name string, game env.Game) (*models.Network, error) {
+func Model(name string, game env.Game) (*nn.Network, error) {
 	if ParseName(name).Kind == pretrainedName {
 		return builtInModel(game)
 	}
@@ -61,6 +63,39 @@ func Model(name string, game env.Game) (*models.Network, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return network, nil
+}
+
+// Fit reports why a network cannot play at a table. It can when the game agrees, and
+// the encoder that it names has the same version and sizes there.
+func Fit(network *nn.Network, game env.Game) error {
+	_, err := encoderOf(network, game)
+	return err
+}
+
+func encoderOf(network *nn.Network, game env.Game) (env.Encoder, error) {
+	table, shape, label := game.Spec().Table, network.Shape(), network.Label
+	if label.Game == table.Game {
+		encoder, err := env.MakeEncoder(label.Encoder, game)
+		if name, _ := registry.Split(label.Encoder); err != nil && name != "" && !slices.Contains(env.Encoders(), name) {
+			return nil, fmt.Errorf("the model's encoder %.40q is not registered: use the program that trained it", label.Encoder)
+		} else if err != nil {
+			return nil, fmt.Errorf("the model does not fit %v: %w", table, err)
+		}
+		e := encoder.Encoding()
+		if label.Encoding > e.Version {
+			return nil, fmt.Errorf("the model reads encoding %d of %s, and this rlcard has %d: upgrade rlcard", label.Encoding, label.Game, e.Version)
+		}
+		if label.Encoding == e.Version && shape.Inputs == e.Observation && shape.Actions == e.Actions && shape.Features == e.Features {
+			return encoder, nil
+		}
+	}
+	return nil, fmt.Errorf("the model was trained for %v and does not fit %v: use its table, or train one for this", tableOf(network), table)
+}
+
+func tableOf(network *nn.Network) env.Table {
+	table := env.Table{Game: network.Label.Game}
+	_ = json.Unmarshal(network.Label.Options, &table.Options) // unreadable options leave the game's defaults
+	return table
 }
 
 func newNeural(name Name, game env.Game, options Options) (Agent, error) {
