@@ -1,21 +1,17 @@
 package tournament
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/moby/sys/atomicwriter"
-
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/internal/plaintext"
+	"github.com/rlcard/rlcard/internal/store"
 )
 
 // format is the version of a folder's files, and of which games a plan stands for.
@@ -75,24 +71,21 @@ func Create(dir string, plan Plan) (*Folder, error) {
 		return old, err
 	}
 	for _, name := range []string{shardDir, resultFile, csvFile, markdownFile, "report.html", "config.json"} {
-		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil && !Exists(dir) {
+		if store.Exists(f.path(name)) && !Exists(dir) {
 			return nil, fmt.Errorf("%s already holds %s, and a tournament needs a folder of its own: choose another folder", dir, name)
 		}
 	}
-	return f, f.writeJSON(planFile, f.Plan, "  ")
+	return f, store.WriteJSON(f.path(planFile), f.Plan, "  ")
 }
 
 // Exists reports whether a folder holds a tournament, finished or not.
-func Exists(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, planFile))
-	return err == nil
-}
+func Exists(dir string) bool { return store.Exists(filepath.Join(dir, planFile)) }
 
 // Open opens a folder that Create made.
 func Open(dir string) (*Folder, error) {
 	var plan Plan
 	path := filepath.Join(dir, planFile)
-	if err := readJSON(path, &plan); errors.Is(err, fs.ErrNotExist) {
+	if err := store.ReadJSON(path, format, &plan); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no tournament in %s: it has no %s", dir, planFile)
 	} else if err != nil {
 		return nil, err
@@ -104,12 +97,14 @@ func Open(dir string) (*Folder, error) {
 	return f, nil
 }
 
+func (f *Folder) path(name string) string { return filepath.Join(f.Dir, name) }
+
 func shardFile(number int) string { return filepath.Join(shardDir, fmt.Sprintf("%03d.json", number)) }
 
 // Pending lists the shards that are still to be played.
 func (f *Folder) Pending() (shards []int) {
 	for number := range f.Plan.Shards() {
-		if _, err := os.Stat(filepath.Join(f.Dir, shardFile(number))); err != nil {
+		if !store.Exists(f.path(shardFile(number))) {
 			shards = append(shards, number)
 		}
 	}
@@ -127,12 +122,7 @@ func (f *Folder) Play(ctx context.Context, shards []int, players Players) error 
 		first, end := f.Plan.span(number)
 		done -= (end - first) * f.design.gamesPerSet()
 	}
-	played := func() {
-		done++
-		if players.Progress != nil {
-			players.Progress(done, total)
-		}
-	}
+	played := players.counter(done, total)
 	for _, number := range shards {
 		if number < 0 || number >= f.Plan.Shards() {
 			return fmt.Errorf("there is no shard %d: they run from 0 to %d", number, f.Plan.Shards()-1)
@@ -145,7 +135,7 @@ func (f *Folder) Play(ctx context.Context, shards []int, players Players) error 
 			return err
 		}
 		s.Format, s.Plan, s.Number = format, f.digest, number
-		if err := f.writeJSON(shardFile(number), s, ""); err != nil {
+		if err := store.WriteJSON(f.path(shardFile(number)), s, ""); err != nil {
 			return err
 		}
 	}
@@ -153,8 +143,8 @@ func (f *Folder) Play(ctx context.Context, shards []int, players Players) error 
 }
 
 func (f *Folder) readShard(number int) (*shard, error) {
-	s, path := new(shard), filepath.Join(f.Dir, shardFile(number))
-	err := readJSON(path, s)
+	s, path := new(shard), f.path(shardFile(number))
+	err := store.ReadJSON(path, format, s)
 	if err == nil && (s.Plan != f.digest || s.Number != number || !s.fits(len(f.Plan.Agents))) {
 		err = fmt.Errorf("%s is not shard %d of this tournament", path, number)
 	}
@@ -173,13 +163,14 @@ func (f *Folder) Merge(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r, errors.Join(f.write(csvFile, r.CSV()), f.write(markdownFile, r.Markdown()), f.writeJSON(resultFile, r, "  "))
+	return r, errors.Join(store.WriteFile(f.path(csvFile), r.CSV()), store.WriteFile(f.path(markdownFile), r.Markdown()),
+		store.WriteJSON(f.path(resultFile), r, "  "))
 }
 
 // Load reads the result of a finished tournament from its folder.
 func Load(dir string) (*Result, error) {
 	r, path := new(Result), filepath.Join(dir, resultFile)
-	if err := readJSON(path, r); errors.Is(err, fs.ErrNotExist) && Exists(dir) {
+	if err := store.ReadJSON(path, format, r); errors.Is(err, fs.ErrNotExist) && Exists(dir) {
 		return nil, fmt.Errorf("the tournament in %s is not finished: continue it with rlcard tournament --resume", dir)
 	} else if err != nil {
 		return nil, err
@@ -198,48 +189,4 @@ func (r *Result) Whole() bool {
 		}
 	}
 	return len(r.Ratings) >= 2 && len(r.Cross) == len(r.Ratings)
-}
-
-// write replaces a file whole, or leaves it as it was.
-func (f *Folder) write(name string, data []byte) error {
-	path := filepath.Join(f.Dir, name)
-	err := os.MkdirAll(filepath.Dir(path), 0o777)
-	if err == nil {
-		err = atomicwriter.WriteFile(path, data, 0o644)
-	}
-	if err != nil {
-		return fmt.Errorf("saving %s: %w", path, err)
-	}
-	return nil
-}
-
-func (f *Folder) writeJSON(name string, value any, indent string) error {
-	var data bytes.Buffer
-	encoder := json.NewEncoder(&data)
-	encoder.SetIndent("", indent)
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	return f.write(name, data.Bytes())
-}
-
-// readJSON reads a file of this format.
-func readJSON(path string, dst any) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	data = plaintext.Decode(data)
-	var header struct{ Format int }
-	if err = json.Unmarshal(data, &header); err == nil && header.Format > format {
-		return fmt.Errorf("%s has format %d, and this rlcard reads up to %d: upgrade rlcard", path, header.Format, format)
-	} else if err == nil && header.Format < 1 {
-		err = errors.New("it has no format")
-	} else if err == nil {
-		err = json.Unmarshal(data, dst)
-	}
-	if err != nil {
-		return fmt.Errorf("%s is damaged: %w", path, err)
-	}
-	return nil
 }

@@ -1,8 +1,3 @@
-// Package tournament ranks agents on shared deals.
-//
-// A [Plan] is cut into shards, each a range of whole sets of deals. Any process may
-// play any shard into the plan's [Folder], in any order and any number of times, and
-// gets the same file. Merging the shards gives the [Result].
 package tournament
 
 import (

@@ -84,6 +84,15 @@ type Players struct {
 	Progress func(done, total int)
 }
 
+// counter returns what to call after each game.
+func (p Players) counter(done, total int) func() {
+	return func() {
+		if done++; p.Progress != nil {
+			p.Progress(done, total)
+		}
+	}
+}
+
 func playShard(ctx context.Context, game env.Game, plan Plan, d *design, number int, players Players, played func()) (*shard, error) {
 	first, end := plan.span(number)
 	s := newScorer(d, len(plan.Agents), game.Spec().Rounds)

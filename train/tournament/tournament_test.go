@@ -50,11 +50,11 @@ func create(t *testing.T, game env.Game, names []string, games int) *Folder {
 
 // inMemory plays a tournament without its files.
 func inMemory(t *testing.T, game env.Game, names []string, games int, players Players) *Result {
-	plan := must(NewPlan(game, names, games, 1))
-	d := newDesign(len(names), game.Spec().Players, plan.Seed)
-	return must(merge(t.Context(), plan, d, func(number int) (*shard, error) {
-		return playShard(t.Context(), game, plan, d, number, players, func() {})
-	}))
+	var entrants []Entrant
+	for i, name := range names {
+		entrants = append(entrants, Entrant{Name: name, Agent: players.Agents[i]})
+	}
+	return must(Run(t.Context(), game, entrants, Options{Games: games, Seed: 1}))
 }
 
 func finish(t *testing.T, f *Folder, players Players) *Result {

@@ -7,13 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rlcard/rlcard/agents/playout"
 	"github.com/rlcard/rlcard/internal/settings"
 	"github.com/rlcard/rlcard/internal/words"
 	"github.com/rlcard/rlcard/train/eval/diff"
 )
-
-const maxCandidates = 100_000 // each holds a game in memory
 
 type diffOptions struct {
 	diff.Options
@@ -22,7 +19,7 @@ type diffOptions struct {
 }
 
 func (a *app) diffCommand() *cobra.Command {
-	o := diffOptions{Options: diff.Options{Candidates: 300, Positions: 5, Playouts: 400}}
+	o := diffOptions{Options: diff.Options{Candidates: diff.DefaultCandidates, Positions: diff.DefaultPositions, Playouts: diff.DefaultPlayouts}}
 	command := &cobra.Command{
 		Use:   "diff A B",
 		Short: "Show where one agent's moves cost most, next to another's",
@@ -46,22 +43,19 @@ most are shown, each measured afresh. Swap the agents to see where B loses.`,
 }
 
 func (a *app) diff(ctx context.Context, o *diffOptions, names []string, gamesGiven bool) error {
-	switch {
-	case len(names) != 2:
+	if len(names) != 2 {
 		return usagef("name two agents, as in: rlcard diff greedy heuristic")
-	case gamesGiven && o.Games < 1:
-		return usagef("--games must be at least 1")
-	case o.Candidates < 1 || o.Candidates > maxCandidates:
-		return usagef("--candidates must be from 1 to %d, not %d", maxCandidates, o.Candidates)
-	case o.Positions < 1 || o.Positions > maxCandidates:
-		return usagef("--positions must be from 1 to %d, not %d", maxCandidates, o.Positions)
-	case o.Playouts < 2 || o.Playouts > playout.MaxDeals:
-		return usagef("--playouts must be from 2 to %d, not %d", playout.MaxDeals, o.Playouts)
 	}
 	names = append(names, cmp.Or(o.judge, names[1]))
 	game, err := gameFor(o.table, names...)
 	if err != nil {
 		return err
+	}
+	if !gamesGiven {
+		o.Games = max(settings.DefaultGames(game.Spec())/20, game.Spec().Players)
+	}
+	if err := o.Check(); err != nil {
+		return usagef("--%w", err)
 	}
 	players, err := a.newLineup(game, names...)
 	if err != nil {
@@ -71,7 +65,6 @@ func (a *app) diff(ctx context.Context, o *diffOptions, names []string, gamesGiv
 
 	progress := a.newProgress()
 	o.A, o.B, o.Judge, o.Seed, o.Workers = players[0], players[1], players[2], a.seed, a.workers
-	o.Games = cmp.Or(o.Games, max(settings.DefaultGames(game.Spec())/20, game.Spec().Players))
 	o.Progress = func(fraction float64, stage string) { progress.update(fraction, func() string { return stage }) }
 	result, err := diff.Run(ctx, game, o.Options)
 	progress.clear()

@@ -99,7 +99,7 @@ func (a *app) startTournament(o *tournamentOptions, names []string) (*tournament
 		return nil, nil, err
 	}
 	if o.snapshots {
-		if names, err = withSnapshots(names); err != nil {
+		if names, err = withSnapshots(names, game); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -115,7 +115,7 @@ func (a *app) startTournament(o *tournamentOptions, names []string) (*tournament
 	if err != nil {
 		return nil, nil, usageError{err}
 	}
-	plan.Models = modelDigests(names)
+	plan.Models = modelDigests(names, game)
 	players, err := a.newLineup(game, names...)
 	if err != nil {
 		return nil, nil, err
@@ -143,7 +143,7 @@ func (a *app) resumeTournament(o *tournamentOptions, names []string) (*tournamen
 	if err != nil || folder.Pending() == nil {
 		return folder, nil, err
 	}
-	now := modelDigests(folder.Plan.Agents)
+	now := modelDigests(folder.Plan.Agents, folder.Game)
 	for _, name := range folder.Plan.Agents {
 		if then, isModel := folder.Plan.Models[name]; isModel && then != now[name] {
 			return nil, nil, fmt.Errorf("the model %s has moved or changed since the tournament began: put it back, or start a new tournament", name)
@@ -161,7 +161,7 @@ func (a *app) finishTournament(
 		if err := a.submit(ctx, temporal, tournamentJob, folder.Dir); err != nil {
 			return nil, err
 		}
-		if !maps.Equal(folder.Plan.Models, modelDigests(folder.Plan.Agents)) {
+		if !maps.Equal(folder.Plan.Models, modelDigests(folder.Plan.Agents, folder.Game)) {
 			return nil, errors.New("a model changed while the workers were playing it: start a new tournament")
 		}
 	} else if players != nil {

@@ -1,16 +1,19 @@
 package commands_test
 
 import (
+	"context"
 	"encoding/csv"
+	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
-	"time"
 
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/cmd/internal/commands"
+	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/train"
 )
 
@@ -105,32 +108,39 @@ func TestTournamentOfSnapshots(t *testing.T) {
 	}
 }
 
+// interrupter is greedy, and calls interrupt at its 20,000th move.
+var interrupter struct {
+	moves     atomic.Int64
+	interrupt func()
+}
+
+func init() {
+	agents.Register("interrupter", func(string, env.Game, agents.Options) (agents.Agent, error) {
+		return agents.Func(func(view env.View, _ *env.Rand) env.Action {
+			if interrupter.moves.Add(1) == 20_000 {
+				interrupter.interrupt()
+			}
+			return view.Greedy()
+		}), nil
+	})
+}
+
 func TestTournamentSurvivesCtrlC(t *testing.T) {
-	if runtime.GOOS == "windows" || testing.Short() {
-		t.Skip("it interrupts the built program")
-	}
-	dir, whole := t.TempDir(), t.TempDir()
-	args := []string{"tournament", "random", "greedy", "--games", "10k", "--out"}
+	t.Parallel()
+	dir, args := t.TempDir(), []string{"tournament", "random", "interrupter", "--games", "200", "--workers", "1", "--out"}
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	interrupter.moves.Store(0)
+	interrupter.interrupt = cancel
 	var stderr strings.Builder
-	command := exec.CommandContext(t.Context(), binary(t), append(args, dir)...)
-	command.Stderr = &stderr
-	if err := command.Start(); err != nil {
-		t.Fatal(err)
-	}
-	for deadline := time.Now().Add(5 * time.Minute); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
-		if _, err := os.Stat(filepath.Join(dir, "shards", "002.json")); err == nil {
-			break
-		}
-	}
-	_ = command.Process.Signal(os.Interrupt)
-	if command.Wait() == nil {
-		t.Skip("it finished before it could be interrupted")
-	}
-	if code := command.ProcessState.ExitCode(); code != 130 || !strings.Contains(stderr.String(), "tournament --resume") {
+	if code := commands.Run(ctx, append(args, dir), nil, io.Discard, &stderr); code != 130 || !strings.Contains(stderr.String(), "tournament --resume") {
 		t.Fatalf("exit %d: %s", code, stderr.String())
 	}
-	got := mustRun(t, "tournament", "--resume", dir, "--workers", "1", "--format", "csv")
-	if want := mustRun(t, append(args, whole, "--format", "csv")...); got != want {
+	if saved, _ := os.ReadDir(filepath.Join(dir, "shards")); len(saved) == 0 || len(saved) >= 50 {
+		t.Errorf("%d of the 50 shards were saved", len(saved))
+	}
+	got := mustRun(t, "tournament", "--resume", dir, "--format", "csv")
+	if want := mustRun(t, append(args, t.TempDir(), "--format", "csv")...); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }

@@ -13,7 +13,7 @@ type candidate struct {
 	game int
 	view env.View
 	a, b env.Action
-	cost eval.Interval // from the latest heat
+	cost eval.Interval // from the latest stage
 }
 
 // collect plays A among copies of B, and asks B for its move at each of A's decisions.

@@ -10,7 +10,7 @@ import (
 	"github.com/rlcard/rlcard/train/eval"
 )
 
-// With so few playouts the heats select mostly by luck, which the reported costs must not carry.
+// With so few playouts the stages select mostly by luck, which the reported costs must not carry.
 func TestReportedCostsHaveNoWinnersCurse(t *testing.T) {
 	game, err := env.Make("ruler", env.Options{"ranks": 6, "rounds": 1})
 	if err != nil {
@@ -36,7 +36,7 @@ func TestReportedCostsHaveNoWinnersCurse(t *testing.T) {
 		b, _ := game.ParseAction(p.B)
 		again = append(again, &candidate{view: view, a: a, b: b})
 	}
-	if err := measure(t.Context(), again, o, heat{name: "truth", playouts: 400}); err != nil {
+	if err := measure(t.Context(), again, o, stage{stream: "truth", playouts: 400}); err != nil {
 		t.Fatal(err)
 	}
 	var bias eval.Tally

@@ -13,15 +13,15 @@ import (
 	"github.com/rlcard/rlcard/internal/stats"
 )
 
-// heat is one pass of playouts. Its name gives it a random stream of its own.
-type heat struct {
-	name     string
+// stage is one pass of playouts.
+type stage struct {
+	stream   string // names its random choices, so another name gives other results
 	playouts int
 	from, to float64 // its part of the progress bar
 }
 
 // measure sets the cost of each candidate.
-func measure(ctx context.Context, candidates []*candidate, o Options, h heat) error {
+func measure(ctx context.Context, candidates []*candidate, o Options, s stage) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(cmp.Or(o.Workers, runtime.GOMAXPROCS(0)))
 	var progress sync.Mutex
@@ -31,19 +31,19 @@ func measure(ctx context.Context, candidates []*candidate, o Options, h heat) er
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			rng := env.NewRand(env.Nth(env.Stream(o.Seed, h.name), i))
-			values, err := playout.Values(ctx, choice{c.view, []env.Action{c.a, c.b}}, o.Judge, &rng, playout.Options{Deals: h.playouts})
+			rng := env.NewRand(env.Nth(env.Stream(o.Seed, s.stream), i))
+			values, err := playout.Values(ctx, choice{c.view, []env.Action{c.a, c.b}}, o.Judge, &rng, playout.Options{Deals: s.playouts})
 			if err != nil {
 				return err
 			}
 			a, b := values[0].Loss, values[1].Loss // one of them is 0
 			c.cost.Mean = a.Mean - b.Mean
-			c.cost.Low, c.cost.High = stats.Interval(c.cost.Mean, max(a.StandardError, b.StandardError), h.playouts, -maxCost, maxCost)
+			c.cost.Low, c.cost.High = stats.Interval(c.cost.Mean, max(a.StandardError, b.StandardError), s.playouts, -maxCost, maxCost)
 
 			progress.Lock()
 			defer progress.Unlock()
 			done++
-			o.Progress(h.from+(h.to-h.from)*float64(done)/float64(len(candidates)), h.name)
+			o.Progress(s.from+(s.to-s.from)*float64(done)/float64(len(candidates)), "playouts")
 			return nil
 		})
 	}
