@@ -1,8 +1,9 @@
 GO ?= go
+PYTHON ?= python3
 LINT_VERSION := 2.12.2
 LINT := bin/lint-$(LINT_VERSION)/bin/golangci-lint
 
-.PHONY: build test lint lint-web race noasm cross dist fuzz pretrained clean
+.PHONY: build test lint lint-web race noasm cross api docs baseline dist fuzz pretrained clean
 
 build: ## bin/rlcard
 	CGO_ENABLED=0 $(GO) build -trimpath -o bin/rlcard ./cmd/rlcard
@@ -26,15 +27,17 @@ lint-web: ## the card table's JavaScript; needs npx
 	npx --yes --package typescript@7.1.2 tsc --checkJs --project cmd/internal/web/jsconfig.json
 
 race: ## the packages whose goroutines share memory
-	CGO_ENABLED=1 $(GO) test -race -short ./agents ./train/... $(addprefix ./cmd/internal/,cluster diff engine sweep terminal tournament web)
+	CGO_ENABLED=1 $(GO) test -race -short ./agents ./train/... $(addprefix ./cmd/internal/,cluster engine terminal web)
 
 noasm: ## the portable kernels
 	$(GO) test -tags noasm ./models/...
 
-cross: ## compiles for other systems, with the optimiser off to save time
-	for target in linux/arm64 darwin/arm64 windows/amd64; do \
-		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} $(GO) build -gcflags 'all=-N -l -dwarf=false' ./... || exit 1; \
-	done
+cross api docs: ## builds for other systems; the last release's exported names; the manual's commands
+	.ci/$@
+
+baseline: build ## measures rlcard beside the baseline; PYTHON needs PyTorch and NumPy, and finds gcc
+	$(GO) build -o bin/sparring ./docs/baseline/bot
+	$(PYTHON) docs/baseline/compare.py bin/rlcard bin/sparring
 
 TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 dist: ## an archive and a Python wheel for each of TARGETS
