@@ -7,6 +7,7 @@ package engine
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -32,6 +33,7 @@ type request struct {
 	Op string `json:"op"`
 
 	env.Table
+	Encoder string `json:"encoder"`
 	Against string `json:"against"`
 	Workers int    `json:"workers"` // 0 for every core
 	Seed    uint64 `json:"seed"`
@@ -62,63 +64,54 @@ type reply struct {
 	Result any    `json:"result,omitempty"`
 }
 
-// spec is env.Spec as the client gets it.
-type spec struct {
-	env.Table
-	Players     int      `json:"players"`
-	Rounds      int      `json:"rounds"`
-	Encoding    int      `json:"encoding"`
-	Observation int      `json:"observation_size"`
-	Features    int      `json:"feature_size"`
-	Actions     []string `json:"action_names"`
-}
-
-func describe(game env.Game) *spec {
-	s := game.Spec()
-	names := make([]string, s.Actions)
-	for a := range names {
-		names[a] = game.ActionName(env.Action(a))
-	}
-	return &spec{s.Table, s.Players, s.Rounds, s.Encoding, s.Observation, s.Features, names}
-}
-
-// usageError is a fault in a request.
-type usageError struct{ error }
+type (
+	usageError   struct{ error } // a fault in a request
+	illegalError struct{ error } // a choice of the client's that the rules forbid; an agent's is a failure
+)
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-func kindOf(err error) string {
+// failure is the reply that reports an error.
+func failure(err error) reply {
 	switch {
 	case errors.As(err, new(illegalError)):
-		return "illegal"
+		return reply{Error: err.Error(), Kind: "illegal"}
 	case errors.As(err, new(usageError)), errors.Is(err, agents.ErrBadName):
-		return "usage"
+		return reply{Error: err.Error(), Kind: "usage"}
 	}
-	return "failure"
+	return reply{Error: err.Error(), Kind: "failure"}
 }
 
 // Serve answers requests until the input ends, ctx is cancelled or the parent process dies.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, catalog agents.Options) error {
+	return (&session{catalog: catalog}).serve(ctx, in, out)
+}
+
+func (s *session) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	go func() {
 		awaitOrphaning(ctx)
 		cancel(io.EOF)
 	}()
-	s := &session{catalog: catalog}
-	var busy sync.Mutex
-	go func() { // a read cannot be cancelled, so Serve does not wait for this
-		cancel(converse(in, out, func(r *request) (reply, error) {
-			busy.Lock()
-			defer busy.Unlock()
-			if err := ctx.Err(); err != nil {
-				return reply{}, err
+	s.client = &client{lines: bufio.NewScanner(in), replies: json.NewEncoder(out), hangUp: cancel}
+	s.client.lines.Buffer(nil, maxLine)
+	s.client.busy.Lock()
+	go func() { // a read cannot be cancelled, so serve does not wait for this
+		defer s.client.busy.Unlock()
+		s.client.write(map[string]int{"protocol": version})
+		for r := s.client.read(ctx); r != nil; {
+			answer, err := s.handle(ctx, r)
+			if err != nil {
+				answer = failure(err)
 			}
-			return s.handle(ctx, r)
-		}))
+			if r, s.client.next = s.client.next, nil; r == nil && ctx.Err() == nil {
+				r = s.client.exchange(ctx, answer)
+			}
+		}
 	}()
 	<-ctx.Done()
-	busy.Lock()
-	defer busy.Unlock()
+	s.client.busy.Lock()
+	defer s.client.busy.Unlock()
 	s.close()
 	if err := context.Cause(ctx); !errors.Is(err, io.EOF) {
 		return err
@@ -126,32 +119,48 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, catalog agents.Opti
 	return nil
 }
 
-// converse greets the client and answers it. It returns io.EOF at the end of the input.
-func converse(in io.Reader, out io.Writer, handle func(*request) (reply, error)) error {
-	lines, replies := bufio.NewScanner(in), json.NewEncoder(out)
-	lines.Buffer(nil, maxLine)
-	if err := replies.Encode(map[string]int{"protocol": version}); err != nil {
-		return err
+// client is the other process.
+type client struct {
+	lines   *bufio.Scanner
+	replies *json.Encoder
+	hangUp  context.CancelCauseFunc
+	busy    sync.Mutex // held by the conversation, except while it waits for a line
+
+	id       int      // of the request that is owed a reply
+	unmapped *memory  // goes with the next reply
+	next     *request // one that broke off an operation, and has yet to be handled
+}
+
+// exchange replies to the last request, and reads the next.
+func (c *client) exchange(ctx context.Context, answer reply) *request {
+	answer.ID, answer.Memory, c.unmapped = c.id, c.unmapped, nil
+	c.write(answer)
+	return c.read(ctx)
+}
+
+func (c *client) write(value any) {
+	if err := c.replies.Encode(value); err != nil {
+		c.hangUp(err)
 	}
-	for lines.Scan() {
+}
+
+// read returns the next request that is well formed, or nil when the conversation is over.
+func (c *client) read(ctx context.Context) *request {
+	for ctx.Err() == nil {
+		c.busy.Unlock()
+		if !c.lines.Scan() {
+			c.hangUp(cmp.Or(c.lines.Err(), io.EOF))
+		}
+		c.busy.Lock()
+		if ctx.Err() != nil {
+			break
+		}
 		var r request
-		var answer reply
-		err := json.Unmarshal(lines.Bytes(), &r)
-		if err != nil {
-			err = usageError{err}
-		} else {
-			answer, err = handle(&r)
+		err := json.Unmarshal(c.lines.Bytes(), &r)
+		if c.id = r.ID; err == nil {
+			return &r
 		}
-		answer.ID = r.ID
-		if err != nil {
-			answer.Error, answer.Kind = err.Error(), kindOf(err)
-		}
-		if err := replies.Encode(answer); err != nil {
-			return err
-		}
+		c.write(reply{ID: r.ID, Error: err.Error(), Kind: "usage"})
 	}
-	if err := lines.Err(); err != nil {
-		return fmt.Errorf("reading a request of at most %d bytes: %w", maxLine, err)
-	}
-	return io.EOF
+	return nil
 }

@@ -7,66 +7,72 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/agents/protocol"
-	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/settings"
 	"github.com/rlcard/rlcard/train/eval"
 )
 
-const maxWorkers = 1024
+const (
+	maxWorkers = 1024
+	// evaluationRows is the most positions that a policy under evaluation gets at once.
+	evaluationRows = 256
+)
 
 // session does one job: it holds tables, runs an evaluation, or encodes a bot's requests.
 type session struct {
 	catalog agents.Options
+	client  *client
 
-	game       env.Game
-	against    agents.Agent // or nil
-	positions  *positions   // nil until they are first wanted
-	room       *room
-	evaluation *evaluation
+	spec      *spec
+	against   agents.Agent // or nil
+	positions *positions   // nil until they are first wanted
+	tables    *vectorEnv   // or nil
 }
 
 func (s *session) handle(ctx context.Context, r *request) (reply, error) {
 	switch {
 	case r.Op == "open":
 		return s.open(r)
-	case r.Op == "reset" && s.room != nil:
-		return reply{}, s.room.reset(ctx, r.Seed)
-	case r.Op == "step" && s.room != nil:
-		return reply{}, s.room.step(ctx)
-	case r.Op == "positions" && s.room != nil:
-		return s.observe(r)
-	case r.Op == "render" && s.room != nil:
-		view, err := s.room.view(r.Index, r.Player)
+	case r.Op == "evaluate":
+		return s.evaluate(ctx, r)
+	case r.Op == "encode":
+		return s.encode(r)
+	case s.tables == nil:
+	case r.Op == "reset":
+		return reply{}, s.tables.reset(ctx, r.Seed)
+	case r.Op == "step":
+		return reply{}, s.tables.step(ctx)
+	case r.Op == "positions":
+		if err := s.needPositions(len(s.tables.all)); err != nil {
+			return reply{}, err
+		}
+		return reply{}, s.tables.observe(s.positions, r.Player)
+	case r.Op == "render":
+		view, err := s.tables.view(r.Index, r.Player)
 		if err != nil {
 			return reply{}, err
 		}
 		return reply{Text: view.String()}, nil
-	case r.Op == "evaluate":
-		return s.evaluate(ctx, r)
-	case r.Op == "answer" && s.evaluation != nil:
-		return s.evaluation.answer(ctx)
-	case r.Op == "encode":
-		return s.encode(r)
 	}
 	return reply{}, usagef("%.40q is not an operation that can come now", r.Op)
 }
 
 // setUp starts a new job with the request's table and opponent. As on the command
 // line, a model's own table supplies what the request leaves open.
-func (s *session) setUp(r *request) (err error) {
+func (s *session) setUp(r *request) error {
 	s.close()
 	if r.Workers < 0 || r.Workers > maxWorkers {
 		return usagef("workers must be from 1 to %d, not %d", maxWorkers, r.Workers)
 	}
 	r.Workers = cmp.Or(r.Workers, runtime.GOMAXPROCS(0))
 	base, _ := agents.TableOf(r.Against)
-	if s.game, err = settings.GivenTable(r.Table).Game(base); err != nil {
+	game, err := settings.GivenTable(r.Table).Game(base)
+	if err != nil {
 		return usageError{err}
 	}
-	if r.Against == "" {
-		return nil
+	if s.spec, err = newSpec(game, r.Encoder); err != nil || r.Against == "" {
+		return err
 	}
-	against, err := agents.New(r.Against, s.game, s.catalog)
+	against, err := agents.New(r.Against, game, s.catalog)
 	if err == nil {
 		s.against = against
 	}
@@ -74,69 +80,52 @@ func (s *session) setUp(r *request) (err error) {
 }
 
 func (s *session) close() {
-	if s.evaluation != nil {
-		s.evaluation.stop()
-	}
-	if s.room != nil {
-		s.room.release()
+	if s.tables != nil {
+		s.tables.release()
 	}
 	if s.positions != nil {
 		s.positions.release()
 	}
 	_ = agents.Close(s.against) // it has no move left to make
-	*s = session{catalog: s.catalog}
+	s.spec, s.against, s.positions, s.tables, s.client.unmapped = nil, nil, nil, nil, nil
 }
 
-// needPositions returns their memory if it is new, and otherwise nil.
-func (s *session) needPositions(rows int) (*memory, error) {
+func (s *session) needPositions(rows int) error {
 	if s.positions != nil {
-		return nil, nil
+		return nil
 	}
-	p, err := newPositions(s.game.Spec(), rows)
-	if err != nil {
-		return nil, err
+	p, err := newPositions(s.spec, rows)
+	if err == nil {
+		s.positions, s.client.unmapped = p, &p.memory
 	}
-	s.positions = p
-	return &p.memory, nil
+	return err
 }
 
 func (s *session) open(r *request) (_ reply, err error) {
 	if err := s.setUp(r); err != nil {
 		return reply{}, err
 	}
-	if s.room, err = newRoom(s.game, s.against, r); err != nil {
+	if s.tables, err = newVectorEnv(s.spec, s.against, r); err != nil {
 		return reply{}, err
 	}
-	return reply{Spec: describe(s.game), Memory: &s.room.memory}, nil
-}
-
-func (s *session) observe(r *request) (reply, error) {
-	fresh, err := s.needPositions(len(s.room.tables))
-	if err == nil {
-		err = s.room.observe(s.positions, r.Player)
-	}
-	return reply{Memory: fresh}, err
+	s.client.unmapped = &s.tables.memory
+	return reply{Spec: s.spec}, nil
 }
 
 func (s *session) evaluate(ctx context.Context, r *request) (reply, error) {
 	if err := s.setUp(r); err != nil {
 		return reply{}, err
 	}
-	options := eval.Options{Games: settings.DefaultGames(s.game.Spec()), Seed: r.Seed, Workers: r.Workers}
-	if r.Games != nil {
-		options.Games = *r.Games
-	}
-	if options.Games < 1 || s.against == nil {
+	games := *cmp.Or(r.Games, new(settings.DefaultGames(s.spec.game.Spec())))
+	if games < 1 || s.against == nil {
 		return reply{}, usagef("an evaluation needs at least 1 game, and an agent to play against")
 	}
-	fresh, err := s.needPositions(policyRows)
-	if err != nil {
+	if err := s.needPositions(evaluationRows); err != nil {
 		return reply{}, err
 	}
-	s.evaluation = startEvaluation(ctx, s.game, s.against, s.positions, options)
-	first, err := s.evaluation.next(ctx)
-	first.Memory = fresh
-	return first, err
+	agent := &policy{client: s.client, positions: s.positions}
+	result, err := eval.Run(ctx, s.spec.game, agent, s.against, eval.Options{Games: games, Seed: r.Seed, Workers: r.Workers})
+	return reply{Result: result}, err
 }
 
 // encode turns a request of the bot protocol into a position.
@@ -145,12 +134,16 @@ func (s *session) encode(r *request) (answer reply, err error) {
 	if err != nil {
 		return reply{}, usageError{err}
 	}
-	if s.room != nil || s.evaluation != nil || s.positions == nil || s.game.Spec().Table.String() != game.Spec().Table.String() {
-		s.close()
-		s.game, answer.Spec = game, describe(game)
+	spec, err := newSpec(game, r.Encoder)
+	if err != nil {
+		return reply{}, err
 	}
-	if answer.Memory, err = s.needPositions(1); err == nil {
-		s.positions.put(0, view)
+	if s.tables != nil || s.against != nil || s.positions == nil || s.spec.Encoder != spec.Encoder || s.spec.String() != spec.String() {
+		s.close()
+		s.spec, answer.Spec = spec, spec
+	}
+	if err = s.needPositions(1); err == nil {
+		s.positions.put(0, view, view.Legal())
 	}
 	return answer, err
 }

@@ -2,134 +2,83 @@ package engine
 
 import (
 	"context"
-	"slices"
 
-	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/arena"
 )
 
-// worker plays one goroutine's share of a room's tables.
+// worker plays one goroutine's share of the tables.
 type worker struct {
-	*room
-	share []*table
-
-	dealt, waiting []*table
-	turns          []agents.Turn
-	answers        []env.Action
+	*vectorEnv
+	share   []*table
+	arena   arena.Arena
+	playing []*arena.Table // those that may have moves which are not the client's
 }
 
 func (w *worker) reset(ctx context.Context, group []*table) error {
+	w.playing = w.playing[:0]
 	for _, t := range group {
-		t.games = 0
-		t.deal(w.seed, w.options.Seat)
+		t.Dealt = 0
+		w.deal(t)
+		w.playing = append(w.playing, t.Table)
 	}
-	if err := w.playOn(ctx, group); err != nil {
-		return err
-	}
-	w.show(group)
-	return nil
+	return w.playAndShow(ctx, group)
 }
 
 func (w *worker) step(ctx context.Context, group []*table) error {
+	w.playing = w.playing[:0]
 	for _, t := range group {
-		if choice := w.actions[t.index]; !allows(w.mask(t.index), choice) {
-			t.forfeit(w.spec.Rounds)
-		} else if !t.over() {
-			if err := t.move(env.Action(choice)); err != nil {
+		if choice := w.actions[t.ID]; !allows(w.mask(t.ID), choice) {
+			t.forfeit(w.Rounds)
+		} else if !t.Over() {
+			if err := t.Step(env.Action(choice)); err != nil {
 				return err
 			}
+			w.playing = append(w.playing, t.Table)
 		}
 	}
-	if err := w.playOn(ctx, group); err != nil {
+	if err := w.arena.Play(ctx, w.playing); err != nil {
 		return err
 	}
-	w.dealt = w.dealt[:0]
+	w.playing = w.playing[:0]
 	for _, t := range group {
 		w.pay(t)
-		w.done[t.index] = t.over()
-		if w.done[t.index] && w.options.Autoreset {
-			t.Observe(row(w.finals, t.index, w.spec.Observation), t.player)
-			t.deal(w.seed, w.options.Seat)
-			w.dealt = append(w.dealt, t)
+		if w.done[t.ID] = t.Over(); w.done[t.ID] && w.options.Autoreset {
+			w.encoder.Observe(row(w.finals, t.ID, w.Observation), t.Env.View(t.player))
+			w.deal(t)
+			w.playing = append(w.playing, t.Table)
 		}
 	}
-	if err := w.playOn(ctx, w.dealt); err != nil {
+	return w.playAndShow(ctx, group)
+}
+
+// pay writes the rewards that the client's seats have had since its last step.
+func (w *worker) pay(t *table) {
+	from, to := t.player, t.player+1
+	if w.selfPlay {
+		from, to = 0, w.Players
+	}
+	for i, total := range t.Returns[from:to] {
+		w.rewards[t.ID*(to-from)+i], t.paid[from+i] = float32(total-t.paid[from+i]), total
+	}
+}
+
+// playAndShow makes the moves up to the client's, and writes what it sees there.
+func (w *worker) playAndShow(ctx context.Context, group []*table) error {
+	if err := w.arena.Play(ctx, w.playing); err != nil {
 		return err
 	}
-	w.show(group)
-	return nil
-}
-
-// playOn makes the moves that are not the client's, and asks the opponent for its own in batches.
-func (w *worker) playOn(ctx context.Context, tables []*table) error {
-	for {
-		w.waiting, w.turns = w.waiting[:0], w.turns[:0] // filters tables in place, after the first pass
-		for _, t := range tables {
-			opponent, err := w.advance(t)
-			if err != nil {
-				return err
-			}
-			if opponent != env.Nobody {
-				w.waiting, w.turns = append(w.waiting, t), append(w.turns, agents.Turn{View: t.View(opponent), Rand: &t.rands[opponent]})
-			}
-		}
-		if tables = w.waiting; len(tables) == 0 {
-			return nil
-		}
-		w.answers = slices.Grow(w.answers[:0], len(tables))[:len(tables)]
-		if err := w.against.Act(ctx, w.answers, w.turns); err != nil {
-			return err
-		}
-		for i, t := range tables {
-			if err := t.move(w.answers[i]); err != nil {
-				return err
-			}
-		}
-	}
-}
-
-// advance makes forced moves up to the next decision, and returns the opponent whose it is, if any.
-func (w *worker) advance(t *table) (opponent int, err error) {
-	for mover := t.Player(); mover != env.Nobody && !t.forfeited; mover = t.Player() {
-		clients := w.against == nil || mover == t.player
-		if clients {
-			t.player = mover
-			if !w.options.SkipForced {
-				break
-			}
-		}
-		legal := t.Legal()
-		if len(legal) > 1 && clients {
-			break
-		} else if len(legal) > 1 {
-			return mover, nil
-		}
-		if err := t.move(legal[0]); err != nil {
-			return env.Nobody, err
-		}
-	}
-	return env.Nobody, nil
-}
-
-func (w *worker) pay(t *table) {
-	owed := t.owed
-	if w.against != nil {
-		owed = owed[t.player:][:1]
-	}
-	for i, reward := range owed {
-		w.rewards[t.index*len(owed)+i], owed[i] = float32(reward), 0
-	}
-}
-
-func (w *worker) show(group []*table) {
 	for _, t := range group {
-		w.players[t.index] = int64(t.player)
-		t.Observe(row(w.observations, t.index, w.spec.Observation), t.player)
-		legal := t.Legal()
+		legal := t.Env.Legal()
 		if len(legal) == 0 {
 			legal = []env.Action{0}
+		} else if w.selfPlay {
+			t.player = t.Env.Player()
 		}
-		env.Mask(w.mask(t.index), legal)
-		w.randomActions[t.index] = int64(legal[t.rng.IntN(len(legal))])
+		w.players[t.ID] = int64(t.player)
+		w.encoder.Observe(row(w.observations, t.ID, w.Observation), t.Env.View(t.player))
+		env.Mask(w.mask(t.ID), legal)
+		w.randomActions[t.ID] = int64(legal[t.rng.IntN(len(legal))])
 	}
+	return nil
 }

@@ -1,0 +1,166 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/arena"
+)
+
+const (
+	maxTables = 1 << 16
+	// groupSize tables go through a step together: few enough to stay in the cache,
+	// and enough to make a batch for a network.
+	groupSize = 128
+	// selfPlayShare is the fewest tables without opponents that repay the waking of a thread.
+	selfPlayShare = 512
+)
+
+// vectorEnv is the tables at which the client plays: every seat or, against an agent, one.
+//
+// Each game takes at least one step. One that ends before the client has anything
+// to do is shown as it ended, with action 0 alone allowed, so that its reward is not lost.
+type vectorEnv struct {
+	memory
+	*spec
+	options  request
+	selfPlay bool
+
+	all     []*table
+	workers []*worker
+	seed    uint64
+	dealt   bool // and not left in the middle of a step by an agent's failure
+	ended   bool // the game is over, and no other follows
+
+	actions, players     []int64
+	randomActions        []int64 // drawn here, where it costs a tenth of what it would in NumPy
+	observations, finals []float32
+	masks, done          []bool
+	rewards              []float32 // for each seat that the client plays
+}
+
+var errNoGame = usagef("no game is in progress: call reset")
+
+func newVectorEnv(s *spec, against agents.Agent, options *request) (*vectorEnv, error) {
+	n := options.Tables
+	switch seat := options.Seat; {
+	case n < 1 || n > maxTables:
+		return nil, usagef("there can be 1 to %d tables, not %d", maxTables, n)
+	case n > 1 && !options.Autoreset:
+		return nil, usagef("several tables need autoreset")
+	case seat != nil && against == nil:
+		return nil, usagef("a seat needs an agent to play against")
+	case seat != nil && (*seat < 0 || *seat >= s.Players):
+		return nil, usagef("seat must be from 0 to %d, not %d", s.Players-1, *seat)
+	}
+	v := &vectorEnv{spec: s, options: *options, selfPlay: against == nil}
+	for i := range n {
+		t := &table{Table: arena.NewTable(i, s.game.New(), s.Players), paid: make([]float64, s.Players)}
+		if v.all = append(v.all, t); v.selfPlay && options.SkipForced {
+			t.Env = lastMover{t.Env, &t.player}
+		}
+	}
+	workers, rewards := options.Workers, []int{n}
+	if v.selfPlay {
+		workers, rewards = min(workers, max(n/selfPlayShare, 1)), []int{n, s.Players}
+	}
+	for share := range slices.Chunk(v.all, (n+workers-1)/workers) {
+		w := &worker{vectorEnv: v, share: share, arena: arena.Arena{LeaveForced: !options.SkipForced}}
+		w.arena.Add(arena.Agent[agents.Func](against))
+		v.workers = append(v.workers, w)
+	}
+	declare(&v.memory, &v.actions, "actions", n)
+	declare(&v.memory, &v.randomActions, "random_actions", n)
+	declare(&v.memory, &v.players, "players", n)
+	declare(&v.memory, &v.observations, "observations", n, s.Observation)
+	declare(&v.memory, &v.finals, "final_observations", n, s.Observation)
+	declare(&v.memory, &v.masks, "masks", n, len(s.Actions))
+	declare(&v.memory, &v.rewards, "rewards", rewards...)
+	declare(&v.memory, &v.done, "done", n)
+	if err := v.create(); err != nil {
+		return nil, err
+	}
+	return v, nil
+}
+
+func (v *vectorEnv) mask(i int) []bool { return row(v.masks, i, len(v.Actions)) }
+
+func (v *vectorEnv) reset(ctx context.Context, seed uint64) error {
+	v.seed, v.ended = seed, false
+	return v.each(ctx, (*worker).reset)
+}
+
+// step takes the actions in the shared array. If it refuses any, no table changes.
+func (v *vectorEnv) step(ctx context.Context) error {
+	if !v.dealt || v.ended {
+		return errNoGame
+	}
+	for i, choice := range v.actions {
+		if mask := v.mask(i); !allows(mask, choice) && (!v.options.Forfeit || !inRange(mask, choice)) {
+			return v.illegal("table", i, mask, choice)
+		}
+	}
+	err := v.each(ctx, (*worker).step)
+	if v.ended = v.done[0] && !v.options.Autoreset; v.ended {
+		clear(v.masks)
+	}
+	return err
+}
+
+// each has the workers do a job on every group of tables.
+func (v *vectorEnv) each(ctx context.Context, job func(*worker, context.Context, []*table) error) (err error) {
+	defer func() { v.dealt = err == nil }()
+	work := func(ctx context.Context, w *worker) error {
+		for group := range slices.Chunk(w.share, groupSize) {
+			if err := job(w, ctx, group); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	if len(v.workers) == 1 {
+		return work(ctx, v.workers[0])
+	}
+	pool, ctx := errgroup.WithContext(ctx)
+	for _, w := range v.workers {
+		pool.Go(func() error { return work(ctx, w) })
+	}
+	return pool.Wait()
+}
+
+// view returns a player's view of a table: by default, the one that the client has.
+func (v *vectorEnv) view(index int, player *int) (env.View, error) {
+	switch {
+	case !v.dealt:
+		return nil, errNoGame
+	case index < 0 || index >= len(v.all):
+		return nil, usagef("the tables are 0 to %d, and there is no table %d", len(v.all)-1, index)
+	case player == nil:
+		player = &v.all[index].player
+	case !v.selfPlay || *player < 0 || *player >= v.Players:
+		return nil, usagef("player %d is not a seat of yours", *player)
+	}
+	return v.all[index].Env.View(*player), nil
+}
+
+// observe writes a position for each table.
+func (v *vectorEnv) observe(dst *positions, player *int) error {
+	for i, t := range v.all {
+		view, err := v.view(i, player)
+		if err != nil {
+			return err
+		}
+		legal := view.Legal()
+		if t.Stopped {
+			legal = nil
+		}
+		if dst.put(i, view, legal); view.Player() == t.player {
+			copy(dst.mask(i), v.mask(i))
+		}
+	}
+	return nil
+}
