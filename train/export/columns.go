@@ -1,52 +1,48 @@
 package export
 
-import "github.com/rlcard/rlcard/env"
+import (
+	"slices"
+
+	"github.com/rlcard/rlcard/env"
+)
 
 // column is one array of a data set.
 type column struct {
 	name, dtype string
-	shape       []int // of a row
+	shape       []int   // of a row
+	share       float64 // of the time that writing takes, roughly
 	value       func(*decision, env.View) any
 }
 
-func columns(spec env.Spec) []column {
-	observation, mask := make([]float32, spec.Observation), make([]bool, spec.Actions)
-	packed, features := make([]float32, spec.Actions*spec.Features), make([]float32, spec.Actions*spec.Features)
+func columns(encoder env.Encoder, actions int) []column {
+	size := encoder.Encoding()
+	observation, mask := make([]float32, size.Observation), make([]bool, actions)
+	packed, features := make([]float32, actions*size.Features), make([]float32, actions*size.Features)
 	return []column{
-		{"observation", "<f4", []int{spec.Observation}, func(_ *decision, view env.View) any {
-			view.Observe(observation)
+		{"observation", "<f4", []int{size.Observation}, 0.15, func(_ *decision, view env.View) any {
+			encoder.Observe(observation, view)
 			return observation
 		}},
-		{"action_mask", "|b1", []int{spec.Actions}, func(_ *decision, view env.View) any {
+		{"action_mask", "|b1", []int{actions}, 0.04, func(_ *decision, view env.View) any {
 			env.Mask(mask, view.Legal())
 			return mask
 		}},
-		{"action_features", "<f4", []int{spec.Actions, spec.Features}, func(_ *decision, view env.View) any {
+		{"action_features", "<f4", []int{actions, size.Features}, 0.67, func(_ *decision, view env.View) any {
 			clear(features)
-			view.Features(packed)
+			encoder.Features(packed, view)
 			for i, a := range view.Legal() {
-				copy(features[int(a)*spec.Features:][:spec.Features], packed[i*spec.Features:])
+				copy(features[int(a)*size.Features:][:size.Features], packed[i*size.Features:])
 			}
 			return features
 		}},
-		{"action", "<i8", nil, func(d *decision, _ env.View) any { return int64(d.action) }},
-		{"reward", "<f4", nil, func(d *decision, _ env.View) any { return float32(d.reward) }},
-		{"return", "<f4", nil, func(d *decision, _ env.View) any { return float32(d.toGo) }},
-		{"done", "|b1", nil, func(d *decision, _ env.View) any { return d.done }},
-		{"game", "<i8", nil, func(d *decision, _ env.View) any { return int64(d.game) }},
-		{"move", "<i8", nil, func(d *decision, _ env.View) any { return int64(d.move) }},
-		{"player", "<i8", nil, func(d *decision, _ env.View) any { return int64(d.player) }},
+		{"action", "<i8", nil, 0.02, func(d *decision, _ env.View) any { return int64(d.action) }},
+		{"reward", "<f4", nil, 0.02, func(d *decision, _ env.View) any { return float32(d.reward) }},
+		{"return", "<f4", nil, 0.02, func(d *decision, _ env.View) any { return float32(d.toGo) }},
+		{"done", "|b1", nil, 0.02, func(d *decision, _ env.View) any { return d.done }},
+		{"game", "<i8", nil, 0.02, func(d *decision, _ env.View) any { return int64(d.game) }},
+		{"move", "<i8", nil, 0.02, func(d *decision, _ env.View) any { return int64(d.move) }},
+		{"player", "<i8", nil, 0.02, func(d *decision, _ env.View) any { return int64(d.player) }},
 	}
-}
-
-// cost estimates the time that a row takes, in units of writing one item.
-func (c column) cost() int {
-	const replay = 50
-	items := 1
-	for _, n := range c.shape {
-		items *= n
-	}
-	return replay + items
 }
 
 // decision is a move that was not forced, and what came of it for its player.
@@ -58,47 +54,31 @@ type decision struct {
 	done               bool    // it was their last
 }
 
-// ledger holds the decisions of one game.
-type ledger struct {
-	decisions []decision
-	last      []int // by player: the index of a decision, or -1
-}
-
-// settle replays a game, and credits each reward to its player's latest decision.
-func (l *ledger) settle(e env.Env, game int, played spooled) error {
-	l.decisions = l.decisions[:0]
-	l.forget()
-	e.Reset(played.Seed)
-	for move, action := range played.Moves {
+// decisions replays a game, and credits each reward to its player's latest decision.
+func (g *played) decisions(e env.Env, game int) (all []decision, err error) {
+	latest, later := map[int]int{}, map[int]float64{} // by player: an index into all, and a sum of rewards
+	g.start(e)
+	for move, action := range g.Moves {
 		if len(e.Legal()) > 1 {
-			l.last[e.Player()] = len(l.decisions)
-			l.decisions = append(l.decisions, decision{game: game, move: move, player: e.Player(), action: action})
+			latest[e.Player()] = len(all)
+			all = append(all, decision{game: game, move: move, player: e.Player(), action: action})
 		}
 		result, err := e.Step(action)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		for player, i := range l.last {
-			if i >= 0 {
-				l.decisions[i].reward += result.Rewards[player]
+		for player, reward := range result.Rewards {
+			if reward == 0 {
+				continue
+			}
+			if i, decided := latest[player]; decided {
+				all[i].reward += reward
 			}
 		}
 	}
-	l.forget()
-	for i := len(l.decisions) - 1; i >= 0; i-- {
-		d := &l.decisions[i]
-		next := l.last[d.player]
-		d.toGo, d.done = d.reward, next < 0
-		if !d.done {
-			d.toGo += l.decisions[next].toGo
-		}
-		l.last[d.player] = i
+	for i, d := range slices.Backward(all) {
+		later[d.player] += d.reward
+		all[i].toGo, all[i].done = later[d.player], latest[d.player] == i
 	}
-	return nil
-}
-
-func (l *ledger) forget() {
-	for player := range l.last {
-		l.last[player] = -1
-	}
+	return all, nil
 }

@@ -1,8 +1,11 @@
+// Package export writes games and runs for other tools: NumPy data sets and TensorBoard
+// events. docs/python.md describes them. Package models/onnx does the same for models.
 package export
 
 import (
 	"bufio"
 	"context"
+	"encoding/binary"
 	"encoding/gob"
 	"encoding/json"
 	"errors"
@@ -12,6 +15,7 @@ import (
 	"path/filepath"
 
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/store"
 	"github.com/rlcard/rlcard/train/eval"
 )
 
@@ -22,33 +26,39 @@ const datasetFormat = 1
 // An archive holds one array after another, and each starts with its length. So the
 // moves wait in a small file, and are replayed for each array: memory stays flat.
 type Dataset struct {
+	// Seed and Agents say how the games were played, in the file's metadata.
+	Seed   uint64
+	Agents []string
+
 	game        env.Game
+	encoder     env.Encoder
 	path        string
 	spool       *os.File
 	buffer      *bufio.Writer
-	encoder     *gob.Encoder
+	spooler     *gob.Encoder
 	games, rows int
 }
 
-// spooled is a game in the spool.
-type spooled struct {
+// played is a game in the spool.
+type played struct {
 	Seed  uint64
 	Moves []env.Action
 }
 
+func (g *played) start(e env.Env) { e.Reset(g.Seed) }
+
 // NewDataset prepares to write a file. Any older one stays until Save succeeds. Release it with Close.
-func NewDataset(path string, game env.Game) (*Dataset, error) {
-	path, err := destination(path)
-	if err != nil {
-		return nil, err
+func NewDataset(path string, game env.Game, encoder env.Encoder) (*Dataset, error) {
+	if info, err := os.Stat(path); path == "-" || err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file: name one to write", path)
 	}
-	spool, err := os.CreateTemp(filepath.Dir(path), ".tmp-rlcard-")
+	spool, err := os.CreateTemp(filepath.Dir(path), store.DraftPrefix)
 	if err != nil {
 		return nil, fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err)) // without the temporary name
 	}
 	_ = os.Remove(spool.Name()) // so that it goes however the process ends; on Windows it waits for Close
 	buffer := bufio.NewWriter(spool)
-	return &Dataset{game: game, path: path, spool: spool, buffer: buffer, encoder: gob.NewEncoder(buffer)}, nil
+	return &Dataset{game: game, encoder: encoder, path: path, spool: spool, buffer: buffer, spooler: gob.NewEncoder(buffer)}, nil
 }
 
 // Close frees the spool.
@@ -63,73 +73,68 @@ func (d *Dataset) Games() int { return d.games }
 // Add takes a game.
 func (d *Dataset) Add(o *eval.Outcome) error {
 	d.games, d.rows = d.games+1, d.rows+o.Decisions
-	return d.encoder.Encode(spooled{o.Seed, o.Moves})
+	return d.spooler.Encode(played{Seed: o.Seed, Moves: o.Moves})
 }
 
-// Save writes the file, given the command's seed and each player's agent. It reports the fraction done.
-func (d *Dataset) Save(ctx context.Context, seed uint64, agents []string, progress func(float64)) error {
-	if err := d.buffer.Flush(); err != nil {
-		return err
-	}
-	return streamFile(d.path, func(w io.Writer) error { return d.write(ctx, newNPZ(w), seed, agents, progress) })
-}
-
-func (d *Dataset) write(ctx context.Context, archive npz, seed uint64, agents []string, progress func(float64)) error {
-	spec := d.game.Spec()
-	metadata, err := json.Marshal(map[string]any{
-		"format": datasetFormat, "game": spec.Table.Game, "options": spec.Table.Options, "encoding": spec.Encoding,
-		"seed": seed, "agents": agents, "games": d.games,
-	})
+// Save writes the file. Unless progress is nil, it is told the fraction done.
+func (d *Dataset) Save(ctx context.Context, progress func(float64)) error {
+	file, err := store.Create(d.path)
 	if err != nil {
 		return err
 	}
-	if err := archive.addText("metadata", string(metadata)); err != nil {
+	defer file.Discard()
+	archive, spec, encoding := newNPZ(file), d.game.Spec(), d.encoder.Encoding()
+	about := map[string]any{
+		"format": datasetFormat, "game": spec.Table.Game, "options": spec.Table.Options, "encoding": encoding.Version,
+		"seed": d.Seed, "agents": d.Agents, "games": d.games,
+	}
+	if encoding.Name != "" {
+		about["encoder"] = encoding.Name
+	}
+	metadata, err := json.Marshal(about)
+	if err := errors.Join(err, d.buffer.Flush(), archive.addText("metadata", string(metadata))); err != nil {
 		return err
 	}
-	all, total, done := columns(spec), 0, 0
-	for _, c := range all {
-		total += c.cost() * d.games
-	}
-	for _, c := range all {
+	done := 0.0
+	for _, c := range columns(d.encoder, spec.Actions) {
 		if err := archive.add(c.name, c.dtype, append([]int{d.rows}, c.shape...), func(w io.Writer) error {
 			return d.fill(w, c, func() error {
-				done += c.cost()
-				progress(float64(done) / float64(total))
+				if done += c.share / float64(d.games); progress != nil {
+					progress(done)
+				}
 				return ctx.Err()
 			})
 		}); err != nil {
 			return err
 		}
 	}
-	return archive.Close()
+	if err := archive.Close(); err != nil {
+		return err
+	}
+	return file.Commit()
 }
 
 // fill replays the spool into one array, and calls tick after each game.
 func (d *Dataset) fill(w io.Writer, c column, tick func() error) error {
-	if _, err := d.spool.Seek(0, io.SeekStart); err != nil {
-		return err
-	}
-	decoder, e := gob.NewDecoder(d.spool), d.game.New()
-	accounts := ledger{last: make([]int, d.game.Spec().Players)}
+	spool, e := gob.NewDecoder(io.NewSectionReader(d.spool, 0, 1<<62)), d.game.New()
 	var row []byte
 	for game := range d.games {
-		var played spooled
-		if err := decoder.Decode(&played); err != nil {
+		var g played
+		if err := spool.Decode(&g); err != nil {
 			return err
 		}
-		if err := accounts.settle(e, game, played); err != nil {
+		decisions, err := g.decisions(e, game)
+		if err != nil {
 			return err
 		}
-		e.Reset(played.Seed)
-		rest := accounts.decisions
-		for move, action := range played.Moves {
-			if len(rest) > 0 && rest[0].move == move {
-				row, rest = littleEndian(row[:0], c.value(&rest[0], e.View(e.Player()))), rest[1:]
-				if _, err := w.Write(row); err != nil {
-					return err
-				}
+		g.start(e)
+		move := 0
+		for i, decision := range decisions {
+			for ; move < decision.move; move++ {
+				_, _ = e.Step(g.Moves[move]) // it was legal a moment ago
 			}
-			if _, err := e.Step(action); err != nil {
+			row, _ = binary.Append(row[:0], binary.LittleEndian, c.value(&decisions[i], e.View(e.Player()))) // numbers cannot fail
+			if _, err := w.Write(row); err != nil {
 				return err
 			}
 		}

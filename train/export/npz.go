@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bufio"
 	"compress/flate"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"strings"
@@ -38,8 +39,7 @@ func (z npz) add(name, dtype string, shape []int, fill func(io.Writer) error) er
 func (z npz) addText(name, text string) error {
 	runes := []rune(text)
 	return z.add(name, fmt.Sprint("<U", len(runes)), nil, func(w io.Writer) error {
-		_, err := w.Write(littleEndian(nil, runes))
-		return err
+		return binary.Write(w, binary.LittleEndian, runes)
 	})
 }
 
@@ -51,5 +51,5 @@ func npyHeader(dtype string, shape []int) []byte {
 	}
 	text := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s)}", dtype, sizes.String())
 	text += strings.Repeat(" ", -(len(magic)+2+len(text)+1)&(alignment-1)) + "\n"
-	return append(littleEndian([]byte(magic), uint16(len(text))), text...)
+	return append(binary.LittleEndian.AppendUint16([]byte(magic), uint16(len(text))), text...)
 }

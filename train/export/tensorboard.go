@@ -1,6 +1,7 @@
 package export
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,28 +14,29 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rlcard/rlcard/internal/protobuf"
 	"github.com/rlcard/rlcard/train"
 )
 
 // eventFile is the name of an event file, around its time. TensorBoard reads files in the order of their names.
 const eventFile = "events.out.tfevents.%s.rlcard"
 
-// Board mirrors a run's metrics.jsonl in a TensorBoard event file.
+// Events mirrors a run's metrics.jsonl in a TensorBoard event file.
 //
-// A resume drops the lines that came after its checkpoint. So a Board starts a new
+// A resume drops the lines that came after its checkpoint. So Events starts a new
 // file with the whole log, and empties the older ones. Removing one would stall a
 // TensorBoard that is reading it.
-type Board struct {
+type Events struct {
 	dir  string
 	file *os.File
 	err  error
 }
 
-// NewBoard returns the Board of a run's folder, which it leaves alone until the run has a log.
-func NewBoard(dir string) *Board { return &Board{dir: dir} }
+// NewEvents returns the Events of a run's folder, which is left alone until the run has a log.
+func NewEvents(dir string) *Events { return &Events{dir: dir} }
 
-// HasBoard reports whether a Board has written to a folder.
-func HasBoard(dir string) bool { return len(eventFiles(dir)) > 0 }
+// HasEvents reports whether a folder has an event file of a run's.
+func HasEvents(dir string) bool { return len(eventFiles(dir)) > 0 }
 
 func eventFiles(dir string) []string {
 	names, _ := fs.Glob(os.DirFS(dir), fmt.Sprintf(eventFile, "*")) // Glob fails only on a bad pattern
@@ -42,79 +44,79 @@ func eventFiles(dir string) []string {
 }
 
 // Add mirrors the line that the run has just logged. Close reports any failure.
-func (b *Board) Add(m train.Metrics) {
+func (e *Events) Add(m train.Metrics) {
 	switch {
-	case b.err != nil:
-	case b.file == nil:
-		b.err = b.start()
+	case e.err != nil:
+	case e.file == nil:
+		e.err = e.start()
 	default:
-		b.err = b.write(m, time.Now())
+		e.err = e.write(m, time.Now())
 	}
 }
 
 // Close ends the file. With catchUp it first writes one if there has been no Add,
 // as when a finished run is resumed.
-func (b *Board) Close(catchUp bool) error {
-	if catchUp && b.file == nil && b.err == nil {
-		b.err = b.start()
+func (e *Events) Close(catchUp bool) error {
+	if catchUp && e.file == nil && e.err == nil {
+		e.err = e.start()
 	}
-	if b.file != nil {
-		b.err = errors.Join(b.err, b.file.Close())
+	if e.file != nil {
+		e.err = errors.Join(e.err, e.file.Close())
 	}
-	if b.err != nil {
-		return fmt.Errorf("the run is saved, but its TensorBoard events are not: %w", b.err)
+	if e.err != nil {
+		return fmt.Errorf("the run is saved, but its TensorBoard events are not: %w", e.err)
 	}
 	return nil
 }
 
-func (b *Board) start() error {
-	log, err := train.ReadMetrics(b.dir)
+func (e *Events) start() error {
+	log, err := train.ReadMetrics(e.dir)
 	if err != nil {
 		return err
 	}
-	older, now := eventFiles(b.dir), time.Now()
+	older, now := eventFiles(e.dir), time.Now()
 	name := fmt.Sprintf(eventFile, fmt.Sprintf("%d.%09d", now.Unix(), now.Nanosecond()))
-	if b.file, err = os.OpenFile(filepath.Join(b.dir, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644); err != nil {
+	if e.file, err = os.OpenFile(filepath.Join(e.dir, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
 		return err
 	}
 	const sessionStart = 1 // has a TensorBoard that is running forget the older files
-	if _, err := b.file.Write(slices.Concat(
-		frame(event(now, 0).strings(3, "brain.Event:2")),
-		frame(event(now, 0).bytes(7, message{}.int(1, sessionStart))),
+	if _, err := e.file.Write(slices.Concat(
+		frame(event(now, 0).Strings(3, "brain.Event:2")),
+		frame(event(now, 0).Bytes(7, protobuf.Message{}.Int(1, sessionStart))),
 	)); err != nil {
 		return err
 	}
 	for _, m := range log {
 		ago := time.Duration((log[len(log)-1].Seconds - m.Seconds) * float64(time.Second))
-		if err := b.write(m, now.Add(-ago)); err != nil {
+		if err := e.write(m, now.Add(-ago)); err != nil {
 			return err
 		}
 	}
 	for _, name := range older {
-		_ = os.Truncate(filepath.Join(b.dir, name), 0) // if this fails, the new file still prevails
+		_ = os.Truncate(filepath.Join(e.dir, name), 0) // if this fails, the new file still prevails
 	}
 	return nil
 }
 
 // write adds a scalar for each number in the line, under its name there.
-func (b *Board) write(m train.Metrics, at time.Time) error {
+func (e *Events) write(m train.Metrics, at time.Time) error {
 	line, err := json.Marshal(m)
 	var fields map[string]any
 	if err == nil {
 		err = json.Unmarshal(line, &fields)
 	}
 	if err == nil {
-		_, err = b.file.Write(frame(event(at, m.Decisions).bytes(5, scalars(nil, "", fields))))
+		_, err = e.file.Write(frame(event(at, m.Decisions).Bytes(5, scalars(nil, "", fields))))
 	}
 	return err
 }
 
 // scalars adds values to a Summary. The numbers of the fields are those of summary.proto and event.proto.
-func scalars(summary message, prefix string, fields map[string]any) message {
+func scalars(summary protobuf.Message, prefix string, fields map[string]any) protobuf.Message {
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		switch value := fields[name].(type) {
 		case float64:
-			summary = summary.bytes(1, message{}.strings(1, prefix+name).float32(2, float32(value)))
+			summary = summary.Bytes(1, protobuf.Message{}.Strings(1, prefix+name).Float32(2, float32(value)))
 		case map[string]any:
 			summary = scalars(summary, prefix+name+"/", value)
 		}
@@ -122,17 +124,17 @@ func scalars(summary message, prefix string, fields map[string]any) message {
 	return summary
 }
 
-func event(at time.Time, step int) message {
-	return message{}.float64(1, float64(at.UnixMicro())/1e6).int(2, step)
+func event(at time.Time, step int) protobuf.Message {
+	return protobuf.Message{}.Float64(1, float64(at.UnixMicro())/1e6).Int(2, step)
 }
 
 // frame makes a TFRecord: the length and the data, each with its checksum.
 func frame(data []byte) []byte {
-	length := littleEndian(nil, uint64(len(data)))
+	length := binary.LittleEndian.AppendUint64(nil, uint64(len(data)))
 	return slices.Concat(length, checksum(length), data, checksum(data))
 }
 
 func checksum(data []byte) []byte {
 	const maskDelta = 0xa282ead8
-	return littleEndian(nil, bits.RotateLeft32(crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli)), -15)+maskDelta)
+	return binary.LittleEndian.AppendUint32(nil, bits.RotateLeft32(crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli)), -15)+maskDelta)
 }

@@ -16,23 +16,23 @@ import (
 
 // dataset writes the games of --npz. Without that flag it does nothing.
 type dataset struct {
-	app   *app
-	path  string
-	names []string // by player
-	file  *export.Dataset
+	app  *app
+	path string
+	file *export.Dataset
 }
 
 func (a *app) newDataset(path, record string, game env.Game, names []string) (_ *dataset, err error) {
-	d := &dataset{app: a, path: path, names: names}
+	d := &dataset{app: a, path: path}
 	if path == "" {
 		return d, nil
 	}
 	if sameFile(path, record) {
 		return nil, usagef("--npz and --record need a file each")
 	}
-	if d.file, err = export.NewDataset(path, game); err != nil {
+	if d.file, err = export.NewDataset(path, game, env.OwnEncoder(game)); err != nil {
 		return nil, fmt.Errorf("--npz: %w", err)
 	}
+	d.file.Seed, d.file.Agents = a.seed, names
 	return d, nil
 }
 
@@ -62,7 +62,7 @@ func (d *dataset) finish(ctx context.Context, playErr error) error {
 	}
 	progress := d.app.newProgress()
 	defer progress.clear()
-	return cmp.Or(playErr, d.file.Save(ctx, d.app.seed, d.names, func(fraction float64) {
+	return cmp.Or(playErr, d.file.Save(ctx, func(fraction float64) {
 		progress.update(fraction, func() string { return "writing " + d.path })
 	}))
 }

@@ -5,7 +5,8 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/internal/settings"
-	"github.com/rlcard/rlcard/train/export"
+	"github.com/rlcard/rlcard/internal/store"
+	"github.com/rlcard/rlcard/models/onnx"
 )
 
 type exportResult struct {
@@ -17,7 +18,7 @@ type exportResult struct {
 }
 
 func (a *app) exportCommand() *cobra.Command {
-	var onnx string
+	var path string
 	var table *settings.Table
 	command := &cobra.Command{
 		Use:   "export MODEL --onnx FILE",
@@ -28,15 +29,15 @@ environments and simulate --npz provide them, and gives probabilities and values
 		Example: `  rlcard export runs/mine --onnx mine.onnx
   rlcard export pretrained --game ruler --onnx ruler.onnx`,
 		Args: oneArg("a model"),
-		RunE: func(_ *cobra.Command, args []string) error { return a.export(args[0], onnx, table) },
+		RunE: func(_ *cobra.Command, args []string) error { return a.export(args[0], path, table) },
 	}
-	command.Flags().StringVar(&onnx, "onnx", "", "the file to write")
+	command.Flags().StringVar(&path, "onnx", "", "the file to write")
 	table = settings.BindTable(command.Flags())
 	return command
 }
 
-func (a *app) export(model, onnx string, table *settings.Table) error {
-	if onnx == "" {
+func (a *app) export(model, path string, table *settings.Table) error {
+	if path == "" || path == "-" {
 		return usagef("name the file to write, as in: %s", commandLine("export", model, "--onnx", "model.onnx"))
 	}
 	game, err := gameFor(table, model)
@@ -47,16 +48,16 @@ func (a *app) export(model, onnx string, table *settings.Table) error {
 	if err != nil {
 		return err
 	}
-	if err := export.WriteFile(onnx, export.ONNX(network)); err != nil {
+	if err := store.WriteFile(path, onnx.Marshal(network)); err != nil {
 		return err
 	}
-	shape := network.Shape()
-	return a.print(exportResult{onnx, network.Label.Game, shape.Inputs, shape.Actions, shape.Features}, func(p *page) {
-		p.line("Wrote %s, for %s\n", onnx, network.Label.Game)
+	shape, actions := network.Shape(), game.Spec().Actions
+	return a.print(exportResult{path, network.Label.Game, shape.Inputs, actions, shape.Features}, func(p *page) {
+		p.line("Wrote %s, for %s\n", path, network.Label.Game)
 		p.line("in\tobservation\tfloat32\t[batch, %d]", shape.Inputs)
-		p.line("in\taction_features\tfloat32\t[batch, %d, %d]", shape.Actions, shape.Features)
-		p.line("in\taction_mask\tbool\t[batch, %d]", shape.Actions)
-		p.line("out\tprobabilities\tfloat32\t[batch, %d]", shape.Actions)
+		p.line("in\taction_features\tfloat32\t[batch, %d, %d]", actions, shape.Features)
+		p.line("in\taction_mask\tbool\t[batch, %d]", actions)
+		p.line("out\tprobabilities\tfloat32\t[batch, %d]", actions)
 		p.line("out\tvalues\tfloat32\t[batch]")
 	})
 }
