@@ -27,5 +27,11 @@ func AddRow[Action ~int32](b *Batch, legal []Action) (inputs, features []float32
 	return batch.Add(b.rows(), legal)
 }
 
+// Row returns what AddRow was given for a row, to be read and not changed.
+func (b *Batch) Row(row int) (inputs []float32, actions []int32, features []float32) {
+	actions, features = b.rows().Legal(row)
+	return b.rows().Inputs(row, 1), actions, features
+}
+
 // CopyRow adds a row of another batch.
 func (b *Batch) CopyRow(from *Batch, row int) { b.rows().Copy(from.rows(), row) }
