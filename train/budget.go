@@ -54,12 +54,11 @@ func (c *Config) snapshotEvery() int {
 	return cmp.Or(c.SnapshotEvery, (c.schedule().Steps+9)/10, whenTimed)
 }
 
-// rebudget fits the settings to a budget that may have changed since the
-// checkpoint, and reports whether the schedules must start again.
-func (c *Config) rebudget(saved *progress) (restart bool, err error) {
-	old, done := saved.Budget, saved.Done
+// rebudget fits a restored run to a budget that may have changed since its checkpoint.
+func (r *run) rebudget() error {
+	c, old, done := &r.config, r.Budget, r.Done
 	if c.Steps != 0 && c.Steps < done.Decisions {
-		return false, fmt.Errorf("%w: the run has already made %d decisions, more than the %d steps asked for", ErrBadConfig, done.Decisions, c.Steps)
+		return fmt.Errorf("%w: the run has already made %d decisions, more than the %d steps asked for", ErrBadConfig, done.Decisions, c.Steps)
 	}
 	// Raising one limit lifts the other, if that is what ended the run.
 	if c.Steps != old.Steps && c.Time == old.Time && c.Steps > 0 && (budget{Time: c.Time}).spent(done) {
@@ -68,8 +67,12 @@ func (c *Config) rebudget(saved *progress) (restart bool, err error) {
 	if c.Time != old.Time && c.Steps == old.Steps && c.Time > 0 && (budget{Steps: c.Steps}).spent(done) {
 		c.Steps = 0
 	}
-	if c.budget() != old && c.schedule() == saved.Schedule && (c.Steps == 0 || c.Steps > c.ScheduleSteps) {
+	if c.budget() != old && c.schedule() == r.Schedule && (c.Steps == 0 || c.Steps > c.ScheduleSteps) {
 		c.ScheduleSteps = 0
 	}
-	return c.schedule() != saved.Schedule, nil
+	if r.Budget = c.budget(); c.schedule() != r.Schedule {
+		r.Schedule, r.ScheduleStart = c.schedule(), done
+		r.notice("the budget has changed, so the learning rate and entropy schedules restart at %d decisions", done.Decisions)
+	}
+	return nil
 }

@@ -1,15 +1,13 @@
 package train
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/internal/fields"
 	"github.com/rlcard/rlcard/models"
+	"github.com/rlcard/rlcard/models/nn"
 )
 
 // runFormat is the version of a run's folder: its config, metrics and checkpoint.
@@ -23,7 +21,7 @@ const runFormat = 1
 type Config struct {
 	Format int `json:"format"`
 	env.Table
-	Algo    string `json:"algo" help:"the learner"`
+	Algo    string `json:"algo" help:"the learner, as NAME or NAME:KEY=VALUE,…"`
 	Seed    uint64 `json:"seed"`
 	Workers int    `json:"workers" min:"0" max:"1024" resume:"free"` // 0 for every core
 	Kernel  string `json:"kernel" resume:"free" help:"arithmetic routines, by default the fastest"`
@@ -35,6 +33,9 @@ type Config struct {
 
 	Hidden []int  `json:"hidden" help:"width of each hidden layer"`
 	Init   string `json:"init" help:"start from this model, run or pretrained, and take its layers"`
+
+	Encoder string `json:"encoder,omitempty" help:"what the network reads of a view (default the game's own encoding)"`
+	Reward  string `json:"reward,omitempty" help:"what training pays for each step (default the game's points); scores never use it"`
 
 	Opponents     []string `json:"opponents" help:"agents to mix into self-play; past is the run's own snapshots, and self the learner"`
 	OpponentShare float64  `json:"opponent_share" min:"0" max:"1" help:"share of games in which --opponents take all seats but one"`
@@ -95,68 +96,11 @@ func (d *Duration) UnmarshalText(text []byte) error {
 
 func (d Duration) seconds() float64 { return time.Duration(d).Seconds() }
 
-// ErrBadConfig is wrapped by the error for a setting that no run can have.
-var ErrBadConfig = errors.New("bad setting")
-
-// maxFloats bounds the observations of a rollout to 4 GiB.
-const maxFloats = 1 << 30
-
-// Check refuses settings that no run can have. It does not open Init or the Opponents.
-func (c *Config) Check() error {
-	_, err := c.game()
-	return err
+func (c *Config) shape(encoder env.Encoder) nn.Shape {
+	e := encoder.Encoding()
+	return nn.Shape{Inputs: e.Observation, Hidden: c.Hidden, Actions: e.Actions, Features: e.Features}
 }
 
-// game checks the settings, and sets up their table.
-func (c *Config) game() (env.Game, error) {
-	game, err := env.Make(c.Game, c.Options)
-	if err == nil {
-		err = c.checkAt(game.Spec())
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrBadConfig, err)
-	}
-	return game, nil
-}
-
-func (c *Config) checkAt(spec env.Spec) error {
-	if err := fields.Check(c); err != nil {
-		return err
-	}
-	switch most := maxFloats / spec.Observation; {
-	case c.Rollout > most:
-		return fmt.Errorf("rollout must be from 1 to %d at this table, not %d", most, c.Rollout)
-	case c.Steps == 0 && c.Time == 0:
-		return errors.New("a run needs steps or time above 0")
-	case !slices.Contains([]string{"", "avx512", "avx2", "portable"}, strings.ToLower(c.Kernel)): // another CPU's may be among them
-		return fmt.Errorf("kernel must be avx512, avx2 or portable, not %.40q", c.Kernel)
-	case !slices.Contains(Algorithms(), strings.ToLower(c.Algo)):
-		return fmt.Errorf("algo must be %s, not %.40q", strings.Join(Algorithms(), " or "), c.Algo)
-	}
-	if err := c.shape(spec).Check(); err != nil {
-		return err
-	}
-	return c.checkSize(spec)
-}
-
-// checkSize refuses a run that could not read its own checkpoint.
-func (c *Config) checkSize(spec env.Spec) error {
-	const gobFloat = 6 // bytes, at most
-	in, checkpoint := spec.Observation, 0
-	for _, out := range append(slices.Clone(c.Hidden), spec.Actions+spec.Features+1) {
-		rows := in + 1
-		checkpoint += (4 + 2*gobFloat) * rows * out // the weights, and Adam's moments
-		if c.Refresh > 0 {
-			checkpoint += 3 * gobFloat * (rows*rows + out*out) // SOAP's bases
-		}
-		in = out
-	}
-	if checkpoint > maxCheckpointBytes {
-		return fmt.Errorf("the layers %v need a checkpoint of over %d MiB: make them narrower, or set refresh to 0", c.Hidden, maxCheckpointBytes>>20)
-	}
-	return nil
-}
-
-func (c *Config) shape(spec env.Spec) models.Shape {
-	return models.Shape{Inputs: spec.Observation, Hidden: c.Hidden, Actions: spec.Actions, Features: spec.Features}
+func (c *Config) optimizer() models.Optimizer {
+	return models.Optimizer{Beta1: c.Beta1, Beta2: c.Beta2, Epsilon: c.Epsilon, MaxNorm: c.MaxGradNorm, Refresh: c.Refresh}
 }

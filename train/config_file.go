@@ -15,12 +15,11 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/fields"
 	"github.com/rlcard/rlcard/internal/plaintext"
+	"github.com/rlcard/rlcard/internal/store"
 )
 
 const maxConfigBytes = 1 << 20
@@ -66,7 +65,7 @@ func parseConfig(data []byte) (Config, error) {
 	}
 	config := Defaults()
 	if _ = config.set("format", values["format"]); config.Format > runFormat {
-		return config, fmt.Errorf("the run has format %d, and this rlcard reads up to %d: upgrade rlcard", config.Format, runFormat)
+		return config, store.CheckFormat("the run", config.Format, runFormat)
 	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if err := config.set(name, values[name]); err != nil {
@@ -110,6 +109,3 @@ func fieldHint(name string) string {
 	}
 	return ""
 }
-
-// asUTF8 drops a byte-order mark, and decodes UTF-16, which Windows PowerShell saves.
-func asUTF8(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }

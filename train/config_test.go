@@ -46,7 +46,10 @@ func TestBadConfigsNameTheirFault(t *testing.T) {
 		`{"hidden": [4096, 8, 4096]}`: "checkpoint of over 1024 MiB",
 		`{"rollout": 1e9}`:            "rollout must be from 1 to",
 		`{"lambda": 2}`:               "lambda must be from 0 to 1",
-		`{"algo": "dqn"}`:             "ppo or dmc",
+		`{"algo": "sac"}`:             "the learners are ppo, dmc",
+		`{"algo": "ppo:clip=1"}`:      "takes no parameters",
+		`{"encoder": "none"}`:         "unknown encoder",
+		`{"reward": "none"}`:          "unknown reward",
 		`{"steps": 0}`:                "steps or time",
 		strings.Repeat(" ", 1<<20+1):  "at most 1 MiB",
 	} {

@@ -4,45 +4,61 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 
-	"github.com/gofrs/flock"
-	"github.com/moby/sys/atomicwriter"
-
 	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/internal/store"
+	"github.com/rlcard/rlcard/models/nn"
 )
 
 // The files of a run, besides agents.ModelFile.
 const (
-	configFile     = "config.json"
-	metricsFile    = "metrics.jsonl"
-	checkpointFile = "checkpoint"
-	lockFile       = "lock"
-	snapshotDir    = "snapshots"
+	configFile      = "config.json"
+	metricsFile     = "metrics.jsonl"
+	checkpointFile  = "checkpoint"
+	snapshotDir     = "snapshots"
+	snapshotPattern = snapshotDir + "/[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9].safetensors"
 )
 
-// folder is a run's folder, locked for this process. The system frees the lock if the process dies.
+func snapshotName(decisions int) string {
+	return filepath.Join(snapshotDir, fmt.Sprintf("%012d.safetensors", decisions))
+}
+
+// Snapshots lists the model files that a run kept on its way, earliest first.
+// Each is named for its count of decisions.
+func Snapshots(dir string) []string {
+	paths, _ := fs.Glob(os.DirFS(dir), snapshotPattern) // Glob fails only on a bad pattern
+	for i, name := range paths {
+		paths[i] = filepath.Join(dir, name)
+	}
+	return paths
+}
+
+// folder is a run's folder, locked for this process. A nil folder keeps nothing.
 type folder struct {
-	dir  string
-	lock *flock.Flock
+	dir     string
+	unlock  func()
+	metrics *os.File
 }
 
 func lockFolder(dir string) (*folder, error) {
-	f := &folder{dir: dir, lock: flock.New(filepath.Join(dir, lockFile), flock.SetPermissions(0o666))}
-	if locked, err := f.lock.TryLock(); err != nil {
-		return nil, fmt.Errorf("locking the run: %w", err)
-	} else if !locked {
-		return nil, fmt.Errorf("%s is in use by another process: wait for it, or choose another folder", dir)
+	unlock, err := store.Lock(dir)
+	if err != nil {
+		return nil, err
 	}
-	return f, nil
+	return &folder{dir: dir, unlock: unlock}, nil
 }
 
 // createFolder locks a folder that holds no run yet.
 func createFolder(dir string) (*folder, error) {
+	if dir == "" {
+		return nil, nil
+	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
@@ -52,69 +68,85 @@ func createFolder(dir string) (*folder, error) {
 	}
 	for _, name := range []string{configFile, metricsFile, checkpointFile, snapshotDir, agents.ModelFile} {
 		if _, err := os.Lstat(f.path(name)); err == nil {
-			f.unlock()
+			f.close()
 			return nil, fmt.Errorf("%s already holds a run's %s: continue it with --resume, or choose another folder", dir, name)
 		}
 	}
 	return f, nil
 }
 
-func (f *folder) unlock() { _ = f.lock.Unlock() } // a failure lasts only until the process ends
-
-func (f *folder) path(name string) string { return filepath.Join(f.dir, name) }
-
-// write replaces a file whole, or leaves it as it was.
-func (f *folder) write(name string, data []byte) error {
-	if err := atomicwriter.WriteFile(f.path(name), data, 0o644); err != nil {
-		return fmt.Errorf("saving %s: %w", f.path(name), err)
+// open writes the config, and drops whatever a killed process wrote after its last checkpoint.
+func (f *folder) open(config Config, saved *progress) (err error) {
+	if f == nil {
+		return nil
 	}
-	return nil
-}
-
-func (f *folder) writeConfig(config Config) error {
-	data, err := json.MarshalIndent(config, "", "  ")
-	if err != nil {
+	if err := store.WriteJSON(f.path(configFile), config, "  "); err != nil {
 		return err
 	}
-	return f.write(configFile, append(data, '\n'))
-}
-
-func snapshotName(decisions int) string {
-	return filepath.Join(snapshotDir, fmt.Sprintf("%012d.safetensors", decisions))
-}
-
-func (f *folder) writeSnapshot(decisions int, model []byte) error {
-	if err := os.MkdirAll(f.path(snapshotDir), 0o777); err != nil {
+	if f.metrics, err = os.OpenFile(f.path(metricsFile), os.O_WRONLY|os.O_CREATE, 0o666); err != nil {
 		return err
 	}
-	return f.write(snapshotName(decisions), model)
+	if length, err := f.metrics.Seek(0, io.SeekEnd); err == nil && length < saved.MetricsBytes {
+		return fmt.Errorf("%s has lost lines that the checkpoint counts on: restore it, or start a new run with --init", f.metrics.Name())
+	}
+	_, err = f.metrics.Seek(saved.MetricsBytes, io.SeekStart)
+	return errors.Join(err, f.metrics.Truncate(saved.MetricsBytes), os.MkdirAll(f.path(snapshotDir), 0o777), f.tidy(saved.Done.Decisions))
 }
 
-// tidy removes what a killed process wrote after its last checkpoint: halves of
-// files, and snapshots that the run will take again.
-func (f *folder) tidy(decisions int) error {
+// tidy removes drafts of the run's files, and snapshots that it will take again.
+func (f *folder) tidy(decisions int) (err error) {
 	dir := os.DirFS(f.dir)
-	stale, _ := fs.Glob(dir, snapshotPattern) // Glob fails only on a bad pattern
+	stale, _ := fs.Glob(dir, snapshotPattern)
 	stale = slices.DeleteFunc(stale, func(name string) bool { return filepath.FromSlash(name) <= snapshotName(decisions) })
 	for _, name := range []string{configFile, checkpointFile, agents.ModelFile, snapshotPattern} { // the folder may hold other people's too
-		halves, _ := fs.Glob(dir, path.Join(path.Dir(name), ".tmp-"+path.Base(name)+"*"))
-		stale = append(stale, halves...)
+		drafts, _ := fs.Glob(dir, path.Join(path.Dir(name), store.DraftPrefix+path.Base(name)+"*"))
+		stale = append(stale, drafts...)
 	}
-	var errs []error
 	for _, name := range stale {
-		errs = append(errs, os.Remove(f.path(name)))
+		err = errors.Join(err, os.Remove(f.path(name)))
 	}
-	return errors.Join(errs...)
+	return err
 }
 
-const snapshotPattern = snapshotDir + "/[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9].safetensors"
-
-// Snapshots lists the model files that a run kept on its way, earliest first.
-// Each is named for its count of decisions.
-func Snapshots(dir string) []string {
-	paths, _ := fs.Glob(os.DirFS(dir), snapshotPattern)
-	for i, name := range paths {
-		paths[i] = filepath.Join(dir, name)
+func (f *folder) close() {
+	if f != nil {
+		_ = f.metrics.Close() // all that counts was synced with the last checkpoint
+		f.unlock()
 	}
-	return paths
+}
+
+func (f *folder) path(name string) string {
+	switch {
+	case f == nil:
+		return ""
+	case name == "":
+		return f.dir // as it was given
+	}
+	return filepath.Join(f.dir, name)
+}
+
+func (f *folder) writeModel(name string, model *nn.Network) error {
+	if f == nil {
+		return nil
+	}
+	data, err := model.Marshal()
+	if err != nil {
+		return diverged(err)
+	}
+	return store.WriteFile(f.path(name), data)
+}
+
+func (f *folder) log(m Metrics) error {
+	if f == nil {
+		return nil
+	}
+	return json.NewEncoder(f.metrics).Encode(m)
+}
+
+// syncLog makes the log safe from a crash, and returns its length.
+func (f *folder) syncLog() (int64, error) {
+	if err := f.metrics.Sync(); err != nil {
+		return 0, err
+	}
+	return f.metrics.Seek(0, io.SeekCurrent)
 }

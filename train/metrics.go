@@ -2,14 +2,15 @@ package train
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 
+	"github.com/rlcard/rlcard/internal/plaintext"
 	"github.com/rlcard/rlcard/train/eval"
 )
 
@@ -35,66 +36,42 @@ type Metrics struct {
 	Score *eval.Interval `json:"score,omitempty"`
 }
 
-// metricsLog appends to metrics.jsonl.
-type metricsLog struct {
-	file *os.File
-	size int64
+// ReadMetrics reads a run's whole log, as ScanMetrics does.
+func ReadMetrics(dir string) (all []Metrics, err error) {
+	_, err = ScanMetrics(dir, 0, func(m Metrics) { all = append(all, m) })
+	return all, err
 }
 
-// openMetrics opens the log, and cuts off whatever follows the checkpoint's part of it.
-func openMetrics(path string, size int64) (*metricsLog, error) {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o644)
-	if err != nil {
-		return nil, err
-	}
-	length, err := file.Seek(0, io.SeekEnd)
-	if err == nil && length < size {
-		err = fmt.Errorf("%s has lost lines that the checkpoint counts on: restore it, or start a new run with --init", path)
-	}
-	if err == nil {
-		err = file.Truncate(size)
-	}
-	if err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return &metricsLog{file, size}, nil
-}
-
-func (l *metricsLog) append(m Metrics) error {
-	line, err := json.Marshal(m)
-	if err != nil {
-		return err
-	}
-	n, err := l.file.WriteAt(append(line, '\n'), l.size)
-	l.size += int64(n)
-	return err
-}
-
-// ReadMetrics reads a run's log. The run may be going on: a last line that is
-// still being written is left out.
-func ReadMetrics(dir string) ([]Metrics, error) {
+// ScanMetrics hands each the lines of a run's log, in constant memory. The run may be going
+// on: a last line that is still being written is left out. From is 0, or what an earlier
+// call returned, to read only what is new. If a resume has cut the log back, it starts again from update 0.
+func ScanMetrics(dir string, from int64, each func(Metrics)) (next int64, err error) {
 	file, err := os.Open(filepath.Join(dir, metricsFile))
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
 	defer func() { _ = file.Close() }()
-	var all []Metrics
-	lines := bufio.NewReaderSize(asUTF8(file), 1<<16)
+	before := []byte{0}
+	if _, err := file.ReadAt(before, from-1); err == nil && before[0] == '\n' {
+		next = from
+	}
+	lines := bufio.NewReaderSize(plaintext.NewReader(io.NewSectionReader(file, next, math.MaxInt64-next)), 1<<16)
 	for number := 1; ; number++ {
 		line, err := lines.ReadSlice('\n')
-		if errors.Is(err, io.EOF) {
-			return all, nil
+		text, last := plaintext.Trim(line), errors.Is(err, io.EOF)
+		if last && !json.Valid(text) {
+			return next, nil
 		}
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); err == nil && len(line) == 0 {
+		if next += int64(len(line)); err == nil && len(text) == 0 {
 			continue
 		}
 		var m Metrics
-		if err == nil {
-			err = json.Unmarshal(line, &m)
+		if err == nil || last {
+			err = json.Unmarshal(text, &m)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s: line %d is not a line of metrics: %w", file.Name(), number, err)
+			return 0, fmt.Errorf("%s: line %d is not a line of metrics: %w", file.Name(), number, err)
 		}
-		all = append(all, m)
+		each(m)
 	}
 }

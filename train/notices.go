@@ -8,13 +8,13 @@ func (r *run) noticeFewDecisions() {
 	capped := c.Steps > done.Decisions && done.Moves >= c.Steps*movesPerStep
 	switch {
 	case capped && c.Steps < c.Tables:
-		r.options.notice("the run stopped at its cap of %d moves a step, after %d decisions: it needs more steps to get its %d tables going",
+		r.notice("the run stopped at its cap of %d moves a step, after %d decisions: it needs more steps to get its %d tables going",
 			movesPerStep, done.Decisions, c.Tables)
 	case capped:
-		r.options.notice("this table offers few decisions: the run stopped at its cap of %d moves a step, after %d decisions in %d moves",
+		r.notice("this table offers few decisions: the run stopped at its cap of %d moves a step, after %d decisions in %d moves",
 			movesPerStep, done.Decisions, done.Moves)
 	case done.Moves > max(done.Decisions, c.Tables)*movesPerStep:
-		r.options.notice("this table offers few decisions: the run met %d in %d moves", done.Decisions, done.Moves)
+		r.notice("this table offers few decisions: the run met %d in %d moves", done.Decisions, done.Moves)
 	}
 }
 
@@ -24,7 +24,7 @@ func (r *run) noticeSlowUpdate() (stop func()) {
 	said := make(chan struct{})
 	timer := time.AfterFunc(long, func() {
 		defer close(said)
-		r.options.notice("the first update has taken over %v. Progress and checkpoints wait for an update, "+
+		r.notice("the first update has taken over %v. Progress and checkpoints wait for an update, "+
 			"and a rollout below %d makes it shorter", long, r.config.Rollout)
 	})
 	return func() {

@@ -4,17 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/models"
-	"github.com/rlcard/rlcard/train/rollout"
+	"github.com/rlcard/rlcard/models/nn"
 )
 
 const (
-	pastSelves = 8  // how many of the latest snapshots "past" draws from
-	anyPast    = -1 // stands for one of them in a draw
+	learnerSeat = 0  // the seat number of the learner; opponents count from 1
+	pastSelves  = 8  // how many of the latest snapshots "past" draws from
+	anyPast     = -1 // stands for one of them in a draw
 )
 
 // opponents is who may sit at the learner's tables.
@@ -35,7 +36,7 @@ func (p *pastSelf) Act(ctx context.Context, dst []env.Action, turns []agents.Tur
 	return p.agent.Act(ctx, dst, turns)
 }
 
-func newOpponents(config Config, game env.Game, options Options) (*opponents, error) {
+func newOpponents(config *Config, game env.Game, options Options) (*opponents, error) {
 	o := &opponents{share: config.OpponentShare}
 	for i := range o.past {
 		o.all = append(o.all, &o.past[i])
@@ -45,7 +46,7 @@ func newOpponents(config Config, game env.Game, options Options) (*opponents, er
 		switch {
 		case agent != nil:
 		case strings.EqualFold(name, "self"):
-			o.draw = append(o.draw, rollout.Learner)
+			o.draw = append(o.draw, learnerSeat)
 			continue
 		case strings.EqualFold(name, "past"):
 			o.draw = append(o.draw, anyPast)
@@ -69,17 +70,32 @@ func newOpponents(config Config, game env.Game, options Options) (*opponents, er
 
 func (o *opponents) close() { _ = agents.Close(o.owned...) } // their moves are all made
 
-// remember makes a run's nth snapshot a past self. Call it between rollouts.
-func (o *opponents) remember(n int, snapshot *models.Network, game env.Game) (err error) {
-	o.past[n%pastSelves].agent, err = agents.Neural(snapshot, game, true)
-	o.remembered = min(n+1, pastSelves)
+// remember makes a copy of a run's nth snapshot a past self, if it plays them. Call it between rollouts.
+func (o *opponents) remember(n int, snapshot *nn.Network, game env.Game) (err error) {
+	if slices.Contains(o.draw, anyPast) {
+		o.past[n%pastSelves].agent, err = agents.Neural(snapshot.Clone(), game, true)
+		o.remembered = min(n+1, pastSelves)
+	}
 	return err
 }
 
+// loadPastSelves remembers the latest snapshots of a resumed run.
+func (r *run) loadPastSelves() error {
+	for n := max(len(r.Snapshots)-pastSelves, 0); n < len(r.Snapshots) && slices.Contains(r.opponents.draw, anyPast); n++ {
+		snapshot, err := nn.Load(r.folder.path(snapshotName(r.Snapshots[n])))
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(snapshot.UseKernel(r.config.Kernel), r.opponents.remember(n, snapshot, r.game)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // seat chooses who plays a game.
-func (o *opponents) seat(dst []int, seed uint64) {
+func (o *opponents) seat(dst []int, rng *env.Rand) {
 	clear(dst)
-	rng := env.NewRand(seed)
 	if len(o.draw) == 0 || rng.Float64() >= o.share {
 		return
 	}
@@ -88,5 +104,5 @@ func (o *opponents) seat(dst []int, seed uint64) {
 			dst[player] = 1 + rng.IntN(max(o.remembered, 1))
 		}
 	}
-	dst[rng.IntN(len(dst))] = rollout.Learner
+	dst[rng.IntN(len(dst))] = learnerSeat
 }

@@ -1,94 +1,159 @@
 package train
 
 import (
-	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
+	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/models"
+	"github.com/rlcard/rlcard/internal/registry"
+	"github.com/rlcard/rlcard/models/nn"
+	"github.com/rlcard/rlcard/train/algo"
 	"github.com/rlcard/rlcard/train/eval"
+	"github.com/rlcard/rlcard/train/rollout"
 )
 
 // run is a training run in memory.
 type run struct {
 	progress
+	task
 	config    Config
 	options   Options
-	game      env.Game
-	network   *models.Network
 	opponents *opponents
+	folder    *folder // nil if it keeps none
 
-	folder  *folder
-	log     *metricsLog
-	workers []*worker
-	crew    *crew
-	clock   time.Time // when Done.Seconds was last brought up to date
+	network    *nn.Network
+	learner    algo.Algorithm
+	policies   []algo.Policy // of the rollout in hand
+	trainer    *trainer
+	collectors []*collector // by worker
+	clock      time.Time    // when Done.Seconds was last brought up to date
 }
 
-// restore takes up the run's checkpoint. A run that died before its first starts over.
-func (r *run) restore() error {
-	saved, err := readCheckpoint(r.folder.path(checkpointFile))
-	if errors.Is(err, fs.ErrNotExist) {
-		if len(Snapshots(r.folder.dir)) > 1 {
-			return fmt.Errorf("%s has lost its checkpoint: start a new run from its model, with --init", r.folder.dir)
+// newRun checks the config, writes out what it leaves open, and sets up the parts that it names.
+func newRun(config Config, options Options) (_ *run, err error) {
+	r := &run{config: config, options: options}
+	c := &r.config
+	if r.task, r.learner, err = c.parts(); err != nil {
+		return nil, err
+	}
+	c.Format, c.Table, c.Algo = runFormat, r.game.Spec().Table, strings.ToLower(c.Algo)
+	c.Workers, c.Kernel = cmp.Or(c.Workers, runtime.GOMAXPROCS(0)), strings.ToLower(c.Kernel)
+	if kernels := nn.Kernels(); !slices.Contains(kernels, c.Kernel) {
+		if c.Kernel != "" {
+			r.notice("this CPU has no %q kernel, so the run uses %s and will not repeat bit for bit", c.Kernel, kernels[0])
 		}
-		return r.begin()
-	} else if err != nil {
+		c.Kernel = kernels[0]
+	}
+	if r.opponents, err = newOpponents(c, r.game, options); err != nil {
+		return nil, err
+	}
+	workers := min(c.Workers, c.Tables)
+	r.trainer = &trainer{config: c, pool: startWorkers(workers), shufflers: make([]env.Rand, workers), minibatches: make([]rollout.Buffer, workers)}
+	return r, nil
+}
+
+func (r *run) close() {
+	r.trainer.pool.Close()
+	r.opponents.close()
+	r.folder.close()
+}
+
+func (r *run) notice(format string, args ...any) {
+	if r.options.Catalog.Notice != nil {
+		r.options.Catalog.Notice(fmt.Sprintf(format, args...))
+	}
+}
+
+// begin sets up the network and the progress of a run that has done nothing yet.
+func (r *run) begin() (err error) {
+	c := &r.config
+	if c.Init == "" {
+		r.network, err = nn.New(c.shape(r.encoder), env.Stream(c.Seed, "weights"))
+	} else {
+		err = r.loadInit()
+	}
+	if err != nil {
 		return err
 	}
-	r.progress = saved.Progress
-	if r.network, err = models.Read(bytes.NewReader(saved.Model)); err != nil {
-		return err
-	}
-	if !r.matchesConfig() {
-		return fmt.Errorf("%s no longer matches the checkpoint: undo the edit, or start a new run with --init", r.folder.path(configFile))
-	}
-	restart, err := r.config.rebudget(&r.progress)
-	if r.Budget = r.config.budget(); restart {
-		r.Schedule, r.ScheduleStart = r.config.schedule(), r.Done
-		r.options.notice("the budget has changed, so the learning rate and entropy schedules restart at %d decisions", r.Done.Decisions)
-	}
+	options, err := json.Marshal(c.Options)
+	learner, _ := registry.Split(c.Algo)
+	encoding := r.encoder.Encoding()
+	r.network.Label = nn.Label{Game: c.Game, Options: options, Encoder: encoding.Name, Encoding: encoding.Version, Algo: learner}
+	r.progress = progress{Budget: c.budget(), Schedule: c.schedule(), Tables: make([]tableState, c.Tables), Optimizer: c.optimizer()}
+	r.trainer.add(algo.Model, r.network, &r.Optimizer)
 	return err
 }
 
-// matchesConfig reports whether the settings that a checkpoint also holds are the config's.
-func (r *run) matchesConfig() bool {
-	c, o := r.config, r.Optimizer
-	return len(r.Tables) == c.Tables && slices.Equal(r.network.Shape().Hidden, c.Hidden) &&
-		agents.Fit(r.network, r.game) == nil && r.network.Label.Algo == c.Algo &&
-		o.Beta1 == c.Beta1 && o.Beta2 == c.Beta2 && o.Epsilon == c.Epsilon && o.MaxNorm == c.MaxGradNorm && o.Refresh == c.Refresh
+// loadInit takes the network, with its layers and its encoder, from the model to start from.
+func (r *run) loadInit() (err error) {
+	c := &r.config
+	if r.network, err = agents.Model(c.Init, r.game); err != nil {
+		return err
+	}
+	if trained, ok := agents.TableOf(c.Init); ok && trained.String() != c.Table.String() {
+		r.notice("%s was trained for %v, and goes on at %v", c.Init, trained, c.Table)
+	}
+	encoder := r.network.Label.Encoder
+	if c.Encoder != "" && r.encoder.Encoding().Name != encoder {
+		return fmt.Errorf("%w: the run starts from %s, which has another encoder: drop --encoder", ErrBadConfig, c.Init)
+	}
+	c.Hidden, c.Encoder = r.network.Shape().Hidden, cmp.Or(c.Encoder, encoder)
+	r.task, _, err = c.parts()
+	return err
 }
 
-// train runs the loop in a locked folder, from wherever progress stands.
-func (r *run) train(ctx context.Context) (err error) {
-	if err := r.network.UseKernel(r.config.Kernel); err != nil {
-		return err
+// finish trains to the end of the budget, and evaluates.
+func (r *run) finish(ctx context.Context) (Summary, error) {
+	if err := r.start(); err != nil {
+		return Summary{}, err
 	}
-	if err := r.folder.writeConfig(r.config); err != nil {
-		return err
+	if err := r.train(ctx); err != nil {
+		return Summary{}, err
 	}
-	if r.log, err = openMetrics(r.folder.path(metricsFile), r.MetricsBytes); err != nil {
-		return err
+	r.noticeFewDecisions()
+	summary := Summary{
+		Run: r.folder.path(""), Model: r.folder.path(agents.ModelFile), Network: r.network,
+		Decisions: r.Done.Decisions, Moves: r.Done.Moves, Seconds: r.Done.Seconds,
+		DecisionsPerSecond: perSecond(r.Done.Decisions, r.Done.Seconds), Eval: map[string]eval.Result{},
 	}
-	defer func() { err = cmp.Or(err, r.log.file.Close()) }()
-	if err := errors.Join(r.folder.tidy(r.Done.Decisions), r.recall(0)); err != nil {
-		return err
-	}
-	if err := r.hire(); err != nil {
-		return err
-	}
-	defer r.crew.dismiss()
+	return summary, r.finalScores(ctx, &summary)
+}
 
+// start brings the folder, the past selves and the workers' tables to where progress stands.
+func (r *run) start() error {
+	for _, n := range r.trainer.networks {
+		if err := n.UseKernel(r.config.Kernel); err != nil {
+			return err
+		}
+	}
+	if err := errors.Join(r.folder.open(r.config, &r.progress), r.loadPastSelves()); err != nil {
+		return err
+	}
+	r.policies = r.learner.Policies(r.trainer)
+	for worker := range r.trainer.pool.size {
+		first, end := share(len(r.Tables), worker, r.trainer.pool.size)
+		c, err := newCollector(r, worker, first, end)
+		if err != nil {
+			return err
+		}
+		r.collectors, r.trainer.rollouts = append(r.collectors, c), append(r.trainer.rollouts, &c.Buffer)
+	}
+	return nil
+}
+
+// train makes updates, and saves checkpoints between them, until the budget is spent.
+func (r *run) train(ctx context.Context) error {
 	r.clock = time.Now()
 	if r.MetricsBytes == 0 {
-		if err := r.conclude(ctx, Metrics{}, r.Done); err != nil {
+		if err := r.record(ctx, Metrics{}, r.Done); err != nil {
 			return err
 		}
 	}
@@ -100,106 +165,18 @@ func (r *run) train(ctx context.Context) (err error) {
 			saved = time.Now()
 		}
 		before := r.Done
-		m, err := r.update(ctx)
-		if err != nil && ctx.Err() != nil && !errors.Is(err, errDiverged) {
+		if err := r.collect(ctx); ctx.Err() != nil && err != nil {
 			return cmp.Or(r.save(), ctx.Err())
+		} else if err != nil {
+			return err
 		}
+		m, err := r.learn()
 		if err == nil {
-			err = r.conclude(ctx, m, before)
+			err = r.record(ctx, m, before)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return r.save()
-}
-
-// conclude ends an update: it takes any snapshot and score that are due, and logs it.
-func (r *run) conclude(ctx context.Context, m Metrics, before effort) error {
-	now := time.Now()
-	r.Done.Seconds, r.clock = r.Done.Seconds+now.Sub(r.clock).Seconds(), now
-	m.Update, m.Decisions, m.Moves, m.Seconds = r.Updates, r.Done.Decisions, r.Done.Moves, r.Done.Seconds
-	m.Progress = r.Budget.fraction(effort{}, r.Done)
-	m.DecisionsPerSecond = perSecond(r.Done.Decisions-before.Decisions, r.Done.Seconds-before.Seconds)
-
-	if every := r.config.snapshotEvery(); r.Updates == 0 || r.Done.Decisions/every > before.Decisions/every {
-		if err := r.snapshot(); err != nil {
-			return err
-		}
-	}
-	if games := r.scoreGames(m.Progress); games > 0 {
-		// The update has happened, so it must reach the log even after Ctrl-C.
-		result, err := r.evaluate(context.WithoutCancel(ctx), agents.Greedy(), eval.Options{Games: games, Seed: env.Stream(r.config.Seed, "progress")})
-		if err != nil {
-			return err
-		}
-		m.Score, r.LastScored = &result.Score, r.Done
-	}
-	if err := r.log.append(m); err != nil {
-		return err
-	}
-	if r.options.OnUpdate != nil {
-		r.options.OnUpdate(m)
-	}
-	return nil
-}
-
-func perSecond(count int, seconds float64) float64 { return float64(count) / max(seconds, 1e-9) }
-
-// model returns the network as a file, which it cannot be if its weights have blown up.
-func (r *run) model() ([]byte, error) {
-	model, err := r.network.Marshal()
-	if err != nil {
-		return nil, diverged(r.Updates, err)
-	}
-	return model, nil
-}
-
-func (r *run) snapshot() error {
-	model, err := r.model()
-	if err != nil {
-		return err
-	}
-	if err := r.folder.writeSnapshot(r.Done.Decisions, model); err != nil {
-		return err
-	}
-	r.Snapshots = append(r.Snapshots, r.Done.Decisions)
-	return r.recall(len(r.Snapshots) - 1)
-}
-
-// recall seats the latest snapshots, from the nth on, if the run plays its past selves.
-func (r *run) recall(n int) error {
-	if !slices.Contains(r.opponents.draw, anyPast) {
-		return nil
-	}
-	for n = max(n, len(r.Snapshots)-pastSelves); n < len(r.Snapshots); n++ {
-		snapshot, err := models.Load(r.folder.path(snapshotName(r.Snapshots[n])))
-		if err != nil {
-			return err
-		}
-		if err := errors.Join(snapshot.UseKernel(r.config.Kernel), r.opponents.remember(n, snapshot, r.game)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// save writes the checkpoint, and then the model, which a resume can write again from it.
-func (r *run) save() error {
-	model, err := r.model()
-	if err != nil {
-		return err
-	}
-	if err := r.log.file.Sync(); err != nil {
-		return err
-	}
-	r.MetricsBytes = r.log.size
-	data, err := (&checkpoint{r.progress, model}).marshal()
-	if err != nil {
-		return err
-	}
-	if err := r.folder.write(checkpointFile, data); err != nil {
-		return err
-	}
-	return r.folder.write(agents.ModelFile, model)
 }

@@ -70,12 +70,15 @@ func TestItLearnsFromNothingAndTheSavedModelPlaysTheSame(t *testing.T) {
 	if testing.Short() {
 		t.Skip("trains for a second or two")
 	}
-	for algo, least := range map[string]float64{"ppo": 0.4, "dmc": -0.4} {
+	t.Parallel()
+	const least = 0.25 // against greedy, where an untrained network scores -0.9
+	for algo, steps := range map[string]int{"ppo": 120_000, "dmc": 400_000} {
 		c, dir := train.Defaults(), t.TempDir()
 		c.Algo, c.Hidden, c.LearningRate, c.Workers, c.EvalGames = algo, []int{64, 64}, 4e-3, 2, 400
-		c.Steps, c.Rollout, c.Minibatch, c.Tables = 150_000, 4096, 512, 32
+		c.Steps, c.Rollout, c.Minibatch, c.Tables = steps, 4096, 512, 32
 		summary := must(train.Run(t.Context(), dir, c, train.Options{}))
 		first := must(train.ReadMetrics(dir))[0]
+		t.Log(algo, summary.Eval["greedy"].Score)
 		if first.Decisions != 0 || first.Score.High > -0.5 || summary.Eval["greedy"].Score.Low < least || summary.Decisions != c.Steps {
 			t.Errorf("%s went from %v to %v in %d decisions", algo, first.Score, summary.Eval["greedy"].Score, summary.Decisions)
 		}

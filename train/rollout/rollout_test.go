@@ -1,61 +1,55 @@
-package rollout
+package rollout_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/env/ruler"
-	"github.com/rlcard/rlcard/models"
+	"github.com/rlcard/rlcard/models/nn"
+	"github.com/rlcard/rlcard/train/rollout"
 )
 
-func TestEstimateFollowsEachPlayersOwnDecisions(t *testing.T) {
-	sample := func(value, reward float32, next int32, newRound bool) Sample {
-		return Sample{Choice: Choice{Value: value}, reward: reward, next: next, newRound: newRound}
-	}
-	b := Buffer{Samples: []Sample{
-		sample(0.25, 0, 2, false), sample(0, -1, 3, true), sample(0.5, 1, gameOver, true), sample(-0.5, 0, cutOff, false),
+// Two players decide in turn. The first wins. The second's last decision was cut off, so its value stands in for the rest.
+func ExampleBuffer_GAE() {
+	b := rollout.Buffer{Samples: []rollout.Sample{
+		{Choice: rollout.Choice{Value: 0.25}, Next: 2, Discount: 1},
+		{Choice: rollout.Choice{Value: 0}, Reward: -1, Next: 3, Discount: 0.5},
+		{Choice: rollout.Choice{Value: 0.5}, Reward: 1, Next: rollout.GameOver},
+		{Choice: rollout.Choice{Value: -0.5}, Next: rollout.CutOff},
 	}}
-	b.Estimate(Discount{Gamma: 1, Round: 0.5}, 0.5)
-	var returns []float32
-	for _, s := range b.Samples[:3] {
-		returns = append(returns, s.Return)
-	}
-	// The cut-off is no ending: the decision before it takes its value, halved for the new round.
-	if !slices.Equal(returns, []float32{0.75, -1.25, 1}) || !slices.Equal(b.Rows, []int{2, 1, 0}) {
-		t.Errorf("returns %v from rows %v", returns, b.Rows)
-	}
+	b.GAE(0.5)
+	fmt.Println(b.Samples[0].Return, b.Samples[1].Return, b.Samples[2].Return)
+	// Output: 0.75 -1.25 1
 }
 
-func TestNoSeatTrainsOnAnothersReward(t *testing.T) {
-	game, _ := ruler.Rules().Make(env.Options{"players": 5, "rounds": 2})
-	spec := game.Spec()
-	network, _ := models.New(models.Shape{Inputs: spec.Observation, Hidden: []int{4}, Actions: spec.Actions, Features: spec.Features}, 1)
-	c, err := New(Setup{Game: game, Network: network, Seat: func([]int, uint64) {}}, 0, make([]TableState, 1))
-	if err != nil {
-		t.Fatal(err)
-	}
-	// Play the first game again beside the collector, and note what follows each decision.
-	var movers []int
-	var want []float32
-	e := c.tables[0].Env.Clone()
-	for e.Player() != env.Nobody {
-		if len(e.Legal()) > 1 {
-			movers, want = append(movers, e.Player()), append(want, 0)
+func TestATransitionKeepsItsPositionsExactly(t *testing.T) {
+	shape, rng := nn.Shape{Inputs: 21, Actions: 100, Features: 3}, env.NewRand(1)
+	b := rollout.Buffer{Positions: nn.NewBatch(shape), Rows: []int{1, 0}, Samples: []rollout.Sample{
+		{Next: 2, Discount: 1}, {Next: rollout.GameOver}, {Next: rollout.CutOff},
+	}}
+	for _, count := range []int{2, 3, 90} {
+		legal := make([]int32, count)
+		for i := range legal {
+			legal[i] = int32(i + 5)
 		}
-		result, _ := e.Step(e.Legal()[1%len(e.Legal())])
-		for row, player := range movers {
-			want[row] += float32(result.Rewards[player])
+		inputs, features := nn.AddRow(b.Positions, legal)
+		for _, floats := range [][]float32{inputs, features} {
+			for i := range floats {
+				floats[i] = float32(rng.IntN(3)-1) * float32(rng.Float64())
+			}
 		}
 	}
-	second := func([]float32, float32, *env.Rand) Choice { return Choice{Index: 1} }
-	if _, err := c.Collect(t.Context(), 0, second, Quota{Decisions: len(want) + 10, Moves: 1e6}); err != nil {
-		t.Fatal(err)
+	all, unpacked := b.Transitions(), nn.NewBatch(shape)
+	if len(all) != 2 || all[0].NextPosition != nil {
+		t.Fatalf("got %v", all)
 	}
-	c.Estimate(Discount{Gamma: 1, Round: 1}, 1)
-	for row := range want {
-		if got := c.Samples[row].Return; got != want[row] {
-			t.Fatalf("player %d's decision %d has return %v, want %v", movers[row], row, got, want[row])
+	for row, position := range []rollout.Position{all[1].Position, all[0].Position, all[1].NextPosition} {
+		position.AddTo(unpacked)
+		inputs, actions, features := unpacked.Row(row)
+		wantInputs, wantActions, wantFeatures := b.Positions.Row(row)
+		if !slices.Equal(inputs, wantInputs) || !slices.Equal(actions, wantActions) || !slices.Equal(features, wantFeatures) {
+			t.Errorf("row %d came back as %v, %v, %v", row, inputs, actions, features)
 		}
 	}
 }

@@ -118,7 +118,7 @@ func (a *app) testSkill(ctx context.Context, config train.Config, dir string, ga
 	if games == 0 {
 		games = max(100_000/spec.Rounds, 10*spec.Players)
 	}
-	_, response, err := a.respond(ctx, game, config, dir, games)
+	summary, err := a.respond(ctx, "greedy", config, dir, games)
 	if err != nil {
 		return r, err
 	}
@@ -134,7 +134,7 @@ func (a *app) testSkill(ctx context.Context, config train.Config, dir string, ga
 		counter.Add(outcome)
 		return nil
 	})
-	plain := counter.Statistics(make([]string, spec.Players))
+	plain, response := counter.Statistics(make([]string, spec.Players)), summary.Eval["greedy"]
 	r = skillResult{
 		Table: spec.Table, Games: response.Games, DecisionsPerGame: plain.Decisions.Mean, Decisions: plain.Decisions,
 		Edge: response.Score, Random: random.Score,

@@ -1,46 +1,54 @@
-// Package dmc is Deep Monte Carlo, the method of DouZero: the network estimates the
-// return of each legal action, and is fitted to the returns that then came.
-//
-// An action's estimate is the value plus its score's lead over the best score.
-// The value so learns what all the actions share, and the scores how they differ.
+// Package dmc is Deep Monte Carlo, the method of DouZero (arXiv 2106.06135): the network
+// estimates the return of each legal action, and is fitted to the returns that then came.
 package dmc
 
 import (
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/models"
+	"github.com/rlcard/rlcard/models/nn"
+	"github.com/rlcard/rlcard/train/algo"
 	"github.com/rlcard/rlcard/train/rollout"
 )
 
-// DMC holds the settings of one update.
-type DMC struct {
-	Discount rollout.Discount
-	Explore  float32
+type dmc struct{ explore float64 }
+
+// New is DMC's [algo.Maker]. It takes no arguments, since its settings are the run's.
+func New(arguments string, settings algo.Settings) (algo.Algorithm, error) {
+	return dmc{settings.Explore}, algo.ParseArguments(arguments, &struct{}{})
 }
 
-// Choose takes the best action or, with probability Explore, any action.
-func (d DMC) Choose(scores []float32, value float32, rng *env.Rand) rollout.Choice {
-	best := models.Best(scores)
-	i := best
-	if rng.Float64() < float64(d.Explore) {
-		i = rng.IntN(len(scores))
-	}
-	return rollout.Choice{Index: i, Value: value + scores[i] - scores[best]}
+func (d dmc) Policies(t algo.Trainer) []algo.Policy {
+	return []algo.Policy{EpsilonGreedy(t.Network(algo.Model), d.explore)}
 }
 
-// Prepare sums each decision's discounted rewards. Where the rollout
+// Learn fits each decision's discounted rewards. Where the rollout
 // cuts a game off, the last estimate stands in for the rest.
-func (d DMC) Prepare(b *rollout.Buffer) { b.Estimate(d.Discount, 1) }
+func (dmc) Learn(t algo.Trainer) error {
+	return t.Fit(func(b *rollout.Buffer) { b.GAE(1) }, SquaredError)
+}
 
-// Loss is the squared error of the chosen action's estimate.
-func (DMC) Loss(b *rollout.Buffer, sums *rollout.Losses) models.Loss {
-	return func(dScores []float32, row int, scores []float32, value float32) (loss, dValue float32) {
-		s, best := &b.Samples[row], models.Best(scores)
-		miss := value + scores[s.Index] - scores[best] - s.Return
-		clear(dScores)
-		dScores[s.Index] += 2 * miss
-		dScores[best] -= 2 * miss
-		sums.Samples++
-		sums.Value += float64(miss * miss)
-		return miss * miss, 2 * miss
-	}
+// Q is the estimate of an action's return: the value, less the action's gap to the best
+// score. The value so learns what all the actions share, and the scores how they differ.
+func Q(scores []float32, value float32, action int) float32 {
+	return value + scores[action] - scores[nn.Best(scores)]
+}
+
+// EpsilonGreedy takes the action with the highest Q or, with probability epsilon, any action.
+func EpsilonGreedy(network *nn.Network, epsilon float64) algo.Policy {
+	return algo.Policy{Network: network, Choose: func(scores []float32, value float32, rng *env.Rand) rollout.Choice {
+		i := nn.Best(scores)
+		if rng.Float64() < epsilon {
+			i = rng.IntN(len(scores))
+		}
+		return rollout.Choice{Index: i, Value: Q(scores, value, i)}
+	}}
+}
+
+// SquaredError is the [algo.Loss] between the chosen action's Q and the sample's Return.
+func SquaredError(dScores []float32, s *rollout.Sample, scores []float32, value float32, sums *algo.Sums) (loss, dValue float32) {
+	valueError := Q(scores, value, s.Index) - s.Return
+	clear(dScores)
+	dScores[s.Index] += 2 * valueError
+	dScores[nn.Best(scores)] -= 2 * valueError
+	sums.ValueLoss += float64(valueError * valueError)
+	return valueError * valueError, 2 * valueError
 }

@@ -1,77 +1,88 @@
-// Package ppo is proximal policy optimisation: the network's scores are the
-// logits of a policy, and its value is the baseline.
+// Package ppo is proximal policy optimisation (arXiv 1707.06347): the network's
+// scores are the logits of a policy, and its value is the baseline.
 package ppo
 
 import (
 	"math"
+	"slices"
 
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/models"
+	"github.com/rlcard/rlcard/models/nn"
+	"github.com/rlcard/rlcard/train/algo"
 	"github.com/rlcard/rlcard/train/rollout"
 )
 
-// PPO holds the settings of one update.
-type PPO struct {
-	Discount                           rollout.Discount
-	Lambda, Clip, Entropy, ValueWeight float32
+type ppo struct{ algo.Settings }
+
+// New is PPO's [algo.Maker]. It takes no arguments, since its settings are the run's.
+func New(arguments string, settings algo.Settings) (algo.Algorithm, error) {
+	return ppo{settings}, algo.ParseArguments(arguments, &struct{}{})
 }
 
-// Choose draws an action from the policy.
-func (PPO) Choose(scores []float32, value float32, rng *env.Rand) rollout.Choice {
-	models.Softmax(scores, scores)
+func (ppo) Policies(t algo.Trainer) []algo.Policy {
+	return []algo.Policy{{Network: t.Network(algo.Model), Choose: sample}}
+}
+
+// sample draws an action from the policy.
+func sample(scores []float32, value float32, rng *env.Rand) rollout.Choice {
+	nn.Softmax(scores, scores)
 	i := rng.Pick(scores)
 	return rollout.Choice{Index: i, LogProb: float32(math.Log(float64(scores[i]))), Value: value}
 }
 
-// Prepare estimates a rollout's advantages, and standardises them.
-func (p PPO) Prepare(b *rollout.Buffer) {
-	b.Estimate(p.Discount, p.Lambda)
-	if len(b.Rows) < 2 {
+func (p ppo) Learn(t algo.Trainer) error {
+	entropyWeight := p.Entropy + (p.FinalEntropy-p.Entropy)*t.Progress()
+	return t.Fit(p.advantages, objective{float32(p.Clip), float32(entropyWeight), float32(p.ValueWeight)}.loss)
+}
+
+// advantages estimates a rollout's advantages, and standardises them.
+func (p ppo) advantages(b *rollout.Buffer) {
+	b.GAE(float32(p.Lambda))
+	var n, sum, squares float64
+	for _, s := range slices.Backward(b.Samples) {
+		if a := float64(s.Advantage); s.Next != rollout.CutOff {
+			n, sum, squares = n+1, sum+a, squares+a*a
+		}
+	}
+	if n < 2 {
 		return
 	}
-	var sum, squares float64
-	for _, row := range b.Rows {
-		a := float64(b.Samples[row].Advantage)
-		sum, squares = sum+a, squares+a*a
-	}
-	n := float64(len(b.Rows))
 	mean := sum / n
 	scale := 1 / (math.Sqrt(max(squares/n-mean*mean, 0)) + 1e-8)
-	for _, row := range b.Rows {
-		s := &b.Samples[row]
+	for i := range b.Samples {
+		s := &b.Samples[i]
 		s.Advantage = float32((float64(s.Advantage) - mean) * scale)
 	}
 }
 
-// Loss is the clipped surrogate, less the entropy bonus, plus the squared error of the value.
-func (p PPO) Loss(b *rollout.Buffer, sums *rollout.Losses) models.Loss {
-	return func(dScores []float32, row int, scores []float32, value float32) (loss, dValue float32) {
-		s, policy := &b.Samples[row], dScores
-		logSum := models.Softmax(policy, scores)
-		var entropy float32
-		for i, probability := range policy {
-			entropy -= probability * (scores[i] - logSum)
-		}
+type objective struct{ clip, entropyWeight, valueWeight float32 }
 
-		logRatio := scores[s.Index] - logSum - s.LogProb
-		ratio := float32(math.Exp(float64(logRatio)))
-		gain := ratio * s.Advantage
-		pull := gain // the gain's derivative by the chosen action's log probability
-		if clipped := min(max(ratio, 1-p.Clip), 1+p.Clip) * s.Advantage; clipped < gain {
-			gain, pull = clipped, 0
-			sums.Clipped++
-		}
-		for i, probability := range policy {
-			dScores[i] = probability * (pull + p.Entropy*(scores[i]-logSum+entropy))
-		}
-		dScores[s.Index] -= pull
-
-		miss := value - s.Return
-		sums.Samples++
-		sums.Policy -= float64(gain)
-		sums.Value += float64(miss * miss)
-		sums.Entropy += float64(entropy)
-		sums.KL += float64(ratio - 1 - logRatio)
-		return p.ValueWeight*miss*miss - gain - p.Entropy*entropy, 2 * p.ValueWeight * miss
+// loss is the squared error of the value, less the clipped surrogate and the entropy bonus.
+func (o objective) loss(dScores []float32, s *rollout.Sample, scores []float32, value float32, sums *algo.Sums) (loss, dValue float32) {
+	policy := dScores
+	logSum := nn.Softmax(policy, scores)
+	var entropy float32
+	for i, probability := range policy {
+		entropy -= probability * (scores[i] - logSum)
 	}
+
+	logRatio := scores[s.Index] - logSum - s.LogProb
+	ratio := float32(math.Exp(float64(logRatio)))
+	surrogate := ratio * s.Advantage
+	dLogProb := surrogate // its derivative by the chosen action's log probability
+	if clipped := min(max(ratio, 1-o.clip), 1+o.clip) * s.Advantage; clipped < surrogate {
+		surrogate, dLogProb = clipped, 0
+		sums.Clipped++
+	}
+	for i, probability := range policy {
+		dScores[i] = probability * (dLogProb + o.entropyWeight*(scores[i]-logSum+entropy))
+	}
+	dScores[s.Index] -= dLogProb
+
+	valueError := value - s.Return
+	sums.PolicyLoss -= float64(surrogate)
+	sums.ValueLoss += float64(valueError * valueError)
+	sums.Entropy += float64(entropy)
+	sums.KL += float64(ratio - 1 - logRatio)
+	return o.valueWeight*valueError*valueError - surrogate - o.entropyWeight*entropy, 2 * o.valueWeight * valueError
 }

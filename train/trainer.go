@@ -1,0 +1,165 @@
+package train
+
+import (
+	"slices"
+
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/models"
+	"github.com/rlcard/rlcard/models/nn"
+	"github.com/rlcard/rlcard/train/algo"
+	"github.com/rlcard/rlcard/train/rollout"
+)
+
+// trainer is the run's algo.Trainer, whose comments explain its methods. It turns
+// each of a learner's requests into a share for each worker.
+type trainer struct {
+	config   *Config
+	pool     *workerPool
+	networks []*network // the model first
+
+	// These describe the update in hand.
+	progress, rate float64
+	rng            env.Rand
+	rollouts       []*rollout.Buffer
+	shufflers      []env.Rand // by worker
+
+	minibatches []rollout.Buffer // each worker's share of the transitions or positions in hand
+}
+
+func (t *trainer) Progress() float64           { return t.progress }
+func (t *trainer) Rand() *env.Rand             { return &t.rng }
+func (t *trainer) Rollouts() []*rollout.Buffer { return t.rollouts }
+
+func (t *trainer) Network(name string) *nn.Network {
+	for _, n := range t.networks {
+		if n.name == name {
+			return n.Network
+		}
+	}
+	n := t.networks[0].Clone()
+	t.add(name, n, new(t.config.optimizer()))
+	return n
+}
+
+func (t *trainer) Fit(prepare func(*rollout.Buffer), loss algo.Loss) error {
+	t.pool.each(len(t.rollouts), func(worker int) { prepare(t.rollouts[worker]) })
+	decisions := 0
+	for _, b := range t.rollouts {
+		decisions += len(b.Rows)
+	}
+	minibatches := max((decisions+t.config.Minibatch/2)/t.config.Minibatch, 1)
+	for epoch := range t.config.Epochs {
+		for i := range minibatches {
+			err := t.step(t.networks[0], loss, func(worker int) (*rollout.Buffer, []int) {
+				b := t.rollouts[worker]
+				if epoch > 0 && i == 0 {
+					env.Shuffle(b.Rows, &t.shufflers[worker])
+				}
+				from, to := share(len(b.Rows), i, minibatches)
+				return b, b.Rows[from:to]
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (t *trainer) Descend(n *nn.Network, minibatch []rollout.Transition, loss algo.Loss) error {
+	return t.step(t.find(n), loss, func(worker int) (*rollout.Buffer, []int) {
+		b := t.emptyMinibatch(worker)
+		from, to := share(len(minibatch), worker, t.pool.size)
+		for row, transition := range minibatch[from:to] {
+			transition.Position.AddTo(b.Positions)
+			b.Samples, b.Rows = append(b.Samples, transition.Sample), append(b.Rows, row)
+		}
+		return b, b.Rows
+	})
+}
+
+func (t *trainer) Evaluate(n *nn.Network, positions []rollout.Position, use func(i int, scores []float32, value float32)) {
+	t.pool.each(t.pool.size, func(worker int) {
+		batch := t.emptyMinibatch(worker).Positions
+		first, end := share(len(positions), worker, t.pool.size)
+		for _, position := range positions[first:end] {
+			position.AddTo(batch)
+		}
+		scores, values := t.workspace(n, worker).evaluator.Run(batch)
+		for row, value := range values {
+			from, to := batch.Span(row)
+			use(first+row, scores[from:to], value)
+		}
+	})
+}
+
+func (t *trainer) emptyMinibatch(worker int) *rollout.Buffer {
+	b := &t.minibatches[worker]
+	if b.Positions == nil {
+		b.Positions = nn.NewBatch(t.networks[0].Shape())
+	}
+	b.Positions.Reset()
+	b.Samples, b.Rows = b.Samples[:0], b.Rows[:0]
+	return b
+}
+
+// network is one of the learner's networks, and all that trains it.
+type network struct {
+	*nn.Network
+	name       string
+	optimizer  *models.Optimizer
+	workspaces []*workspace // by worker
+
+	// These count the update in hand.
+	steps, samples int
+	gradientNorms  float64
+}
+
+// workspace is what one worker needs for one network.
+type workspace struct {
+	evaluator *nn.Evaluator
+	graph     *models.Graph // and the gradient, from the first step on
+	gradient  []float32
+	samples   int // of the step in hand
+	sums      algo.Sums
+	_         [64]byte // keeps the workers' sums on separate cache lines
+}
+
+func (t *trainer) add(name string, weights *nn.Network, optimizer *models.Optimizer) {
+	n := &network{Network: weights, name: name, optimizer: optimizer}
+	for range t.pool.size {
+		n.workspaces = append(n.workspaces, &workspace{evaluator: nn.NewEvaluator(weights)})
+	}
+	t.networks = append(t.networks, n)
+}
+
+func (t *trainer) find(weights *nn.Network) *network {
+	i := slices.IndexFunc(t.networks, func(n *network) bool { return n.Network == weights })
+	if i < 0 {
+		panic("a learner's networks must come from Trainer.Network")
+	}
+	return t.networks[i]
+}
+
+func (t *trainer) workspace(n *nn.Network, worker int) *workspace {
+	return t.find(n).workspaces[worker]
+}
+
+// takeMetrics returns the means of what the update's losses have measured, added over the networks.
+func (t *trainer) takeMetrics() Metrics {
+	m := Metrics{LearningRate: t.rate}
+	for _, n := range t.networks {
+		samples := float64(max(n.samples, 1))
+		for _, w := range n.workspaces {
+			m.PolicyLoss += w.sums.PolicyLoss / samples
+			m.ValueLoss += w.sums.ValueLoss / samples
+			m.Entropy += w.sums.Entropy / samples
+			m.KL += w.sums.KL / samples
+			m.ClipFraction += w.sums.Clipped / samples
+			w.sums = algo.Sums{}
+		}
+		m.GradientNorm += n.gradientNorms / float64(max(n.steps, 1))
+		n.steps, n.samples, n.gradientNorms = 0, 0, 0
+	}
+	return m
+}
