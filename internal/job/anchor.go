@@ -1,29 +1,23 @@
 package job
 
 import (
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/internal/store"
 )
 
 // Anchor returns an agent's name in a form that means the same in every process:
 // the path of a model is taken from base, and made absolute.
 func Anchor(base, name string) string {
-	if lower := strings.ToLower(name); slices.Contains(agents.Names(), lower) {
-		return lower
+	parsed := agents.ParseName(name)
+	if strings.EqualFold(name, parsed.Kind) {
+		return parsed.Kind
 	}
-	path, _, _ := strings.Cut(name, "?")
-	if filepath.IsAbs(path) {
+	path, err := filepath.Abs(filepath.Join(base, parsed.Model))
+	if parsed.Kind != "" || filepath.IsAbs(name) || err != nil || !store.Exists(path) {
 		return name
 	}
-	if _, err := os.Stat(filepath.Join(base, path)); err != nil {
-		return name
-	}
-	if absolute, err := filepath.Abs(filepath.Join(base, name)); err == nil {
-		return absolute
-	}
-	return name
+	return parsed.WithModel(path)
 }

@@ -1,7 +1,10 @@
 // Package words phrases things for people.
 package words
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+)
 
 // Plural counts a thing: "1 card", "2 cards".
 func Plural(n int, thing string) string {
@@ -9,4 +12,13 @@ func Plural(n int, thing string) string {
 		thing += "s"
 	}
 	return fmt.Sprint(n, " ", thing)
+}
+
+// Amount writes a large number to three figures: 12.3M.
+func Amount[N int | float64](n N) string {
+	x, suffixes := float64(n), []string{"", "k", "M", "G", "T"}
+	for math.Abs(x) >= 999.5 && len(suffixes) > 1 {
+		x, suffixes = x/1000, suffixes[1:]
+	}
+	return fmt.Sprintf("%.3g%s", x, suffixes[0])
 }

@@ -1,47 +1,15 @@
 package report
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/rlcard/rlcard/train"
 	"github.com/rlcard/rlcard/train/internal/chart"
 )
 
-// CurveSVG draws the learning curve of a run, or those of several, as they stand:
-// the score against greedy, or the value loss where evaluation is off.
-// It takes little time and memory however long the runs, so it can follow one live.
-func CurveSVG(dirs ...string) ([]byte, error) {
-	runs, err := readRuns(dirs)
-	if err != nil {
-		return nil, err
-	}
-	return chart.SVG(learningCurve(runs), "Learning curve"), nil
-}
-
-// IsImage reports whether WriteCurve knows a file's format by its name.
-func IsImage(path string) bool { return hasExtension(path, ".svg") || hasExtension(path, ".png") }
-
-func hasExtension(path, extension string) bool {
-	return strings.EqualFold(filepath.Ext(path), extension)
-}
-
-// WriteCurve saves what CurveSVG draws, as PNG if the path says so.
-func WriteCurve(path string, dirs ...string) error {
-	runs, err := readRuns(dirs)
-	if err != nil {
-		return err
-	}
-	if hasExtension(path, ".png") {
-		return writeFile(path, chart.PNG(learningCurve(runs)))
-	}
-	return writeFile(path, chart.SVG(learningCurve(runs), "Learning curve"))
-}
-
-func learningCurve(runs []run) chart.Chart {
+func learningCurve(runs []Run) chart.Chart {
 	scores := scoreCurves(runs, work(runs), 0)
-	if scores.Empty() && !slices.ContainsFunc(runs, func(r run) bool { return r.config.EvalGames > 0 }) {
+	if scores.Empty() && !slices.ContainsFunc(runs, func(r Run) bool { return r.Config.EvalGames > 0 }) {
 		return valueLoss.curves(runs)
 	}
 	return scores
@@ -60,30 +28,30 @@ var (
 )
 
 // work counts decisions, unless the runs have played and met none.
-func work(runs []run) measure {
-	if slices.ContainsFunc(runs, func(r run) bool { return r.last.Decisions > 0 || r.last.Moves == 0 }) {
+func work(runs []Run) measure {
+	if slices.ContainsFunc(runs, func(r Run) bool { return r.last().Decisions > 0 || r.last().Moves == 0 }) {
 		return decisions
 	}
 	return moves
 }
 
 // eachRun draws a curve for each run, with a legend if there are several.
-func eachRun(runs []run, x measure, y chart.Axis, points func(run) []chart.Point) chart.Lines {
+func eachRun(runs []Run, x measure, y chart.Axis, points func(Run) []chart.Point) chart.Lines {
 	lines := chart.Lines{X: chart.Axis{Label: x.label, Zero: true}, Y: y, Series: make([]chart.Series, len(runs))}
 	for i, r := range runs {
 		lines.Series[i].Points = points(r)
 		if len(runs) > 1 {
-			lines.Series[i].Name = r.name
+			lines.Series[i].Name = r.Name
 		}
 	}
 	return lines
 }
 
 // scoreCurves draws the scores from an update on.
-func scoreCurves(runs []run, x measure, fromUpdate int) chart.Lines {
-	return eachRun(runs, x, chart.Axis{Label: "score against greedy"}, func(r run) (points []chart.Point) {
-		for _, m := range r.scored {
-			if m.Update >= fromUpdate {
+func scoreCurves(runs []Run, x measure, fromUpdate int) chart.Lines {
+	return eachRun(runs, x, chart.Axis{Label: "score against greedy"}, func(r Run) (points []chart.Point) {
+		for _, m := range r.Metrics {
+			if m.Score != nil && m.Update >= fromUpdate {
 				points = append(points, chart.Point{X: x.of(m), Y: *m.Score})
 			}
 		}
@@ -91,19 +59,19 @@ func scoreCurves(runs []run, x measure, fromUpdate int) chart.Lines {
 	})
 }
 
-func learningSection(runs []run) Section {
-	s := Section{Title: "Learning"}
+func learningSection(runs []Run) section {
+	s := section{Title: "Learning"}
 	whole, closer := scoreCurves(runs, work(runs), 0), scoreCurves(runs, seconds, 1)
 	if whole.Empty() {
 		s.Text = "There are no scores: evaluation was off (--eval-games 0), or has yet to begin."
 		return s
 	}
-	s.Figures = []Figure{{
+	s.Figures = []figure{{
 		Title: "Score against greedy", Chart: whole,
 		Caption: "Mean points a round, from −1 to +1 and 0 among equals, on deals that are never trained on.",
 	}}
 	if closer.Longest() > 1 {
-		s.Figures = append(s.Figures, Figure{
+		s.Figures = append(s.Figures, figure{
 			Title: "Close up, by the clock", Chart: closer,
 			Caption: "The same scores without the untrained network's. Each comes from a short match, so the band is wide.",
 		})
@@ -151,11 +119,11 @@ func metrics() []metric {
 
 // curves draws the metric, with neighbouring updates averaged where they would crowd.
 // A run in which it is always 0 has a learner that does not log it.
-func (m metric) curves(runs []run) chart.Lines {
+func (m metric) curves(runs []Run) chart.Lines {
 	const mostPoints = 200
-	return eachRun(runs, decisions, m.axis, func(r run) (points []chart.Point) {
-		learned := slices.DeleteFunc(slices.Clone(r.updates), func(u train.Metrics) bool { return u.DecisionsPerSecond == 0 })
-		if n := len(learned); n > 2 && learned[n-1].Decisions-learned[n-2].Decisions < r.config.Rollout/2 {
+	return eachRun(runs, decisions, m.axis, func(r Run) (points []chart.Point) {
+		learned := slices.DeleteFunc(slices.Clone(r.Metrics), func(u train.Metrics) bool { return u.DecisionsPerSecond == 0 })
+		if n := len(learned); n > 2 && learned[n-1].Decisions-learned[n-2].Decisions < r.Config.Rollout/2 {
 			learned = learned[:n-1] // the scrap of a rollout that ends the budget would draw a spike
 		}
 		if !slices.ContainsFunc(learned, func(u train.Metrics) bool { return m.of(u) != 0 }) {
@@ -172,11 +140,11 @@ func (m metric) curves(runs []run) chart.Lines {
 	})
 }
 
-func trainingSection(runs []run) Section {
-	s := Section{Title: "Training"}
+func trainingSection(runs []Run) section {
+	s := section{Title: "Training"}
 	for _, m := range metrics() {
 		if lines := m.curves(runs); !lines.Empty() {
-			s.Figures = append(s.Figures, Figure{Title: m.title, Caption: m.caption, Chart: lines})
+			s.Figures = append(s.Figures, figure{Title: m.title, Caption: m.caption, Chart: lines})
 		}
 	}
 	if s.Figures == nil {

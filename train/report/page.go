@@ -1,7 +1,3 @@
-// Package report writes the HTML reports of runs and tournaments.
-//
-// A [Page] is plain data: sections of tables and of figures, which package chart
-// draws. Every string in it is shown as text, wherever it came from.
 package report
 
 import (
@@ -11,73 +7,76 @@ import (
 	"html/template"
 	"sync"
 
-	"github.com/moby/sys/atomicwriter"
-
 	"github.com/rlcard/rlcard/train/eval"
 	"github.com/rlcard/rlcard/train/internal/chart"
 )
 
-// File is the name of the report in a folder.
-const File = "report.html"
-
-// Page is one HTML file, which has no script and loads nothing.
-type Page struct {
+// page is a report as plain data, which page.html lays out.
+type page struct {
 	Title, Subtitle string
 	Notes           []string // what the reader should know first
-	Facts           []Fact
-	Sections        []Section
+	Facts           []fact
+	Sections        []section
 }
 
-// Fact is a headline figure.
-type Fact struct {
-	Name string
-	Cell
+// fact is a headline figure.
+type fact struct {
+	Name  string
+	Value cell
 }
 
-// Section shows its parts in this order. Figures stand two abreast where they fit.
-type Section struct {
+// section shows its parts in this order. Figures stand two abreast where they fit.
+type section struct {
 	Title, Text string
 	List        []string
-	Facts       []Fact
-	Tables      []Table
-	Figures     []Figure
+	Facts       []fact
+	Grids       []grid
+	Figures     []figure
 }
 
-// Figure is a chart with its explanation.
-type Figure struct {
+// figure is a chart with its explanation.
+type figure struct {
 	Title, Caption string
 	Chart          chart.Chart
-	Numbers        *Table // what the chart shows, folded away; may be nil
+	Numbers        *grid // what the chart shows, folded away; may be nil
 }
 
-// Table is rows of cells. The first cell of each row names it.
-type Table struct {
+// grid is rows of cells. The first cell of each row names it.
+type grid struct {
 	Title   string
 	Head    []string // without one, the rows are names and values, set in columns
-	Rows    [][]Cell
+	Rows    [][]cell
 	Caption string
 }
 
-// Cell is a value, with any Detail in small print.
-type Cell struct {
+func (g *grid) add(row ...cell) { g.Rows = append(g.Rows, row) }
+
+// cell is a value, with any Detail in small print.
+type cell struct {
 	Text, Detail string
 	Shade        float64 // of the background: from -1 for orange, through 0 for none, to 1 for blue
 }
 
-// Text returns a plain cell, formatted as by fmt.Sprint.
-func Text(value any) Cell { return Cell{Text: fmt.Sprint(value)} }
+var missing = cell{Text: "–"}
 
-// Score returns a cell for a score and its interval.
-func Score(i eval.Interval) Cell {
-	return Cell{Text: fmt.Sprintf("%+.3f", i.Mean), Detail: fmt.Sprintf("%+.3f\u00a0to %+.3f", i.Low, i.High)}
+func text(value any) cell { return cell{Text: fmt.Sprint(value)} }
+
+// estimate writes a mean and its interval in one format.
+func estimate(format string, i *eval.Interval) cell {
+	if i == nil {
+		return missing
+	}
+	return cell{Text: fmt.Sprintf(format, i.Mean), Detail: fmt.Sprintf(format+"\u00a0to "+format, i.Low, i.High)}
 }
 
-// Share returns a cell for a share and its interval, as percentages.
-func Share(i eval.Interval) Cell {
-	return Cell{Text: fmt.Sprintf("%.1f%%", 100*i.Mean), Detail: fmt.Sprintf("%.1f\u00a0to %.1f", 100*i.Low, 100*i.High)}
-}
+func score(i *eval.Interval) cell { return estimate("%+.3f", i) }
 
-var missing = Cell{Text: "–"}
+func share(i eval.Interval) cell {
+	if !known(i) {
+		return missing
+	}
+	return estimate("%.1f%%", &eval.Interval{Mean: 100 * i.Mean, Low: 100 * i.Low, High: 100 * i.High})
+}
 
 //go:embed page.html
 var pageText string
@@ -85,7 +84,7 @@ var pageText string
 // pageTemplate is parsed on first use, so that other commands do not wait for it.
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
-		"svg": func(f Figure) template.HTML { return template.HTML(chart.SVG(f.Chart, f.Title)) },
+		"svg": func(f figure) template.HTML { return template.HTML(chart.SVG(f.Chart, f.Title)) },
 		"shade": func(x float64) string {
 			c := chart.Shade(0.55 * x) // light enough for dark text
 			return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B)
@@ -93,18 +92,10 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 	}).Parse(pageText))
 })
 
-// Write replaces the file at path whole, or leaves it as it was.
-func (p Page) Write(path string) error {
+func (p page) report() Report {
 	var html bytes.Buffer
 	if err := pageTemplate().Execute(&html, p); err != nil {
-		return err
+		panic(err) // only a fault in page.html can cause one
 	}
-	return writeFile(path, html.Bytes())
-}
-
-func writeFile(path string, data []byte) error {
-	if err := atomicwriter.WriteFile(path, data, 0o644); err != nil {
-		return fmt.Errorf("saving %s: %w", path, err)
-	}
-	return nil
+	return Report{HTML: html.Bytes()}
 }

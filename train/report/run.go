@@ -1,58 +1,134 @@
 package report
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/internal/store"
+	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/train"
+	"github.com/rlcard/rlcard/train/eval"
 	"github.com/rlcard/rlcard/train/internal/chart"
+	"github.com/rlcard/rlcard/train/sweep"
+	"github.com/rlcard/rlcard/train/tournament"
 )
 
-// run is what a run's folder holds. The run may be going on.
-type run struct {
-	dir, name string
-	config    train.Config
-	log
+// Run is a training run, which may still be going on.
+type Run struct {
+	Name    string
+	Config  train.Config
+	Metrics []train.Metrics        // as train.Options.OnUpdate is told them
+	Network *nn.Network            // may be nil
+	Eval    map[string]eval.Result // the final evaluation; may be nil
+
+	dir string // where the network is to be found, if it is nil
 }
 
-func readRun(dir string) (r run, err error) {
-	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+// ReadRun reads a run's folder. It thins a long log to what a chart can show.
+func ReadRun(dir string) (r Run, err error) {
+	const advice = "only runs have curves to draw or compare: give it alone, for a page"
+	switch info, err := os.Stat(dir); {
+	case err == nil && !info.IsDir():
 		return r, fmt.Errorf("%s is a file: give the folder of a run", dir)
+	case tournament.Exists(dir):
+		return r, fmt.Errorf("%w: %s is a tournament, and %s", ErrBadRequest, dir, advice)
+	case sweep.Exists(dir):
+		return r, fmt.Errorf("%w: %s is a sweep, and %s, or give runs from %s", ErrBadRequest, dir, advice, filepath.Join(dir, "trials"))
 	}
-	if r.config, err = train.ReadConfig(dir); err != nil {
+	r.Name, r.dir = baseName(dir), dir
+	if r.Config, err = train.ReadConfig(dir); err != nil {
 		return r, err
 	}
-	r.dir, r.name = dir, baseName(dir)
-	r.log, err = readLog(dir)
+	if r.Metrics, err = readThinned(dir); err != nil {
+		return r, err
+	}
+	r.Eval, err = r.results()
 	return r, err
 }
 
+// readThinned keeps evenly spaced updates, and evenly spaced scores. A run that has only just begun has no log.
+func readThinned(dir string) ([]train.Metrics, error) {
+	updates, scored := thinner{most: 2000}, thinner{most: 200}
+	_, err := train.ScanMetrics(dir, 0, func(m train.Metrics) {
+		if updates.add(m); m.Score != nil {
+			scored.add(m)
+		}
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	kept := slices.Concat(updates.kept, updates.last, scored.kept, scored.last)
+	slices.SortStableFunc(kept, func(a, b train.Metrics) int { return a.Update - b.Update })
+	return slices.CompactFunc(kept, func(a, b train.Metrics) bool { return a.Update == b.Update }), err
+}
+
+// thinner keeps the first and last of any number of updates, and evenly spaced ones between.
+type thinner struct {
+	most, seen, halvings int
+	kept, last           []train.Metrics
+}
+
+func (t *thinner) add(m train.Metrics) {
+	if t.seen%(1<<t.halvings) == 0 {
+		if len(t.kept) == t.most { // which is even, so this update is still due
+			for i := range t.most / 2 {
+				t.kept[i] = t.kept[2*i]
+			}
+			t.kept, t.halvings = t.kept[:t.most/2], t.halvings+1
+		}
+		t.kept = append(t.kept, m)
+	}
+	t.seen, t.last = t.seen+1, append(t.last[:0], m)
+}
+
+func (r Run) last() (m train.Metrics) {
+	if len(r.Metrics) > 0 {
+		m = r.Metrics[len(r.Metrics)-1]
+	}
+	return m
+}
+
+var errNoModel = errors.New("it has saved no model")
+
+func (r Run) network() (*nn.Network, error) {
+	if r.Network != nil {
+		return r.Network, nil
+	} else if r.dir == "" || !store.Exists(filepath.Join(r.dir, agents.ModelFile)) {
+		return nil, errNoModel
+	}
+	return agents.LoadModel(r.dir)
+}
+
 // readRuns names each run by as many of its path's last parts as tell them all apart.
-func readRuns(dirs []string) ([]run, error) {
+func readRuns(dirs []string) ([]Run, error) {
 	if len(dirs) > chart.MaxSeries {
 		return nil, fmt.Errorf("a report compares at most %d runs, not %d", chart.MaxSeries, len(dirs))
 	}
-	runs, parents := make([]run, len(dirs)), make([]string, len(dirs))
+	runs, parents := make([]Run, len(dirs)), make([]string, len(dirs))
 	for i, dir := range dirs {
 		var err error
-		if runs[i], err = readRun(dir); err != nil {
+		if runs[i], err = ReadRun(dir); err != nil {
 			return nil, err
 		}
 		parents[i] = filepath.Dir(absolute(dir))
 	}
 	for ambiguous(runs, parents) {
 		for i, parent := range parents {
-			runs[i].name, parents[i] = filepath.Join(filepath.Base(parent), runs[i].name), filepath.Dir(parent)
+			runs[i].Name, parents[i] = filepath.Join(filepath.Base(parent), runs[i].Name), filepath.Dir(parent)
 		}
 	}
 	return runs, nil
 }
 
-func ambiguous(runs []run, parents []string) bool {
+func ambiguous(runs []Run, parents []string) bool {
 	for i := range runs {
 		for j := range i {
-			if runs[i].name == runs[j].name && parents[i] != parents[j] && parents[i] != filepath.Dir(parents[i]) {
+			if runs[i].Name == runs[j].Name && parents[i] != parents[j] && parents[i] != filepath.Dir(parents[i]) {
 				return true
 			}
 		}

@@ -12,70 +12,62 @@ import (
 	"time"
 
 	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/internal/words"
 	"github.com/rlcard/rlcard/train/eval"
-	"github.com/rlcard/rlcard/train/internal/chart"
 )
 
-// Runs returns the report of a run, or a comparison of several. They may be going on.
-// Each model is watched for about that many games or, given 0, for a fraction of a second.
-func Runs(ctx context.Context, games int, dirs ...string) (Page, error) {
-	runs, err := readRuns(dirs)
-	if err != nil {
-		return Page{}, err
-	}
-	results := make([]map[string]eval.Result, len(runs))
-	for i, r := range runs {
-		if results[i], err = r.results(); err != nil {
-			return Page{}, err
-		}
-	}
-	var p Page
-	var policy Section
-	if len(runs) == 1 {
-		p, policy = runHeading(runs[0], results[0]), policySection(ctx, runs[0], games)
-	} else {
-		p, policy = comparisonHeading(runs, results), habitsSection(ctx, runs, games)
+// Runs returns the report of a run, or a comparison of several.
+func Runs(ctx context.Context, options Options, runs ...Run) (Report, error) {
+	var p page
+	var policy section
+	switch len(runs) {
+	case 0:
+		return Report{}, fmt.Errorf("%w: there are no runs", ErrBadRequest)
+	case 1:
+		p, policy = runHeading(runs[0]), policySection(ctx, runs[0], options)
+	default:
+		p, policy = comparisonHeading(runs), habitsSection(ctx, runs, options)
 	}
 	for _, r := range runs {
-		if r.last.Progress < 1 {
+		if r.last().Progress < 1 {
 			p.Notes = append(p.Notes, fmt.Sprintf("%s is %d%% through its budget: it is still going on, or was stopped.",
-				r.name, int(100*r.last.Progress)))
+				r.Name, int(100*r.last().Progress)))
 		}
 	}
 	p.Sections = append(p.Sections, learningSection(runs), policy, trainingSection(runs), settingsSection(runs))
-	return p, ctx.Err()
+	return p.report(), ctx.Err()
 }
 
-func runHeading(r run, results map[string]eval.Result) Page {
-	p := Page{Title: r.name, Subtitle: fmt.Sprintf("Trained by %s at %v", strings.ToUpper(r.config.Algo), r.config.Table)}
-	table := Table{
+func runHeading(r Run) page {
+	p := page{Title: r.Name, Subtitle: fmt.Sprintf("Trained by %s at %v", strings.ToUpper(r.Config.Algo), r.Config.Table)}
+	table := grid{
 		Head:    []string{"against", "score", "win rate", "games"},
 		Caption: "The final model takes one seat among copies of its opponent, on deals that the run never used.",
 	}
-	for _, name := range opponents(results) {
-		result := results[name]
-		table.Rows = append(table.Rows, []Cell{Text(name), Score(result.Score), Share(result.WinRate), Text(result.Games)})
-		p.Facts = []Fact{{"Score against " + name, Score(result.Score)}} // the last opponent is the strongest
+	for _, name := range opponents(r) {
+		result := r.Eval[name]
+		table.add(text(name), score(&result.Score), share(result.WinRate), text(result.Games))
+		p.Facts = []fact{{"Score against " + name, score(&result.Score)}} // the last opponent is the strongest
 	}
-	if len(results) > 0 {
-		p.Sections = []Section{{Title: "Results", Tables: []Table{table}}}
-	} else if len(r.scored) > 0 {
-		p.Facts = append(p.Facts, Fact{"Latest against greedy", r.latestScore()})
+	if len(r.Eval) > 0 {
+		p.Sections = []section{{Title: "Results", Grids: []grid{table}}}
+	} else if r.latestScore() != nil {
+		p.Facts = append(p.Facts, fact{"Latest against greedy", score(r.latestScore())})
 	}
 	effort := r.effort()
-	effort[0].Detail = "in " + chart.Amount(float64(r.last.Moves)) + " moves"
+	effort[0].Detail = "in " + words.Amount(r.last().Moves) + " moves"
 	effort[1].Detail = effort[2].Text + " decisions a second"
-	p.Facts = append(p.Facts, Fact{"Decisions", effort[0]}, Fact{"Training time", effort[1]})
+	p.Facts = append(p.Facts, fact{"Decisions", effort[0]}, fact{"Training time", effort[1]})
 	return p
 }
 
-func comparisonHeading(runs []run, results []map[string]eval.Result) Page {
-	p := Page{Title: fmt.Sprintf("%d runs compared", len(runs)), Subtitle: fmt.Sprint(runs[0].config.Table)}
-	if slices.ContainsFunc(runs, func(r run) bool { return fmt.Sprint(r.config.Table) != p.Subtitle }) {
+func comparisonHeading(runs []Run) page {
+	p := page{Title: fmt.Sprintf("%d runs compared", len(runs)), Subtitle: fmt.Sprint(runs[0].Config.Table)}
+	if slices.ContainsFunc(runs, func(r Run) bool { return fmt.Sprint(r.Config.Table) != p.Subtitle }) {
 		p.Subtitle, p.Notes = "", []string{"These runs play at different tables, so their scores do not measure the same thing."}
 	}
-	against := opponents(results...)
-	table := Table{
+	against := opponents(runs...)
+	table := grid{
 		Head:    []string{"run"},
 		Caption: "The intervals cover the luck of the deal, and not that of the seed. Scores against weak opponents level off: rank strong players in a tournament.",
 	}
@@ -83,25 +75,25 @@ func comparisonHeading(runs []run, results []map[string]eval.Result) Page {
 		table.Head = append(table.Head, "against "+name)
 	}
 	table.Head = append(table.Head, "end of the curve", "decisions", "time", "decisions a second")
-	for i, r := range runs {
-		row := []Cell{Text(r.name)}
+	for _, r := range runs {
+		row := []cell{text(r.Name)}
 		for _, name := range against {
-			cell := missing
-			if result, ok := results[i][name]; ok {
-				cell = Score(result.Score)
+			c := missing
+			if result, ok := r.Eval[name]; ok {
+				c = score(&result.Score)
 			}
-			row = append(row, cell)
+			row = append(row, c)
 		}
-		table.Rows = append(table.Rows, append(append(row, r.latestScore()), r.effort()...))
+		table.Rows = append(table.Rows, append(append(row, score(r.latestScore())), r.effort()...))
 	}
-	p.Sections = []Section{{Title: "Results", Tables: []Table{table}}}
+	p.Sections = []section{{Title: "Results", Grids: []grid{table}}}
 	return p
 }
 
-// opponents lists whom any of the results are against, in the catalog's order.
-func opponents(results ...map[string]eval.Result) (names []string) {
-	for _, r := range results {
-		names = slices.AppendSeq(names, maps.Keys(r))
+// opponents lists whom any of the runs were evaluated against, in the catalog's order.
+func opponents(runs ...Run) (names []string) {
+	for _, r := range runs {
+		names = slices.AppendSeq(names, maps.Keys(r.Eval))
 	}
 	order := agents.Names()
 	slices.SortFunc(names, func(a, b string) int {
@@ -110,59 +102,59 @@ func opponents(results ...map[string]eval.Result) (names []string) {
 	return slices.Compact(names)
 }
 
-func (r run) latestScore() Cell {
-	if len(r.scored) == 0 {
-		return missing
+func (r Run) latestScore() (latest *eval.Interval) {
+	for _, m := range r.Metrics {
+		latest = cmp.Or(m.Score, latest)
 	}
-	return Score(*r.scored[len(r.scored)-1].Score)
+	return latest
 }
 
 // effort returns the run's decisions, time and speed.
-func (r run) effort() []Cell {
-	decisions, spent := float64(r.last.Decisions), fmt.Sprintf("%.1fs", r.last.Seconds)
-	if r.last.Seconds >= 100 {
-		spent = (time.Duration(r.last.Seconds) * time.Second).String()
+func (r Run) effort() []cell {
+	decisions, spent := float64(r.last().Decisions), fmt.Sprintf("%.1fs", r.last().Seconds)
+	if r.last().Seconds >= 100 {
+		spent = (time.Duration(r.last().Seconds) * time.Second).String()
 	}
-	return []Cell{Text(chart.Amount(decisions)), Text(spent), Text(chart.Amount(decisions / max(r.last.Seconds, 1e-9)))}
+	return []cell{text(words.Amount(decisions)), text(spent), text(words.Amount(decisions / max(r.last().Seconds, 1e-9)))}
 }
 
 // settingsSection sets what the runs differ in apart from what they share.
-func settingsSection(runs []run) Section {
+func settingsSection(runs []Run) section {
 	all, names := make([]map[string]string, len(runs)), map[string]string{}
-	differing, shared := Table{Title: "Where they differ", Head: []string{"setting"}}, Table{}
+	differing, shared := grid{Title: "Where they differ", Head: []string{"setting"}}, grid{}
 	for i, r := range runs {
-		all[i], differing.Head = r.settings(), append(differing.Head, r.name)
+		all[i], differing.Head = r.settings(), append(differing.Head, r.Name)
 		maps.Copy(names, all[i])
 	}
 	for _, name := range slices.Sorted(maps.Keys(names)) {
-		row := []Cell{Text(name)}
+		row := []cell{text(name)}
 		for _, settings := range all {
-			row = append(row, Text(cmp.Or(settings[name], missing.Text)))
+			row = append(row, text(cmp.Or(settings[name], missing.Text)))
 		}
-		if slices.ContainsFunc(row[1:], func(c Cell) bool { return c != row[1] }) {
+		if slices.ContainsFunc(row[1:], func(c cell) bool { return c != row[1] }) {
 			differing.Rows = append(differing.Rows, row)
 		} else {
 			shared.Rows = append(shared.Rows, row[:2])
 		}
 	}
 	if differing.Rows == nil {
-		return Section{Title: "Settings", Tables: []Table{shared}}
+		return section{Title: "Settings", Grids: []grid{shared}}
 	}
 	shared.Title = "What they share"
-	return Section{Title: "Settings", Tables: []Table{differing, shared}}
+	return section{Title: "Settings", Grids: []grid{differing, shared}}
 }
 
 // settings lists the config and its table's options, by their names in config.json.
-func (r run) settings() map[string]string {
+func (r Run) settings() map[string]string {
 	var values map[string]any
-	data, _ := json.Marshal(r.config) // it has just been read from JSON
+	data, _ := json.Marshal(r.Config) // it has just been read from JSON
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
 	_ = decoder.Decode(&values)
 	settings := map[string]string{}
 	delete(values, "options")
 	delete(values, "format")
-	for _, group := range []map[string]any{values, r.config.Options} {
+	for _, group := range []map[string]any{values, r.Config.Options} {
 		for name, value := range group {
 			switch value.(type) {
 			case nil:

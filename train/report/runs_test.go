@@ -10,26 +10,18 @@ import (
 	"github.com/rlcard/rlcard/train/internal/chart"
 )
 
-func mustReport(t *testing.T, dirs ...string) (Page, string) {
+func mustReport(t *testing.T, dirs ...string) string {
 	t.Helper()
-	page, err := Runs(t.Context(), 0, dirs...)
+	report, err := Runs(t.Context(), Options{}, mustRead(t, dirs...)...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	path := filepath.Join(t.TempDir(), File)
-	if err := page.Write(path); err != nil {
-		t.Fatal(err)
-	}
-	html, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return page, string(html)
+	return string(report.HTML)
 }
 
 func TestARunThatHasOnlyBegun(t *testing.T) {
 	dir := folder(t)
-	if _, html := mustReport(t, dir); !strings.Contains(html, "still going on") || !strings.Contains(html, "has saved no model") {
+	if html := mustReport(t, dir); !strings.Contains(html, "still going on") || !strings.Contains(html, "has saved no model") {
 		t.Errorf("got %s", html)
 	}
 	if svg, err := CurveSVG(dir); err != nil || !strings.Contains(string(svg), "score against greedy") {
@@ -46,7 +38,7 @@ func TestWithoutEvaluationTheCurveIsTheValueLoss(t *testing.T) {
 }
 
 func TestADamagedModelCostsOnlyItsPictures(t *testing.T) {
-	_, html := mustReport(t, folder(t, "metrics.jsonl", logText(5), "model.safetensors", "oops"))
+	html := mustReport(t, folder(t, "metrics.jsonl", logText(5), "model.safetensors", "oops"))
 	if !strings.Contains(html, "cannot be shown") || !strings.Contains(html, "Value loss") {
 		t.Errorf("got %s", html)
 	}
@@ -58,14 +50,14 @@ func TestTheStoredEvaluation(t *testing.T) {
 		t.Fatal(err)
 	}
 	stored, end := string(data), `{"decisions":150000,"moves":240000,"progress":1}`+"\n"
-	if page, _ := mustReport(t, folder(t, "metrics.jsonl", end, evaluationFile, stored)); page.Facts[0].Name != "Score against greedy" || page.Facts[0].Text != "+0.450" {
-		t.Errorf("got %v", page.Facts)
+	if html := mustReport(t, folder(t, "metrics.jsonl", end, "evaluation.json", stored)); !strings.Contains(html, "Score against greedy</dt><dd>&#43;0.450") {
+		t.Errorf("got %s", html)
 	}
-	if page, _ := mustReport(t, folder(t, "metrics.jsonl", end+`{"decisions":160000}`, evaluationFile, stored)); page.Sections[0].Title == "Results" {
-		t.Errorf("a run that has trained since shows %v", page.Sections[0])
+	if html := mustReport(t, folder(t, "metrics.jsonl", end+`{"update":1,"decisions":160000}`, "evaluation.json", stored)); strings.Contains(html, "0.450") {
+		t.Error("a run that has trained since shows its old result")
 	}
 	for text, cause := range map[string]string{`{"format":2,"eval":7}`: "upgrade rlcard", stored[:40]: "damaged"} {
-		if _, err := Runs(t.Context(), 0, folder(t, evaluationFile, text)); err == nil || !strings.Contains(err.Error(), cause) {
+		if _, err := ReadRun(folder(t, "evaluation.json", text)); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want %q", err, cause)
 		}
 	}
@@ -73,13 +65,12 @@ func TestTheStoredEvaluation(t *testing.T) {
 
 func TestAComparisonShowsWhereSettingsDiffer(t *testing.T) {
 	a, b := folder(t, "config.json", `{"seed":18446744073709551615}`), folder(t, "config.json", `{"options":{"players":5}}`)
-	page, _ := mustReport(t, a, b)
-	want := [][]Cell{{Text("players"), missing, Text(5)}, {Text("seed"), Text("18446744073709551615"), Text(1)}}
-	if got := page.Sections[len(page.Sections)-1].Tables[0].Rows; !slices.EqualFunc(got, want, slices.Equal) {
+	want := [][]cell{{text("players"), missing, text(5)}, {text("seed"), text("18446744073709551615"), text(1)}}
+	if got := settingsSection(mustRead(t, a, b)).Grids[0].Rows; !slices.EqualFunc(got, want, slices.Equal) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	if !strings.Contains(page.Notes[0], "different tables") {
-		t.Errorf("got the notes %q", page.Notes)
+	if html := mustReport(t, a, b); !strings.Contains(html, "different tables") {
+		t.Errorf("got %s", html)
 	}
 }
 
@@ -95,23 +86,19 @@ func TestRunsOfOneNameAreToldApart(t *testing.T) {
 		}
 	}
 	runs, err := readRuns(dirs)
-	if err != nil || !slices.EqualFunc(runs, names, func(r run, name string) bool { return r.name == name }) {
+	if err != nil || !slices.EqualFunc(runs, names, func(r Run, name string) bool { return r.Name == name }) {
 		t.Errorf("got %+v, %v", runs, err)
 	}
 }
 
-func TestAPageShowsEveryStringAsText(t *testing.T) {
+func TestAPageShowsEveryStringAstext(t *testing.T) {
 	const name = `"><img src=x>`
-	cell := Cell{name, name, 0.5}
-	table := Table{name, []string{name}, [][]Cell{{cell, cell}}, name}
-	figure := Figure{name, name, eachRun([]run{{name: name}, {}}, decisions, valueLoss.axis, func(run) []chart.Point { return make([]chart.Point, 1) }), &table}
-	section := Section{name, name, []string{name}, []Fact{{name, cell}}, []Table{table, {Rows: table.Rows}}, []Figure{figure}}
-	path := filepath.Join(t.TempDir(), File)
-	if err := (Page{name, name, section.List, section.Facts, []Section{section}}).Write(path); err != nil {
-		t.Fatal(err)
-	}
-	html, err := os.ReadFile(path)
-	if text := string(html); err != nil || strings.Contains(text, "<img") || !strings.Contains(text, "&lt;img src=x&gt;") || !strings.Contains(text, "background: #b8d8e9") {
-		t.Errorf("got %v in %s", err, html)
+	c := cell{name, name, 0.5}
+	g := grid{Title: name, Head: []string{name, name}, Rows: [][]cell{{c, c}}, Caption: name}
+	f := figure{name, name, chart.Lines{Series: []chart.Series{{Name: name, Points: make([]chart.Point, 1)}}}, &g}
+	s := section{name, name, []string{name}, []fact{{name, c}}, []grid{g, {Rows: g.Rows}}, []figure{f}}
+	html := string(page{Title: name, Subtitle: name, Notes: s.List, Facts: s.Facts, Sections: []section{s}}.report().HTML)
+	if strings.Contains(html, "<img") || !strings.Contains(html, "&lt;img src=x&gt;") || !strings.Contains(html, "background: #b8d8e9") {
+		t.Errorf("got %s", html)
 	}
 }

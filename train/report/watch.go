@@ -4,135 +4,176 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"slices"
+	"math"
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/train/eval"
 )
 
-// Watching is paid for in work, and not in time, so that the pictures repeat.
-// The unit is one weight multiplied.
-const (
-	workBudget = 4e9  // no more games are begun after it: about 0.15 s
-	workLimit  = 1e10 // the games in progress are given up at it
+// leastGames is how many games must meet a case before its share is shown.
+const leastGames = 10
 
-	workPerMove, workPerDecision = 4e3, 4e4
-	rowsPerCall                  = 12 // fetching the weights costs as much as using them this often
-
-	gamesAtOnce, mostGames = 16, 4000
-)
-
-var errTooMuchWork = errors.New("its games take too long to watch unasked; add --games 100 to rlcard report")
-
-// portrait is what came of watching a model play.
-type portrait struct {
+// conduct is how often an agent showed each of a game's habits, as it played itself.
+type conduct struct {
 	games, decisions int
-	habits           []Fact
-	figures          []Figure
+	habits           []habit
 }
 
-// watch has a run's model play itself: for some games or, given 0, for a fixed amount of work.
-func watch(ctx context.Context, r run, games int) (p portrait, err error) {
-	network, err := agents.LoadModel(r.dir)
-	if err != nil {
-		return p, err
+// habit counts an env.Habit. The decisions of one game are linked, so a game is one sample.
+type habit struct {
+	env.Habit
+	cases []count // by row, then by column
+}
+
+type count struct {
+	taken, chances float64 // in this game
+	tally          eval.Tally
+}
+
+func (h *habit) size() (rows, columns int) { return max(len(h.Rows), 1), max(len(h.Columns), 1) }
+
+func (h *habit) chance(row, column int, taken bool) {
+	rows, columns := h.size()
+	c := &h.cases[min(row, rows-1)*columns+min(column, columns-1)]
+	if c.chances++; taken {
+		c.taken++
 	}
-	game, err := env.Make(r.config.Game, shortGames(r.config.Options))
-	if err != nil {
-		return p, err
-	}
-	s := selfPlay{game: game, weights: float64(network.Size()), limited: games == 0}
-	if s.agent, err = agents.Neural(network, game, false); err != nil {
-		return p, err
-	}
-	var n notebook
-	observer, table, seed := newObserver(game, &n), game.New(), env.Stream(r.config.Seed, "report")
-	for p.games < games || s.limited && p.games < mostGames && s.work < workBudget {
-		seeds := make([]uint64, gamesAtOnce)
-		for i := range seeds {
-			seeds[i] = env.Nth(seed, p.games+i)
+}
+
+// shares returns a row's shares. One whose case too few games met is not known.
+func (h *habit) shares(row int) (shares []eval.Interval) {
+	_, columns := h.size()
+	for _, c := range h.cases[row*columns:][:columns] {
+		if c.tally.Samples() < leastGames {
+			shares = append(shares, eval.Interval{Mean: math.NaN(), Low: math.NaN(), High: math.NaN()})
+		} else {
+			shares = append(shares, c.tally.Interval(0, 1))
 		}
-		played, err := s.play(ctx, seeds)
-		if errors.Is(err, errTooMuchWork) && p.games > 0 {
-			break
-		} else if err != nil {
-			return portrait{}, err
-		}
-		for i, moves := range played { // again, one at a time, since each is a sample
-			table.Reset(seeds[i])
-			for _, move := range moves {
-				if len(table.Legal()) > 1 {
-					observer.see(table.View(table.Player()), move)
-					p.decisions++
-				}
-				_, _ = table.Step(move) // play has just made it
+	}
+	return shares
+}
+
+func known(share eval.Interval) bool { return !math.IsNaN(share.Mean) }
+
+// habitsOf returns a game's own habits, or else those that any game has.
+func habitsOf(game env.Game) []env.Habit {
+	if habitual, ok := game.(env.Habitual); ok {
+		return habitual.Habits()
+	}
+	actions := make([]string, game.Spec().Actions)
+	for a := range actions {
+		actions[a] = game.ActionName(env.Action(a))
+	}
+	return []env.Habit{{
+		Name: "Moves as greedy would",
+		Count: func(view env.View, chosen env.Action, chance func(int, int, bool)) {
+			chance(0, 0, chosen == view.Greedy())
+		},
+	}, {
+		Name: "What it chooses", Caption: "How often it takes each action, when it may.", Columns: actions,
+		Count: func(view env.View, chosen env.Action, chance func(int, int, bool)) {
+			for _, a := range view.Legal() {
+				chance(0, int(a), a == chosen)
 			}
-			n.endGame()
-			p.games++
-		}
-	}
-	for _, h := range observer.habits() {
-		if known(h.share) {
-			p.habits = append(p.habits, Fact{h.name, Share(h.share)})
-		}
-	}
-	p.figures = observer.figures()
-	return p, nil
+		},
+	}}
 }
 
-// shortGames cuts a long match down, which changes no shape.
-func shortGames(options env.Options) env.Options {
-	const mostRounds = 3
-	options = maps.Clone(options)
+// watch has an agent play itself, and counts its habits.
+func watch(ctx context.Context, game env.Game, agent agents.Agent, options Options) (c conduct, err error) {
+	for _, own := range habitsOf(game) {
+		h := habit{Habit: own}
+		rows, columns := h.size()
+		h.cases = make([]count, rows*columns)
+		c.habits = append(c.habits, h)
+	}
+	replay := game.New()
+	err = eval.Play(ctx, game, selfPlay(agent, options), func(o *eval.Outcome) error {
+		replay.Reset(o.Seed)
+		for _, move := range o.Moves {
+			if len(replay.Legal()) > 1 {
+				c.see(replay.View(replay.Player()), move)
+			}
+			_, _ = replay.Step(move) // it has just been made
+		}
+		c.endGame()
+		return nil
+	})
+	return c, err
+}
+
+func selfPlay(agent agents.Agent, options Options) eval.Schedule {
+	return eval.Schedule{
+		Agents: []agents.Agent{agent}, Seat: func(_ []int, game int) int { return game },
+		Games: options.Games, Seed: env.Stream(1, "report"), Workers: options.Workers,
+	}
+}
+
+func (c *conduct) see(view env.View, chosen env.Action) {
+	c.decisions++
+	for i := range c.habits {
+		c.habits[i].Count(view, chosen, c.habits[i].chance)
+	}
+}
+
+func (c *conduct) endGame() {
+	c.games++
+	for _, h := range c.habits {
+		for i := range h.cases {
+			count := &h.cases[i]
+			count.tally.Add(count.taken, count.chances)
+			count.taken, count.chances = 0, 0
+		}
+	}
+}
+
+// model is a run's network at its table.
+type model struct {
+	game  env.Game
+	agent agents.Agent
+	games int // that take about 0.15 s. They are reckoned by work and not by the clock, so that a page repeats.
+}
+
+// model sets a run's network up to play, in games of a few rounds at most.
+func (r Run) model(ctx context.Context) (m model, err error) {
+	const (
+		mostRounds, mostGames        = 3, 4000
+		budget, perMove, perDecision = 4e9, 4e3, 4e4 // in weights multiplied
+	)
+	network, err := r.network()
+	if err != nil {
+		return m, err
+	}
+	options := maps.Clone(r.Config.Options)
 	if options.Int("rounds") > mostRounds {
 		options["rounds"] = mostRounds
 	}
-	return options
+	if m.game, err = env.Make(r.Config.Game, options); err != nil {
+		return m, err
+	}
+	if m.agent, err = agents.Neural(network, m.game, false); err != nil {
+		return m, err
+	}
+	return m, eval.Play(ctx, m.game, selfPlay(agents.Random(), Options{Games: 1}), func(o *eval.Outcome) error {
+		m.games = min(int(budget/(perMove*float64(len(o.Moves))+float64(o.Decisions)*(perDecision+float64(network.Size())))), mostGames)
+		return nil
+	})
 }
 
-// selfPlay counts its work move by move, as eval.Play cannot: one game of a large network can take seconds.
-type selfPlay struct {
-	game          env.Game
-	agent         agents.Agent
-	weights, work float64
-	limited       bool
-}
+var errTooMuchWork = errors.New("its games take too long to watch unasked; add --games 100 to rlcard report")
 
-// play plays a game for each seed, all together, and returns their moves.
-func (s *selfPlay) play(ctx context.Context, seeds []uint64) ([][]env.Action, error) {
-	tables, moves, chosen := make([]env.Env, len(seeds)), make([][]env.Action, len(seeds)), make([]env.Action, len(seeds))
-	var waiting []int
-	for i, seed := range seeds {
-		tables[i], waiting = s.game.New(), append(waiting, i)
-		tables[i].Reset(seed)
+// watch counts the habits of a run's model.
+func (r Run) watch(ctx context.Context, options Options) (conduct, error) {
+	const enough, mostOverrun = 16, 3
+	m, err := r.model(ctx)
+	if err != nil {
+		return conduct{}, err
 	}
-	step := func(i int, move env.Action) {
-		_, _ = tables[i].Step(move) // a network chooses among the legal actions alone
-		moves[i], s.work = append(moves[i], move), s.work+workPerMove
-	}
-	for turns := []agents.Turn{}; ctx.Err() == nil; turns = turns[:0] {
-		for _, i := range waiting {
-			for len(tables[i].Legal()) == 1 {
-				step(i, tables[i].Legal()[0])
-			}
-		}
-		waiting = slices.DeleteFunc(waiting, func(i int) bool { return tables[i].Player() == env.Nobody })
-		if len(waiting) == 0 {
-			return moves, nil
-		}
-		s.work += float64(len(waiting))*(workPerDecision+s.weights) + rowsPerCall*s.weights
-		if s.limited && s.work > workLimit {
-			return nil, errTooMuchWork
-		}
-		for _, i := range waiting {
-			turns = append(turns, agents.Turn{View: tables[i].View(tables[i].Player())})
-		}
-		if err := s.agent.Act(ctx, chosen[:len(turns)], turns); err != nil {
-			return nil, err
-		}
-		for at, i := range waiting {
-			step(i, chosen[at])
+	if options.Games == 0 {
+		if options.Games = max(m.games, enough); options.Games > mostOverrun*m.games {
+			return conduct{}, errTooMuchWork
 		}
 	}
-	return nil, ctx.Err()
+	return watch(ctx, m.game, m.agent, options)
 }

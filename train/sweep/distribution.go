@@ -7,6 +7,7 @@ import (
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/fields"
+	"github.com/rlcard/rlcard/internal/settings"
 )
 
 // distribution is a list of choices, or a range.
@@ -17,17 +18,11 @@ type distribution struct {
 }
 
 func (s *space) takeRandom(e entry) error {
-	if !e.isTable() {
-		s.random = append(s.random, distribution{entry: e})
-		return checkChoices(e)
-	}
-	kind, err := kindOf(e)
-	if err != nil {
-		return err
-	}
+	kind := settings.Keys()[e.key]
 	d := distribution{entry: e, least: math.NaN(), most: math.NaN(), whole: kind == "count"}
-	if !d.whole && kind != "float" {
-		return e.errorf("%s is not a number, so it has no range: list its values", e.key)
+	if !e.isTable() || !d.whole && kind != "float" {
+		s.random = append(s.random, d)
+		return e.checkChoices()
 	}
 	for _, part := range e.children {
 		var ok bool
@@ -38,15 +33,13 @@ func (s *space) takeRandom(e entry) error {
 			d.most, ok = d.bound(part)
 		case "log":
 			d.log, ok = part.value.(bool)
-		default:
-			return part.unknown([]string{"min", "max", "log"})
 		}
 		if !ok {
-			return part.errorf("%s cannot have %s = %.40q", e.key, part.key, part.text())
+			return e.errorf("cannot have %.40s = %.40q", part.key, part.text())
 		}
 	}
 	if !(d.least <= d.most) || d.log && d.least <= 0 {
-		return e.errorf("%s needs a range such as {min = 0.001, max = 0.01}, and with log = true a min above 0", e.key)
+		return e.errorf("needs a range such as {min = 0.001, max = 0.01}, and with log = true a min above 0")
 	}
 	s.random = append(s.random, d)
 	return nil
@@ -82,7 +75,7 @@ func (d distribution) draw(rng *env.Rand) entry {
 
 func (d distribution) at(x float64) entry {
 	if d.whole {
-		return entry{key: d.key, value: int64(x), line: d.line}
+		return entry{key: d.key, value: int64(x), before: d.before}
 	}
-	return entry{key: d.key, value: x, line: d.line}
+	return entry{key: d.key, value: x, before: d.before}
 }

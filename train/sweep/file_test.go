@@ -11,15 +11,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rlcard/rlcard/internal/settings"
-
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/settings"
 )
 
 func mustParse(t *testing.T, text string) *Plan {
 	t.Helper()
-	plan, err := parse([]byte(text), Options{Seed: 1})
+	plan, err := Parse([]byte(text), Options{Seed: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -71,7 +70,7 @@ opponents = ["past", "exec:go a,b"]`).Candidates[0].Config
 
 func TestFlagsReplaceTheFilesTable(t *testing.T) {
 	flags := Options{Table: env.Table{Game: "ladder", Options: env.Options{"players": 3, "variants": []string{"speed", "multi"}}}}
-	plan, err := parse([]byte("game = 'ruler'\nplayers = 5\nhand = 4\nvariant = 'crazy'"), flags)
+	plan, err := Parse([]byte("game = 'ruler'\nplayers = 5\nhand = 4\nvariant = 'crazy'"), flags)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -81,9 +80,9 @@ func TestFlagsReplaceTheFilesTable(t *testing.T) {
 	for text, want := range map[string]string{
 		"[grid]\nplayers = [2, 3]":    "line 2: players is varied here, and fixed on the command line",
 		"[[list]]\nvariant = 'crazy'": "line 2: variant is varied here",
-		"steps = 1\nranks = 5":        "line 2: ranks is an option of ruler",
+		"steps = 1\nranks = 5":        "ranks is an option of ruler",
 	} {
-		if _, err := parse([]byte(text), flags); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Parse([]byte(text), flags); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
@@ -98,7 +97,7 @@ func TestAPluralKeyReplacesItsSingular(t *testing.T) {
 
 func TestTheSeedIsTheFirstOfThreeUnlessTheFileListsThem(t *testing.T) {
 	for text, want := range map[string][]uint64{"steps = 1": {7, 8, 9}, "seeds = [1, 2]": {1, 2}} {
-		if plan, err := parse([]byte(text), Options{Seed: 7}); err != nil || !slices.Equal(plan.Seeds, want) {
+		if plan, err := Parse([]byte(text), Options{Seed: 7}); err != nil || !slices.Equal(plan.Seeds, want) {
 			t.Errorf("%s: got %+v, %v", text, plan, err)
 		}
 	}
@@ -133,7 +132,7 @@ func TestTrialsCanStartFromTheBuiltInModels(t *testing.T) {
 
 func TestNoFlagOfTrainIsHiddenByAKeyOfTheSweep(t *testing.T) {
 	for key := range settings.Keys() {
-		if slices.Contains(ownKeys, key) {
+		if f := new(file); f.take(entry{key: key}) != nil || len(f.fixed) != 1 {
 			t.Errorf("a file cannot set --%s", key)
 		}
 	}
@@ -157,7 +156,7 @@ func TestRandomSearch(t *testing.T) {
 	if !slices.Equal(names(fewer), names(plan)[:5]) {
 		t.Error("more samples changed the first draws")
 	}
-	if other, err := parse([]byte("samples = 5"+space), Options{Seed: 2}); err != nil || slices.Equal(names(other), names(fewer)) {
+	if other, err := Parse([]byte("samples = 5"+space), Options{Seed: 2}); err != nil || slices.Equal(names(other), names(fewer)) {
 		t.Errorf("another seed gave the same draws, or %v", err)
 	}
 }
@@ -179,57 +178,68 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	}
 }
 
+// A stored sweep resumes only if its file still has the digest that the first release gave it.
+func TestReleasedFilesKeepTheirDigests(t *testing.T) {
+	for text, want := range map[string]string{
+		string(read(t, "testdata/format1.toml")): "07c108a8",
+		"init = 'pretrained'\nopponents = ['past', 'Heuristic']\nagainst = 'pretrained?sample'\ntime = '1m'\n[grid]\nplayers = [4, 3]\nclip = [0.1, 0.3]": "3a51f823",
+		"game = 'ladder'\nvariant = ['speed', 'multi']\nlist = [{epochs = 2, clip = 0.1}, {clip = 0.3, epochs = 3}]":                                      "3176059d",
+	} {
+		if got := mustParse(t, text).Digest(); !strings.HasPrefix(got, want) {
+			t.Errorf("%q has the digest %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestNamesFollowTheFilesOrder(t *testing.T) {
+	for _, text := range []string{"list = [{epochs = 2, clip = 1}, {clip = 2, epochs = 3}]", "[[list]]\nepochs = 2\nclip = 1\n[[list]]\nclip = 2\nepochs = 3"} {
+		if got := names(mustParse(t, text)); !slices.Equal(got, []string{"epochs=2 clip=1", "clip=2 epochs=3"}) {
+			t.Errorf("%q: got %q", text, got)
+		}
+	}
+}
+
 var badFiles = map[string]string{
-	"steps = 1\nlearnig_rate = 1":                     `line 2: unknown key "learnig-rate": did you mean "learning-rate"?`,
-	"\n[gird]\nhidden = [8]":                          `line 2: unknown key "gird": did you mean "grid"?`,
-	"[grid]\nhiden = [8]":                             `line 2: unknown key "hiden"`,
+	"steps = 1\nlearnig_rate = 1":                     "line 2: learnig-rate is no setting",
+	"\n[gird]\nhidden = [8]":                          "line 2: gird is no setting",
+	"[grid]\nhiden = [8]":                             "line 2: hiden is no setting",
+	"[grid]\nclip = [1]\nseeds = [1]":                 "own keys go above every [table]",
 	"[[list]]\nclip = 1\n[[list]]\n\nclip = 'x'":      `line 5: clip cannot be "x": want a number`,
-	"list = [\n{clip = 1},\n{clip = 11}]":             "line 3: clip must be from 0 to 10",
-	"[grid]\nepochs = [\n1,\n1000,\n]":                "line 4: epochs must be from 1 to 100",
-	"steps = 1\nclip = 99\ngamma = 7":                 "line 3: gamma must be",
-	"game = 'ruler'\nhand = 5":                        "line 2: hand is an option of ladder",
-	"\ngame = 'chess'\nsteps = 1":                     "line 2: unknown game",
-	"\nsteps = 300k":                                  "text needs quotes",
-	"out = 'runs'":                                    `unknown key "out": docs/sweeps.md lists`,
-	"\ngame = ruler":                                  "line 2 is not TOML",
-	"\ngame = “ruler”":                                "line 2 is not TOML: it has curly quotes",
-	"\ngame =\u00a0'ruler'":                           "line 2 is not TOML: it has a no-break",
-	"\n# caf\xe9":                                     "line 2 is not TOML: it is not UTF-8",
-	"s\x00=\x001\x00":                                 "line 1 is not TOML: it is not UTF-8",
-	`init = "runs\mine"`:                              "in 'single quotes'",
-	"steps = 1\nsteps = 2":                            "line 2 is not TOML: key steps is already defined",
-	"steps = 1\nSteps = 2":                            "line 2: steps is already set on line 1",
+	"list = [\n{clip = 1},\n{clip = 11}]":             "with clip=11: clip must be from 0 to 10",
+	"list = [1]":                                      "line 1: list must be written [[list]]",
+	"game = 'ruler'\nhand = 5":                        "hand is an option of ladder",
+	"\ngame = 'chess'\nsteps = 1":                     "unknown game",
+	"\nsteps = 300k":                                  "line 2: toml:",
+	"steps = 1\nsteps = 2":                            "line 2: toml: key steps is already defined",
+	"steps = 1\nSteps = 2":                            "line 2: steps is set twice",
 	"\nclip = [0.1, 0.2]":                             "line 2: clip takes one value here",
 	"[grid]\nclip = 0.1":                              "line 2: clip must be a list",
 	"[grid]\nclip = []":                               "line 2: clip must be a list",
-	"[grid]\nclip = [1]\nseeds = [1]":                 "line 3: seeds belongs at the top",
-	"seed = 1":                                        "line 1: list the seeds",
-	"seeds = [1,\n1]":                                 "line 2: seed 1 is listed twice",
+	"seeds = [1, 1]":                                  "line 1: seeds must be whole numbers, each listed once",
 	"seeds = 3":                                       "line 1: seeds must be a list",
-	"\nagainst = 'gredy'":                             "line 2: against: unknown agent",
-	"[grid]\nopponents = ['past',\n'nobody']":         "line 3: unknown agent",
-	"\ninit = 'no/such/run'":                          "line 2: there is no model",
-	"\ninit = 'greedy'":                               "line 2: there is no model",
-	"init = 'pretrained'\nhidden = 3":                 "line 2: init takes the layers",
+	"\nagainst = 'gredy'":                             `cannot be scored against "gredy": unknown agent`,
+	"[grid]\nopponents = ['past',\n'nobody']":         "with opponents=nobody: opponents: unknown agent",
+	"\ninit = 'greedy'":                               "init: there is no model",
+	"init = 'pretrained'\nhidden = 3":                 "drop hidden",
 	"[halving]\nfactor = 1":                           "line 2: factor must be a whole number from 2",
-	"[random]\nclip = [1]":                            "line 2: [random] needs a number of draws",
-	"samples = 2":                                     "line 1: samples needs a [random] table",
-	"samples = 1\n[random]\nclip = {min=0, max=10.1}": "line 3: clip must be from 0 to 10",
+	"[random]\nclip = [1]":                            "[random] and samples go together",
+	"samples = 2":                                     "[random] and samples go together",
+	"samples = 1\n[random]\nclip = {min=0, max=10.1}": "with clip=10.1: clip must be from 0 to 10",
 	"[random]\nclip = {min=0, max=1, log=true}":       "line 2: clip needs a range",
-	"[random]\nhidden = {min=1, max=9}":               "line 2: hidden is not a number",
-	"[grid]\nclip = [1]\n[[list]]\nclip = 2":          "line 2: clip is also varied on line 4",
+	"[random]\nhidden = {min=1, max=9}":               "line 2: hidden must be a list",
+	"[grid]\nclip = [1]\n[[list]]\nclip = 2":          "line 2: clip is varied in two ways",
 	"samples = 50000\n[random]\nclip = [1]":           "at most 100000 trials",
-	"novelty = 1\nformat = 2":                         "line 2: the file has format 2",
+	"novelty = 1\nformat = 2":                         "the file has format 2",
 	"# nothing":                                       "it is empty",
 }
 
-func TestAFaultIsRefusedWithItsLine(t *testing.T) {
+func TestAFaultIsRefusedAndNamed(t *testing.T) {
 	for text, want := range badFiles {
-		if _, err := parse([]byte(text), Options{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Parse([]byte(text), Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
-	if _, err := parse(make([]byte, maxFileBytes+1), Options{}); err == nil || !strings.Contains(err.Error(), "over 1 MiB") {
+	if _, err := Parse(make([]byte, maxFileBytes+1), Options{}); err == nil || !strings.Contains(err.Error(), "over 1 MiB") {
 		t.Errorf("a large file: got %v", err)
 	}
 }
@@ -242,7 +252,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		options := Options{}
 		options.Catalog.NoExec = true
-		if plan, err := parse([]byte(text), options); err == nil && (plan.Trials() < 1 || plan.Trials() > maxTrials) {
+		if plan, err := Parse([]byte(text), options); err == nil && (plan.Trials() < 1 || plan.Trials() > maxTrials) {
 			t.Errorf("a plan of %d trials", plan.Trials())
 		}
 	})

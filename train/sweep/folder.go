@@ -1,26 +1,20 @@
 package sweep
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 
-	"github.com/gofrs/flock"
-	"github.com/moby/sys/atomicwriter"
-
 	"github.com/rlcard/rlcard/agents"
-	"github.com/rlcard/rlcard/internal/plaintext"
-	"github.com/rlcard/rlcard/train/report"
+	"github.com/rlcard/rlcard/internal/store"
 )
 
 // The files at the top of a sweep's folder.
 const (
 	planFile   = "sweep.json"
 	resultFile = "result.json"
-	reportFile = report.File
+	reportFile = "report.html"
 )
 
 // Sweep is a plan and the folder that holds its state.
@@ -39,57 +33,42 @@ func Create(dir string, plan *Plan, catalog agents.Options) (*Sweep, error) {
 		return s, err
 	}
 	for _, name := range []string{"trials", "stages", "finals", resultFile, reportFile} {
-		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+		if store.Exists(filepath.Join(dir, name)) {
 			return nil, fmt.Errorf("%s already holds %s, which a sweep would overwrite: choose another folder", dir, name)
 		}
 	}
-	return &Sweep{plan, dir, catalog}, writeJSON(filepath.Join(dir, planFile), plan)
+	return &Sweep{plan, dir, catalog}, store.WriteJSON(filepath.Join(dir, planFile), plan, "")
 }
 
 // Open takes up the sweep in a folder.
 func Open(dir string, catalog agents.Options) (*Sweep, error) {
 	path, plan := filepath.Join(dir, planFile), &Plan{}
-	err := readJSON(path, plan)
-	switch {
-	case plan.Format > format:
-		return nil, fmt.Errorf("%s has format %d, and this rlcard reads up to %d: upgrade rlcard", path, plan.Format, format)
-	case err != nil:
+	if err := store.ReadJSON(path, format, plan); err != nil {
 		return nil, err
-	case plan.Trials() < 1 || plan.Trials() > maxTrials || plan.Rungs < 1 || plan.Rungs > maxRungs || plan.Factor < 1 || plan.Finalists < 1:
+	}
+	if plan.Trials() < 1 || plan.Trials() > maxTrials || plan.Rungs < 1 || plan.Rungs > maxRungs || plan.Factor < 1 || plan.Finalists < 1 {
 		return nil, fmt.Errorf("%s is not the plan of a sweep: choose another folder", path)
 	}
 	return &Sweep{plan, dir, catalog}, nil
 }
 
 // Exists reports whether a folder holds a sweep, finished or not.
-func Exists(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, planFile))
-	return err == nil
-}
+func Exists(dir string) bool { return store.Exists(filepath.Join(dir, planFile)) }
 
-// Load reads the result of the sweep, once it has finished.
-func (s *Sweep) Load() (*Result, error) {
-	r, path := new(Result), filepath.Join(s.dir, resultFile)
-	if err := readJSON(path, r); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("the sweep in %s is not finished: the command that began it continues it, and writes the report", s.dir)
-	} else if err != nil {
+// Load reads the result of a finished sweep.
+func Load(dir string) (*Result, error) {
+	s, err := Open(dir, agents.Options{})
+	if err != nil {
 		return nil, err
 	}
-	if !r.fits(s.plan) {
+	r, path := &Result{Plan: s.plan}, filepath.Join(dir, resultFile)
+	if err = store.ReadJSON(path, format, r); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("the sweep in %s is not finished: the command that began it continues it, and writes the report", dir)
+	} else if errors.Is(err, store.ErrDamaged) || err == nil && !r.fits() {
 		return nil, fmt.Errorf("%s is not the result of this sweep: the command that began it writes it again", path)
 	}
-	return r, nil
-}
-
-// Lock keeps other processes from running the sweep on their own cores. The system frees it if this one dies.
-func (s *Sweep) Lock() (unlock func(), err error) {
-	lock := flock.New(filepath.Join(s.dir, "lock"), flock.SetPermissions(0o666))
-	if locked, err := lock.TryLock(); err != nil {
-		return nil, fmt.Errorf("locking the sweep: %w", err)
-	} else if !locked {
-		return nil, fmt.Errorf("the sweep in %s is running in another process: wait for it, or choose another folder", s.dir)
-	}
-	return func() { _ = lock.Unlock() }, nil
+	r.Dir = dir
+	return r, err
 }
 
 // runDir is the folder of a trial: an ordinary run.
@@ -112,25 +91,6 @@ func (s *Sweep) tasksPath(stage int) string {
 	return filepath.Join(s.dir, "stages", fmt.Sprintf("%d.json", stage+1))
 }
 
-func readJSON(path string, dst any) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	if err := json.Unmarshal(plaintext.Decode(data), dst); err != nil {
-		return fmt.Errorf("%s is damaged: %w", path, err)
-	}
-	return nil
-}
-
-// writeJSON replaces a file whole, or leaves it as it was.
-func writeJSON(path string, value any) error {
-	data, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	return atomicwriter.WriteFile(path, append(data, '\n'), 0o644)
+func (s *Sweep) finalDir(name string) string {
+	return filepath.Join(s.dir, "finals", filepath.Base(name))
 }

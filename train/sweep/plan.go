@@ -1,8 +1,9 @@
 // Package sweep searches over training settings, with several seeds for each.
 //
-// A file is read into a [Plan]. The plan is stored in a folder, where a [Sweep]
-// carries it out as a job: a stage for each rung of successive halving, then one
-// in which the finalists are scored again, and play a tournament, on fresh deals.
+// [Parse] turns a file into a [Plan]. [Create] stores that in a folder, and [Sweep.Run]
+// carries it out: a stage for each rung of successive halving, then one in which the
+// finalists are scored again, and play a tournament, on fresh deals.
+// docs/experiments.md describes the file.
 package sweep
 
 import (
@@ -71,8 +72,8 @@ func (p *Plan) config(trial int) train.Config {
 	return config
 }
 
-// share returns how much of its budget a trial has had at the end of a rung.
-func (p *Plan) share(rung int) float64 {
+// Share returns how much of its budget a trial has had at the end of a rung, counted from 0.
+func (p *Plan) Share(rung int) float64 {
 	return 1 / math.Pow(float64(p.Factor), float64(p.Rungs-1-rung))
 }
 

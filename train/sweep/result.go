@@ -15,8 +15,9 @@ type Result struct {
 	Report  string  `json:"report"`
 	Against string  `json:"against"`
 	Trials  []Trial `json:"trials"`
-	Tables  []Table `json:"tables"`
+	Tables  []Group `json:"tables"`
 	Best    *Best   `json:"best"` // of the first table that has one
+	Plan    *Plan   `json:"-"`
 }
 
 // The statuses of a trial or a candidate.
@@ -39,8 +40,8 @@ type Trial struct {
 	Error     string         `json:"error,omitempty"`
 }
 
-// Table compares the candidates that were trained for one table.
-type Table struct {
+// Group compares the candidates that were trained for one table.
+type Group struct {
 	env.Table
 	Ranking []Standing `json:"ranking"` // the best first
 	Best    *Best      `json:"best"`
@@ -82,8 +83,8 @@ func (r *Result) Failures() []Trial {
 	return slices.DeleteFunc(slices.Clone(r.Trials), func(t Trial) bool { return t.Status != Failed })
 }
 
-// fits reports whether a result that was read from a file has all that a report of the plan shows.
-func (r *Result) fits(plan *Plan) bool {
+// fits reports whether a result that was read from a file has all that a report shows.
+func (r *Result) fits() bool {
 	unknown := func(trial int) bool { return trial < 0 || trial >= len(r.Trials) }
 	for _, table := range r.Tables {
 		if table.Tournament != nil && !table.Tournament.Whole() {
@@ -95,5 +96,5 @@ func (r *Result) fits(plan *Plan) bool {
 			}
 		}
 	}
-	return len(r.Tables) > 0 && len(r.Trials) == plan.Trials()
+	return len(r.Tables) > 0 && len(r.Trials) == r.Plan.Trials()
 }

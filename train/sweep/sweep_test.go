@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -13,9 +12,8 @@ import (
 	"testing"
 
 	"github.com/rlcard/rlcard/agents"
-	"github.com/rlcard/rlcard/internal/job"
+	"github.com/rlcard/rlcard/internal/store"
 	"github.com/rlcard/rlcard/train"
-	"github.com/rlcard/rlcard/train/eval"
 )
 
 const tiny = "steps = 2000\nrollout = 200\nminibatch = 200\ntables = 4\nhidden = 4\nranks = 5\nrounds = 1\ngames = 40\nsnapshot-every = '1M'\n"
@@ -31,10 +29,7 @@ func create(t *testing.T, text string) *Sweep {
 
 func run(t *testing.T, s *Sweep) *Result {
 	t.Helper()
-	if err := job.Run(t.Context(), s, 2, func(job.Progress) {}); err != nil {
-		t.Fatal(err)
-	}
-	r, err := s.Finish(t.Context())
+	r, err := s.Run(t.Context(), 2, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -111,7 +106,7 @@ func TestASweepResumesToTheSameResult(t *testing.T) {
 	for stops := 0; ; stops++ {
 		ctx, cancel := context.WithCancel(t.Context())
 		reports := 0
-		err := job.Run(ctx, s, 1, func(job.Progress) {
+		_, err := s.Run(ctx, 1, func(Progress) {
 			if reports++; reports > 6 {
 				cancel()
 			}
@@ -158,11 +153,11 @@ func TestAFolderHoldsOneSweep(t *testing.T) {
 	if _, err := Create(s.dir, mustParse(t, "clip = 1\n"+simple), agents.Options{}); err == nil || !strings.Contains(err.Error(), "other settings") {
 		t.Errorf("another plan: got %v", err)
 	}
-	unlock, err := s.Lock()
+	unlock, err := store.Lock(s.dir)
 	must(t, err)
 	defer unlock()
-	if _, err := s.Lock(); err == nil {
-		t.Error("it was locked twice")
+	if _, err := s.Run(t.Context(), 1, nil); !errors.Is(err, store.ErrLocked) {
+		t.Errorf("a second process: got %v", err)
 	}
 }
 
@@ -174,12 +169,11 @@ func TestStoredFormats(t *testing.T) {
 	if o, err := s.outcome(1, 0); err != nil || o.Score == nil || o.Score.Mean != -0.3 || s.plan.Trials() != 2 || s.plan.config(1).LearningRate != 0.1 {
 		t.Errorf("got %+v, %+v, %v", s.plan, o, err)
 	}
-	r, err := s.Load()
+	r, err := Load(dir)
 	must(t, err)
 	if r.Best.Name != "learning-rate=0" || len(r.Tables[0].Tournament.Ratings) != 3 {
 		t.Errorf("got the result %+v", r)
 	}
-	must(t, s.Report(r).Write(filepath.Join(dir, reportFile)))
 	must(t, os.WriteFile(filepath.Join(dir, planFile), []byte(`{"format":2,"seeds":"new"}`), 0o644))
 	if _, err := Open(dir, agents.Options{}); err == nil || !strings.Contains(err.Error(), "upgrade rlcard") {
 		t.Errorf("a newer format: got %v", err)
@@ -191,23 +185,5 @@ func TestASweepFileOfFormat1Opens(t *testing.T) {
 	must(t, err)
 	if last := plan.config(plan.Trials() - 1); plan.Trials() != 16 || plan.Rungs != 2 || last.Algo != "dmc" || last.Seed != 2 {
 		t.Errorf("got %d trials in %d rungs, and the last is %+v", plan.Trials(), plan.Rungs, last)
-	}
-}
-
-func TestIntervalsAcrossSeeds(t *testing.T) {
-	at := func(mean, margin float64) eval.Interval {
-		return eval.Interval{Mean: mean, Low: mean - margin, High: mean + margin}
-	}
-	for _, c := range []struct {
-		scores []eval.Interval
-		want   eval.Interval
-	}{
-		{[]eval.Interval{at(0.1, 0), at(0.2, 0), at(0.3, 0)}, at(0.2, 0.24841)}, // 4.3027 × 0.1 / √3
-		{[]eval.Interval{at(0.5, 0.02), at(0.5, 0.02)}, at(0.5, 0.02)},
-		{[]eval.Interval{at(0.5, 0.02)}, eval.Interval{Mean: 0.5, Low: -1, High: 1}},
-	} {
-		if got := acrossSeeds(c.scores); math.Abs(got.Mean-c.want.Mean)+math.Abs(got.Low-c.want.Low)+math.Abs(got.High-c.want.High) > 1e-4 {
-			t.Errorf("%v: got %v, want %v", c.scores, got, c.want)
-		}
 	}
 }

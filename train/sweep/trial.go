@@ -9,6 +9,7 @@ import (
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/settings"
+	"github.com/rlcard/rlcard/internal/store"
 	"github.com/rlcard/rlcard/train"
 	"github.com/rlcard/rlcard/train/eval"
 )
@@ -24,10 +25,14 @@ type outcome struct {
 
 // outcome returns the zero value for a stage that the trial has not been through.
 func (s *Sweep) outcome(trial, stage int) (o outcome, err error) {
-	if err = readJSON(s.outcomePath(trial, stage), &o); errors.Is(err, fs.ErrNotExist) {
+	if err = store.ReadJSON(s.outcomePath(trial, stage), store.Unversioned, &o); errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	}
 	return o, err
+}
+
+func (s *Sweep) save(trial, stage int, o outcome) error {
+	return store.WriteJSON(s.outcomePath(trial, stage), o, "")
 }
 
 // advance takes a trial through a stage.
@@ -56,15 +61,15 @@ func (s *Sweep) advance(ctx context.Context, trial, stage int, progress func(flo
 	if err != nil {
 		return err
 	}
-	return writeJSON(s.outcomePath(trial, stage), outcome{Score: &result.Score, Games: result.Games, Decisions: last.Decisions, Seconds: last.Seconds})
+	return s.save(trial, stage, outcome{Score: &result.Score, Games: result.Games, Decisions: last.Decisions, Seconds: last.Seconds})
 }
 
 // train runs a trial to the end of a rung. The run always has its full budget, and is
 // paused between rungs, so one that survives is the very run that it would be without halving.
 func (s *Sweep) train(ctx context.Context, trial, rung int, progress func(float64)) error {
-	from, to := 0.0, s.plan.share(rung)
+	from, to := 0.0, s.plan.Share(rung)
 	if rung > 0 {
-		from = s.plan.share(rung - 1)
+		from = s.plan.Share(rung - 1)
 	}
 	run := func(pausedAtOnce bool) error {
 		running, pause := context.WithCancel(ctx)

@@ -107,7 +107,7 @@ func (r *Run) progress(ctx context.Context) (p job.Progress, known bool) {
 			return p, false
 		}
 		for _, task := range batch.RawResponse.PendingActivities {
-			var last pulse
+			var last heartbeat
 			_ = decoder.FromPayloads(task.HeartbeatDetails, &last) // one that has sent none has done nothing
 			p.Done -= 1 - last.Done
 		}

@@ -96,7 +96,7 @@ func (w *Worker) giveUp(ctx context.Context, s step) error {
 
 // attempt makes a call on a job, with heartbeats, and says whether its error is worth a retry.
 func (w *Worker) attempt(ctx context.Context, s step, call func(job.Job, func(float64)) error) error {
-	var last pulse
+	var last heartbeat
 	_ = activity.GetHeartbeatDetails(ctx, &last) // a first attempt has none
 	progress, stop := beat(ctx, last, min(s.HeartbeatTimeout/4, time.Second))
 	j, err := w.open(s.Request, activity.GetInfo(ctx).WorkflowExecution.RunID)
@@ -120,14 +120,14 @@ func (w *Worker) attempt(ctx context.Context, s step, call func(job.Job, func(fl
 	})
 }
 
-// pulse is a heartbeat. Temporal hands a task's last one to its next attempt.
-type pulse struct {
+// heartbeat is what a worker says of its task. Temporal hands a task's last one to its next attempt.
+type heartbeat struct {
 	Done   float64 `json:"done"`
 	Errors int     `json:"errors"` // the attempts that failed by themselves, rather than lose their worker
 }
 
 // beat sends the latest fraction done by the clock, since one update or game may take any time.
-func beat(ctx context.Context, last pulse, every time.Duration) (progress func(float64), stop func()) {
+func beat(ctx context.Context, last heartbeat, every time.Duration) (progress func(float64), stop func()) {
 	var fraction atomic.Uint64
 	fraction.Store(math.Float64bits(last.Done))
 	done, ticker := make(chan struct{}), time.NewTicker(max(every, time.Millisecond))
@@ -136,7 +136,7 @@ func beat(ctx context.Context, last pulse, every time.Duration) (progress func(f
 		for {
 			select {
 			case <-ticker.C:
-				activity.RecordHeartbeat(ctx, pulse{math.Float64frombits(fraction.Load()), last.Errors})
+				activity.RecordHeartbeat(ctx, heartbeat{math.Float64frombits(fraction.Load()), last.Errors})
 			case <-done:
 				return
 			}

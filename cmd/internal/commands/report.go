@@ -3,12 +3,11 @@ package commands
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/settings"
 	"github.com/rlcard/rlcard/train"
@@ -63,7 +62,7 @@ func checkReported(flags *settings.Table, dirs []string) error {
 
 // reportedTables leaves it to the report to say why a folder cannot be read.
 func reportedTables(dir string) (tables []env.Table) {
-	if _, result, err := loadSweep(dir); err == nil {
+	if result, err := sweep.Load(dir); err == nil {
 		for _, table := range result.Tables {
 			tables = append(tables, table.Table)
 		}
@@ -75,79 +74,24 @@ func reportedTables(dir string) (tables []env.Table) {
 	return tables
 }
 
-func loadSweep(dir string) (*sweep.Sweep, *sweep.Result, error) {
-	s, err := sweep.Open(dir, agents.Options{})
-	if err != nil {
-		return nil, nil, err
-	}
-	result, err := s.Load()
-	return s, result, err
-}
-
-// checkRuns refuses the folders that have no learning curve.
-func checkRuns(dirs []string) error {
-	const advice = "only runs have curves to draw or compare: give it alone, for a page"
-	for _, dir := range dirs {
-		if tournament.Exists(dir) {
-			return usagef("%s is a tournament, and %s", dir, advice)
-		} else if sweep.Exists(dir) {
-			return usagef("%s is a sweep, and %s, or give runs from %s", dir, advice, filepath.Join(dir, "trials"))
-		}
-	}
-	return nil
-}
-
-func (a *app) report(ctx context.Context, dirs []string, out string, games int) (err error) {
+func (a *app) report(ctx context.Context, dirs []string, out string, games int) error {
 	if len(dirs) > 1 {
 		out = cmp.Or(out, "comparison.html")
 	}
 	out = cmp.Or(out, filepath.Join(dirs[0], report.File))
-	if len(dirs) > 1 || report.IsImage(out) {
-		if err := checkRuns(dirs); err != nil {
-			return err
-		}
-	}
-	switch extension := strings.ToLower(filepath.Ext(out)); {
-	case report.IsImage(out):
-		err = report.WriteCurve(out, dirs...)
-	case extension == ".html" || extension == ".htm":
-		err = writeReport(ctx, out, games, dirs...)
-	default:
-		err = usagef("--out must name a .html, .svg or .png file, not %s", out)
-	}
-	if err != nil {
+	if err := report.Write(ctx, out, report.Options{Games: games, Workers: a.workers}, dirs...); errors.Is(err, report.ErrBadRequest) {
+		return usageError{err}
+	} else if err != nil {
 		return err
 	}
 	return a.print(map[string]string{"report": out}, func(p *page) { p.line("Wrote %s", out) })
-}
-
-func writeReport(ctx context.Context, out string, games int, dirs ...string) error {
-	if tournament.Exists(dirs[0]) {
-		result, err := tournament.Load(dirs[0])
-		if err != nil {
-			return err
-		}
-		return report.Tournament(dirs[0], result).Write(out)
-	}
-	if sweep.Exists(dirs[0]) {
-		s, result, err := loadSweep(dirs[0])
-		if err != nil {
-			return err
-		}
-		return s.Report(result).Write(out)
-	}
-	page, err := report.Runs(ctx, games, dirs...)
-	if err != nil {
-		return err
-	}
-	return page.Write(out)
 }
 
 // leaveReport writes the report of a run, tournament or sweep in its folder, even after Ctrl-C, and
 // returns its path. A failure is only a notice, with no path, so that the result is still printed.
 func (a *app) leaveReport(ctx context.Context, dir string) string {
 	out := filepath.Join(dir, report.File)
-	if err := writeReport(context.WithoutCancel(ctx), out, 0, dir); err != nil {
+	if err := report.Write(context.WithoutCancel(ctx), out, report.Options{Workers: a.workers}, dir); err != nil {
 		a.say("note: there is no new report: %v", err)
 		return ""
 	}

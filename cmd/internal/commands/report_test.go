@@ -66,7 +66,7 @@ func TestReportsOfRunsAndTournaments(t *testing.T) {
 	}
 
 	mustRun(t, "report", "a&b", "--games", "30", "--out", "brief.html")
-	reportText(t, "brief.html", "for 32 games")
+	reportText(t, "brief.html", "for 30 games")
 	mustRun(t, "report", "a&b", "dmc")
 	reportText(t, "comparison.html", "2 runs compared", "Where they differ", "Leads its lowest rank", "different tables")
 	mustRun(t, "report", "a&b", "--out", "curve.svg")

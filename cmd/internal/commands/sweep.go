@@ -79,18 +79,17 @@ func (a *app) sweep(ctx context.Context, path string, o *sweepOptions) error {
 		return err
 	}
 	a.say("Sweeping in %s (trials: %d)", dir, plan.Trials())
-	if o.temporal.Address != "" {
-		err = a.submit(ctx, o.temporal, sweepJob, dir)
-	} else {
-		err = a.sweepHere(ctx, s)
+	var result *sweep.Result
+	if o.temporal.Address == "" {
+		watch, erase := a.watchJob()
+		result, err = s.Run(ctx, a.workers, watch)
+		erase()
+	} else if err = a.submit(ctx, o.temporal, sweepJob, dir); err == nil {
+		result, err = s.Finish(ctx)
 	}
 	if errors.Is(err, context.Canceled) {
 		return stopped("Stopped, and saved. The same command continues the sweep.")
 	} else if err != nil {
-		return err
-	}
-	result, err := s.Finish(ctx)
-	if err != nil {
 		return err
 	}
 	result.Report = a.leaveReport(ctx, dir)
@@ -98,17 +97,6 @@ func (a *app) sweep(ctx context.Context, path string, o *sweepOptions) error {
 		return err
 	}
 	return a.reportFailures(result)
-}
-
-func (a *app) sweepHere(ctx context.Context, s *sweep.Sweep) error {
-	unlock, err := s.Lock()
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	watch, erase := a.watchJob()
-	defer erase()
-	return job.Run(ctx, s, a.workers, watch)
 }
 
 // watchJob shows the progress of each stage of a job in turn.

@@ -86,11 +86,11 @@ func TestReportRebuildsTheReportOfASweep(t *testing.T) {
 func TestABadSweepStartsNothing(t *testing.T) {
 	out := filepath.Join(t.TempDir(), "out")
 	for want, args := range map[string][]string{
-		"search.toml: line 9: unknown key":             {sweepFile(t, tinySweep+"[grid]\nhiden = [4]")},
-		"cannot be scored against":                     {sweepFile(t, tinySweep), "--against", "nobody"},
-		"with the flags given: ruler: players must be": {sweepFile(t, tinySweep), "--players", "99"},
-		"takes HOST:PORT":                              {sweepFile(t, tinySweep), "--temporal", "7233"},
-		"--queue needs --temporal":                     {sweepFile(t, tinySweep), "--queue", "mine"},
+		"search.toml: line 9: hiden is no": {sweepFile(t, tinySweep+"[grid]\nhiden = [4]")},
+		"cannot be scored against":         {sweepFile(t, tinySweep), "--against", "nobody"},
+		"ruler: players must be":           {sweepFile(t, tinySweep), "--players", "99"},
+		"takes HOST:PORT":                  {sweepFile(t, tinySweep), "--temporal", "7233"},
+		"--queue needs --temporal":         {sweepFile(t, tinySweep), "--queue", "mine"},
 	} {
 		r := rlcard(t, append([]string{"sweep", "--out", out}, args...)...)
 		if _, err := os.Stat(out); r.code != 2 || !strings.Contains(r.err, want) || err == nil {

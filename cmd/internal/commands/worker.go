@@ -75,7 +75,8 @@ func (a *app) worker(ctx context.Context, o *workerOptions) error {
 func openJob(r cluster.Request, catalog agents.Options) (job.Job, error) {
 	switch r.Kind {
 	case sweepJob:
-		return sweep.Open(r.Dir, catalog)
+		s, err := sweep.Open(r.Dir, catalog)
+		return s.Job(), err
 	case tournamentJob:
 		folder, err := tournament.Open(r.Dir)
 		return tournament.Job{Folder: folder, Base: r.Base, Catalog: catalog}, err

@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 
@@ -16,20 +15,6 @@ type Axis struct {
 	Zero    bool     // the range takes in 0
 	Percent bool     // 1 is shown as 100%
 	Names   []string // if set, the values 0, 1, 2… stand for these
-}
-
-// Amount writes a large number to three figures: 12.3M.
-func Amount(x float64) string {
-	scale, suffix := magnitude(x / 0.9995)
-	return fmt.Sprintf("%.3g%s", x/scale, suffix)
-}
-
-func magnitude(x float64) (scale float64, suffix string) {
-	scale, suffixes := 1.0, []string{"", "k", "M", "G", "T"}
-	for math.Abs(x) >= 1000*scale && len(suffixes) > 1 {
-		scale, suffixes = 1000*scale, suffixes[1:]
-	}
-	return scale, suffixes[0]
 }
 
 // span is the range of some values. Those that are not finite have no place in it.
@@ -100,11 +85,14 @@ func roundStep(size float64) float64 {
 }
 
 func (a Axis) format(x float64) string {
-	scale, suffix := magnitude(x)
-	if a.Percent {
-		scale, suffix = 0.01, "%"
+	scale, suffixes := 1.0, []string{"", "k", "M", "G", "T"}
+	for math.Abs(x) >= 1000*scale && len(suffixes) > 1 {
+		scale, suffixes = 1000*scale, suffixes[1:]
 	}
-	return strconv.FormatFloat(x/scale, 'g', 6, 64) + suffix
+	if a.Percent {
+		scale, suffixes[0] = 0.01, "%"
+	}
+	return strconv.FormatFloat(x/scale, 'g', 6, 64) + suffixes[0]
 }
 
 // grid returns a line across the plot at each tick of one of its axes, darker at 0.

@@ -1,6 +1,6 @@
 // Package chart draws the reports' charts with gonum/plot, all in one style and at
 // one width, which reads well on a phone and in half of a desktop window.
-// Each kind of chart is a plain value: [Lines], [Bars], [Heat] and [Ranges].
+// Each kind of chart is a plain value: [Lines], [Heat] and [Ranges].
 package chart
 
 import (
@@ -134,11 +134,6 @@ type painter func(c draw.Canvas, at func(x, y float64) vg.Point)
 func (paint painter) Plot(c draw.Canvas, p *plot.Plot) {
 	x, y := p.Transforms(&c)
 	paint(c, func(vx, vy float64) vg.Point { return vg.Point{X: x(vx), Y: y(vy)} })
-}
-
-func fillBox(c draw.Canvas, shade color.Color, from, to vg.Point) {
-	c.SetColor(shade)
-	c.Fill(vg.Rectangle{Min: from, Max: to}.Path())
 }
 
 func dot(c draw.Canvas, shade color.Color, radius vg.Length, at vg.Point) {

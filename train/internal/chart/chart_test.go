@@ -69,11 +69,10 @@ func TestAwkwardNumbersStillDraw(t *testing.T) {
 	nan, inf := math.NaN(), math.Inf(1)
 	odd := []eval.Interval{{Mean: nan, Low: nan, High: nan}, {Mean: 0.5, Low: -inf, High: inf}}
 	for _, c := range []chart.Chart{
-		chart.Lines{}, chart.Bars{}, chart.Heat{}, chart.Ranges{},
+		chart.Lines{}, chart.Heat{}, chart.Ranges{},
 		line(chart.Exact(0, 0)), line(chart.Exact(5, 5), chart.Exact(5, 5)), line(chart.Exact(1e-300, 1e308), chart.Exact(inf, 1)),
 		line(chart.Exact(1e15, 1), chart.Exact(1e15+1, 1+1e-15)),
 		line(chart.Point{X: 0, Y: odd[0]}, chart.Point{X: 1, Y: odd[1]}, chart.Exact(2, 1)),
-		chart.Bars{X: chart.Axis{Names: []string{"a", "b"}}, Values: odd},
 		chart.Ranges{Names: []string{"a", "b"}, Values: odd},
 		chart.Heat{X: chart.Axis{Names: []string{"a", "b"}}, Rows: []string{"r"}, Shares: [][]eval.Interval{odd}},
 	} {
@@ -106,13 +105,5 @@ func TestPNG(t *testing.T) {
 	image, err := png.Decode(bytes.NewReader(chart.PNG(line(chart.Exact(0, 0), chart.Exact(1, 1)))))
 	if err != nil || image.Bounds().Dx() != 880 {
 		t.Fatalf("got %v", err)
-	}
-}
-
-func TestAmount(t *testing.T) {
-	for x, want := range map[float64]string{0: "0", 999: "999", 999_700: "1M", 12_345_678: "12.3M", -1500: "-1.5k"} {
-		if got := chart.Amount(x); got != want {
-			t.Errorf("%v is %q, want %q", x, got, want)
-		}
 	}
 }

@@ -48,7 +48,8 @@ func (h Heat) draw(c draw.Canvas) {
 					style.Color = color.White
 				}
 				style.XAlign = text.XCenter
-				fillBox(c, shade, at(x-0.5, y-0.5).Add(gap), at(x+0.5, y+0.5).Sub(gap))
+				c.SetColor(shade)
+				c.Fill(vg.Rectangle{Min: at(x-0.5, y-0.5).Add(gap), Max: at(x+0.5, y+0.5).Sub(gap)}.Path())
 				write(c, style, at(x, y), label)
 			}
 		}

@@ -10,37 +10,6 @@ import (
 	"github.com/rlcard/rlcard/train/eval"
 )
 
-// Bars shows a bar with a whisker for each of X.Names. A mean of NaN leaves a gap.
-type Bars struct {
-	X, Y   Axis
-	Values []eval.Interval
-}
-
-func (Bars) height() vg.Length { return plotHeight }
-
-func (b Bars) draw(c draw.Canvas) {
-	p := plot.New()
-	b.Y.Zero = true
-	b.X.setUp(&p.X, span{}, false)
-	b.Y.setUp(&p.Y, spanOf(b.Values), true)
-	p.Add(grid(p, &p.Y), painter(func(c draw.Canvas, at func(x, y float64) vg.Point) {
-		for i, v := range b.Values {
-			if x := float64(i); finite(v.Mean) {
-				fillBox(c, Shade(0.6), at(x-0.36, 0), at(x+0.36, v.Mean))
-				c.StrokeLines(draw.LineStyle{Color: ink, Width: 1.2}, []vg.Point{at(x, clamp(v.Low, &p.Y)), at(x, clamp(v.High, &p.Y))})
-			}
-		}
-	}))
-	p.Draw(c)
-}
-
-func spanOf(values []eval.Interval) (s span) {
-	for _, v := range values {
-		s.add(v.Mean, v.Low, v.High)
-	}
-	return s
-}
-
 // Ranges shows an estimate and its interval for each name, from the top down.
 type Ranges struct {
 	X      Axis
@@ -51,8 +20,12 @@ type Ranges struct {
 func (r Ranges) height() vg.Length { return 50 + 24*vg.Length(max(len(r.Names), 1)) }
 
 func (r Ranges) draw(c draw.Canvas) {
+	var xs span
+	for _, v := range r.Values {
+		xs.add(v.Mean, v.Low, v.High)
+	}
 	p := plot.New()
-	r.X.setUp(&p.X, spanOf(r.Values), true)
+	r.X.setUp(&p.X, xs, true)
 	downwards(r.Names).setUp(&p.Y, span{}, false)
 	p.Y.Tick.Label.Color, p.Y.Padding = ink, 8
 	p.Add(grid(p, &p.X), painter(func(c draw.Canvas, at func(x, y float64) vg.Point) {

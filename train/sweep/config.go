@@ -1,0 +1,180 @@
+package sweep
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/job"
+	"github.com/rlcard/rlcard/internal/settings"
+	"github.com/rlcard/rlcard/train"
+)
+
+// expand gives a plan a candidate for each point of a space. Points that come to the same run count once.
+func (p *Plan) expand(s *space, catalog agents.Options) error {
+	points, err := s.points(p.Seed, len(p.Seeds))
+	if err != nil {
+		return err
+	}
+	b := builder{catalog: catalog, against: p.Against, kinds: settings.Keys(), tables: memo[env.Table]{}, errors: memo[error]{}}
+	seen := map[string]bool{}
+	for i, point := range append(points, s.extremes(points[0])...) {
+		candidate, err := b.candidate(s.fixed, point)
+		if err != nil {
+			return err
+		}
+		if id := digest(candidate.Config); i < len(points) && !seen[id] {
+			seen[id], p.Candidates = true, append(p.Candidates, candidate)
+		}
+	}
+	if name := agents.ParseName(p.Against); name.Kind == "" {
+		if network, err := agents.LoadModel(name.Model); err == nil {
+			data, _ := network.Marshal() // it has just been read
+			p.Model = digest(data)
+		}
+	}
+	p.Against = job.Anchor(".", p.Against)
+	return nil
+}
+
+// builder makes candidates from settings. It opens each agent once for each table.
+type builder struct {
+	catalog agents.Options
+	against string
+	kinds   map[string]string // of each setting's value
+	tables  memo[env.Table]
+	errors  memo[error]
+}
+
+type memo[T any] map[string]T
+
+func (m memo[T]) get(key string, compute func() T) T {
+	if _, known := m[key]; !known {
+		m[key] = compute()
+	}
+	return m[key]
+}
+
+func (b builder) candidate(fixed, point []entry) (c Candidate, err error) {
+	training := settings.NewTraining(train.Defaults())
+	c.Name, c.Settings = label(point), map[string]any{}
+	for _, e := range overlay(fixed, point) {
+		if err := b.set(training, e); err != nil {
+			return c, err
+		}
+		c.Settings[e.key] = e.value
+	}
+	if c.Config, err = b.config(training); err != nil && len(point) > 0 {
+		err = fmt.Errorf("with %.200s: %w", c.Name, err)
+	}
+	return c, err
+}
+
+func label(point []entry) string {
+	if len(point) == 0 {
+		return "as given"
+	}
+	parts := make([]string, len(point))
+	for i, e := range point {
+		parts[i] = e.key + "=" + e.text()
+	}
+	return strings.Join(parts, " ")
+}
+
+func (b builder) set(training *settings.Training, e entry) error {
+	kind, key, items := b.kinds[e.key], e.key, []entry{e}
+	switch {
+	case kind == "":
+		return e.errorf("is no setting of a trial: `rlcard train --help` lists those, and the sweep's own keys go above every [table]")
+	case e.isTable(), e.isList() && kind != "names" && kind != "name" && kind != "widths",
+		slices.ContainsFunc(e.children, func(item entry) bool { return item.isList() || item.isTable() }):
+		return e.errorf("takes one value here: list several under [grid], or give a range under [random]")
+	case kind != "widths" && len(e.children) > 0:
+		key, items = strings.TrimSuffix(key, "s"), e.children // so that a name may hold commas
+	}
+	for _, item := range items {
+		if err := training.Set(key, item.text()); err != nil {
+			return item.errorf("cannot be %.40q: %w", item.text(), err)
+		}
+	}
+	return nil
+}
+
+// config returns the run that some settings describe, once it is known that its agents fit its table.
+func (b builder) config(training *settings.Training) (train.Config, error) {
+	config, err := training.Fresh(b.modelTable(append(training.Agents(), b.against)))
+	if err != nil {
+		return config, errors.New(strings.TrimPrefix(err.Error(), train.ErrBadConfig.Error()+": "))
+	}
+	config.Algo, config.Kernel = strings.ToLower(config.Algo), strings.ToLower(config.Kernel)
+	config.Workers = 1 // so that the model does not depend on the machine's cores
+	if !training.Given("eval-games") {
+		config.EvalGames = 0 // the sweep does its own scoring
+	}
+	if config.Init != "" {
+		key := fmt.Sprint("init ", config.Init, config.Table, config.Hidden, training.Given("hidden"))
+		if err := b.errors.get(key, func() error { return checkInit(config, training.Given("hidden")) }); err != nil {
+			return config, fmt.Errorf("init: %w", err)
+		}
+		config.Init = job.Anchor(".", config.Init)
+	}
+	for i, name := range config.Opponents {
+		if strings.EqualFold(name, "self") || strings.EqualFold(name, "past") {
+			continue
+		}
+		if err := b.try(name, config.Table); err != nil {
+			return config, fmt.Errorf("opponents: %w", err)
+		}
+		config.Opponents[i] = job.Anchor(".", name)
+	}
+	if err := b.try(b.against, config.Table); err != nil {
+		return config, fmt.Errorf("the trials cannot be scored against %.60q: %w", b.against, err)
+	}
+	return config, nil
+}
+
+// modelTable returns the table of the first model among some agents. It supplies what the settings leave open.
+func (b builder) modelTable(names []string) env.Table {
+	for _, name := range names {
+		if table := b.tables.get(name, func() env.Table { table, _ := agents.TableOf(name); return table }); table.Game != "" {
+			return table
+		}
+	}
+	return env.Table{}
+}
+
+// checkInit refuses a model that a run cannot start from.
+func checkInit(config train.Config, hiddenGiven bool) error {
+	game, err := env.Make(config.Game, config.Options)
+	if err != nil {
+		return err
+	}
+	network, err := agents.Model(config.Init, game)
+	if err == nil && hiddenGiven && !slices.Equal(network.Shape().Hidden, config.Hidden) {
+		return fmt.Errorf("a trial takes the layers of %s, %v: drop hidden", config.Init, network.Shape().Hidden)
+	}
+	return err
+}
+
+// try refuses an agent that cannot play at a table.
+func (b builder) try(name string, table env.Table) error {
+	return b.errors.get(fmt.Sprint("agent ", name, table), func() error {
+		_, agent, err := open(name, table, b.catalog)
+		if err != nil {
+			return err
+		}
+		return agents.Close(agent)
+	})
+}
+
+func open(name string, table env.Table, catalog agents.Options) (env.Game, agents.Agent, error) {
+	game, err := env.Make(table.Game, table.Options)
+	if err != nil {
+		return nil, nil, err
+	}
+	agent, err := agents.New(name, game, catalog)
+	return game, agent, err
+}
