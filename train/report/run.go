@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -104,43 +105,24 @@ func (r Run) network() (*nn.Network, error) {
 	return agents.LoadModel(r.dir)
 }
 
-// readRuns names each run by as many of its path's last parts as tell them all apart.
-func readRuns(dirs []string) ([]Run, error) {
+// readRuns names each run by its folder or, if two would share a name, by its path as it was given.
+func readRuns(dirs []string) (runs []Run, err error) {
 	if len(dirs) > chart.MaxSeries {
 		return nil, fmt.Errorf("a report compares at most %d runs, not %d", chart.MaxSeries, len(dirs))
 	}
-	runs, parents := make([]Run, len(dirs)), make([]string, len(dirs))
+	runs = make([]Run, len(dirs))
 	for i, dir := range dirs {
-		var err error
 		if runs[i], err = ReadRun(dir); err != nil {
 			return nil, err
 		}
-		parents[i] = filepath.Dir(absolute(dir))
-	}
-	for ambiguous(runs, parents) {
-		for i, parent := range parents {
-			runs[i].Name, parents[i] = filepath.Join(filepath.Base(parent), runs[i].Name), filepath.Dir(parent)
+		if slices.ContainsFunc(dirs, func(other string) bool { return other != dir && baseName(other) == runs[i].Name }) {
+			runs[i].Name = filepath.Clean(dir)
 		}
 	}
 	return runs, nil
 }
 
-func ambiguous(runs []Run, parents []string) bool {
-	for i := range runs {
-		for j := range i {
-			if runs[i].Name == runs[j].Name && parents[i] != parents[j] && parents[i] != filepath.Dir(parents[i]) {
-				return true
-			}
-		}
-	}
-	return false
+func baseName(dir string) string {
+	path, _ := filepath.Abs(dir) // empty if the working folder is gone
+	return filepath.Base(cmp.Or(path, dir))
 }
-
-func absolute(dir string) string {
-	if path, err := filepath.Abs(dir); err == nil {
-		return path
-	}
-	return dir
-}
-
-func baseName(dir string) string { return filepath.Base(absolute(dir)) }

@@ -1,10 +1,8 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,6 +10,7 @@ import (
 	"time"
 
 	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/internal/fields"
 	"github.com/rlcard/rlcard/internal/words"
 	"github.com/rlcard/rlcard/train/eval"
 )
@@ -144,26 +143,16 @@ func settingsSection(runs []Run) section {
 	return section{Title: "Settings", Grids: []grid{differing, shared}}
 }
 
-// settings lists the config and its table's options, by their names in config.json.
+// settings lists the config and its table's options, as they would be typed.
 func (r Run) settings() map[string]string {
-	var values map[string]any
-	data, _ := json.Marshal(r.Config) // it has just been read from JSON
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	_ = decoder.Decode(&values)
 	settings := map[string]string{}
-	delete(values, "options")
-	delete(values, "format")
-	for _, group := range []map[string]any{values, r.Config.Options} {
-		for name, value := range group {
-			switch value.(type) {
-			case nil:
-			case []any, []string:
-				settings[name] = strings.Trim(fmt.Sprint(value), "[]")
-			default:
-				settings[name] = fmt.Sprint(value)
-			}
+	for _, field := range fields.Of(&r.Config) {
+		if field.Name != "format" && field.Name != "options" && field.String() != "" {
+			settings[field.Name] = field.String()
 		}
+	}
+	for name, value := range r.Config.Options {
+		settings[name] = strings.Trim(fmt.Sprint(value), "[]")
 	}
 	return settings
 }

@@ -75,17 +75,14 @@ func TestAComparisonShowsWhereSettingsDiffer(t *testing.T) {
 }
 
 func TestRunsOfOneNameAreToldApart(t *testing.T) {
-	root, names := t.TempDir(), []string{filepath.Join("a", "1"), filepath.Join("b", "1"), filepath.Join("b", "1")}
-	var dirs []string
-	for _, name := range names {
-		dirs = append(dirs, filepath.Join(root, name))
-	}
-	for _, dir := range dirs[:2] {
+	t.Chdir(t.TempDir())
+	names := []string{filepath.Join("a", "1"), filepath.Join("b", "1"), filepath.Join("b", "1")}
+	for _, dir := range names[:2] {
 		if err := os.CopyFS(dir, os.DirFS(folder(t))); err != nil {
 			t.Fatal(err)
 		}
 	}
-	runs, err := readRuns(dirs)
+	runs, err := readRuns(names)
 	if err != nil || !slices.EqualFunc(runs, names, func(r Run, name string) bool { return r.Name == name }) {
 		t.Errorf("got %+v, %v", runs, err)
 	}

@@ -113,12 +113,9 @@ func (s *Sweep) startOrResume(ctx context.Context, trial int, onUpdate func(trai
 	return err
 }
 
-func lastUpdate(dir string) (train.Metrics, error) {
-	log, err := train.ReadMetrics(dir)
-	if len(log) == 0 {
-		return train.Metrics{}, err
-	}
-	return log[len(log)-1], nil
+func lastUpdate(dir string) (last train.Metrics, err error) {
+	_, err = train.ScanMetrics(dir, 0, func(m train.Metrics) { last = m })
+	return last, err
 }
 
 // score measures a trial's model on a named stream of deals, which is the same for every trial.

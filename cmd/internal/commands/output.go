@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
 	"strings"
 	"text/tabwriter"
 	"unicode"
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/rlcard/rlcard/internal/words"
 	"github.com/rlcard/rlcard/train/eval"
 )
 
@@ -71,14 +71,7 @@ func formatMean(i eval.Interval) string {
 	return fmt.Sprintf("%.2f [%.2f, %.2f]", i.Mean, i.Low, i.High)
 }
 
-// formatAmount writes a large number to three figures: 12.3M.
-func formatAmount[N int | float64](n N) string {
-	x, suffixes := float64(n), []string{"", "k", "M", "G", "T"}
-	for math.Abs(x) >= 999.5 && len(suffixes) > 1 {
-		x, suffixes = x/1000, suffixes[1:]
-	}
-	return fmt.Sprintf("%.3g%s", x, suffixes[0])
-}
+func formatAmount[N int | float64](n N) string { return words.Amount(n) }
 
 // commandLine writes a command for the user to paste.
 func commandLine(args ...string) string { return "rlcard " + shellquote.Join(args...) }

@@ -32,7 +32,6 @@ const (
 	plotHeight vg.Length = 240
 	margin     vg.Length = 4
 	fontSize   vg.Length = 12.5
-	lineHeight vg.Length = 18
 )
 
 var (
@@ -96,11 +95,6 @@ func lettering(shade color.Color) text.Style {
 		Color: shade, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: fontSize},
 		YAlign: text.YCenter, Handler: plot.DefaultTextHandler,
 	}
-}
-
-// write puts a line of text with its middle at the height of a point.
-func write(c draw.Canvas, style text.Style, at vg.Point, line string) {
-	c.FillText(style, at.Add(vg.Point{Y: style.FontExtents().Descent / 2}), line)
 }
 
 // oneLine replaces what would break a line, or has no place in XML.

@@ -50,7 +50,7 @@ func (h Heat) draw(c draw.Canvas) {
 				style.XAlign = text.XCenter
 				c.SetColor(shade)
 				c.Fill(vg.Rectangle{Min: at(x-0.5, y-0.5).Add(gap), Max: at(x+0.5, y+0.5).Sub(gap)}.Path())
-				write(c, style, at(x, y), label)
+				c.FillText(style, at(x, y).Add(vg.Point{Y: style.FontExtents().Descent / 2}), label)
 			}
 		}
 	}))

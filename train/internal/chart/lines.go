@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -57,13 +58,8 @@ func (l Lines) height() vg.Length {
 }
 
 func (l Lines) draw(c draw.Canvas) {
-	keys, height := l.legend()
-	for _, k := range keys {
-		at := vg.Point{X: c.Min.X, Y: c.Max.Y}.Add(k.offset)
-		c.StrokeLine2(stroke(k.series), at.X, at.Y, at.X+sampleWidth-5, at.Y)
-		write(c, lettering(ink), at.Add(vg.Point{X: sampleWidth}), k.name)
-	}
-
+	legend, height := l.legend()
+	legend.Draw(c)
 	var xs, ys span
 	curves := make([][]Point, len(l.Series))
 	for i, s := range l.Series {
@@ -120,30 +116,15 @@ func curve(series int, points []Point) painter {
 	}
 }
 
-// key is an entry of the legend, placed from the chart's top left corner.
-type key struct {
-	series int
-	name   string
-	offset vg.Point
-}
-
-const sampleWidth vg.Length = 23
-
-// legend sets the names of the curves in as many rows as they need.
-func (l Lines) legend() (keys []key, height vg.Length) {
-	const room, gap = width - 2*margin, 14
-	next := vg.Point{Y: -lineHeight / 2}
+// legend names the curves that have a name and a point.
+func (l Lines) legend() (legend plot.Legend, height vg.Length) {
+	legend = plot.NewLegend()
+	legend.Top, legend.Left, legend.TextStyle.Font, legend.TextStyle.Color = true, true, lettering(ink).Font, ink
 	for i, s := range l.Series {
-		if s.Name == "" || len(s.Points) == 0 {
-			continue
+		if s.Name != "" && len(s.Points) > 0 {
+			legend.Add(shorten(s.Name, 0.9*width), &plotter.Line{LineStyle: stroke(i)})
+			height = max(height, 2*margin) + lettering(ink).Height(oneLine(s.Name))
 		}
-		name := shorten(s.Name, room-sampleWidth)
-		size := sampleWidth + lettering(ink).Width(name)
-		if next.X+size > room {
-			next = vg.Point{Y: next.Y - lineHeight}
-		}
-		keys, height = append(keys, key{i, name, next}), lineHeight-next.Y
-		next.X += size + gap
 	}
-	return keys, height
+	return legend, height
 }
