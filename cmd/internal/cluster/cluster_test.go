@@ -23,6 +23,7 @@ import (
 	"go.temporal.io/sdk/log"
 	"go.temporal.io/sdk/testsuite"
 
+	"github.com/rlcard/rlcard/cmd/internal/cluster/clustertest"
 	"github.com/rlcard/rlcard/internal/job"
 )
 
@@ -155,10 +156,7 @@ func TestLibraryUsersNeverImportTemporal(t *testing.T) {
 var manyTasks = flag.Int("tasks", batchSize+1, "the tasks of the job in TestHistoriesStayUnderTemporalsLimits")
 
 func TestHistoriesStayUnderTemporalsLimits(t *testing.T) {
-	address := os.Getenv("RLCARD_TEST_TEMPORAL")
-	if address == "" || testing.Short() {
-		t.Skip("needs a Temporal server at RLCARD_TEST_TEMPORAL, and no -short: see docs/sweeps.md")
-	}
+	address := clustertest.Start(t)
 	j, dir := &tally{stages: []int{*manyTasks}}, t.TempDir()
 	ctx, cancel := context.WithCancel(t.Context())
 	c, err := Dial(ctx, Options{Address: address, Queue: dir}, slog.DiscardHandler)

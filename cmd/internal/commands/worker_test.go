@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/cmd/internal/cluster/clustertest"
 	"github.com/rlcard/rlcard/train"
 	"github.com/rlcard/rlcard/train/sweep"
 	"github.com/rlcard/rlcard/train/tournament"
@@ -27,11 +28,23 @@ type fleet struct {
 	flags []string
 }
 
-func newFleet(t *testing.T) fleet {
-	address := os.Getenv("RLCARD_TEST_TEMPORAL")
-	if address == "" || testing.Short() {
-		t.Skip("needs a Temporal server at RLCARD_TEST_TEMPORAL, and no -short: see docs/sweeps.md")
+// The fleets share a server, which is slow to start.
+func TestTemporal(t *testing.T) {
+	t.Parallel()
+	address := clustertest.Start(t)
+	for name, test := range map[string]func(*testing.T, fleet){
+		"a killed worker and a killed command": survivesKills,
+		"Ctrl-C alone cancels":                 cancelsOnCtrlCAlone,
+		"a tournament with a bot":              playsTheSameTournament,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, newFleet(t, address))
+		})
 	}
+}
+
+func newFleet(t *testing.T, address string) fleet {
 	root := t.TempDir()
 	return fleet{t, root, []string{"--temporal", address, "--queue", root}}
 }
@@ -106,8 +119,7 @@ func (f fleet) awaitUpdates(run string, updates int) (log []train.Metrics) {
 	return log
 }
 
-func TestTemporalSurvivesAKilledWorkerAndAKilledCommand(t *testing.T) {
-	f := newFleet(t)
+func survivesKills(t *testing.T, f fleet) {
 	path := sweepFile(t, "steps = '40k'\nrollout = 500\ntables = 16\ngames = 40\ncheckpoint-every = '0s'\nseeds = [1, 2]\n[grid]\nhidden = [8, 4]\n[halving]\nrungs = 2")
 	command := []string{"sweep", path, "--out", "out", "--heartbeat-timeout", "3s", "--json"}
 	doomed, first := f.start("worker", "--workers", "1"), f.start(command...)
@@ -149,8 +161,7 @@ func TestTemporalSurvivesAKilledWorkerAndAKilledCommand(t *testing.T) {
 	}
 }
 
-func TestTemporalCancelsOnCtrlCAlone(t *testing.T) {
-	f := newFleet(t)
+func cancelsOnCtrlCAlone(t *testing.T, f fleet) {
 	command, run := []string{"sweep", sweepFile(t, "steps = '1G'\nrollout = 1000\nhidden = 4\nseeds = [1]"), "--out", "out"}, "out/trials/001-seed1"
 	worker, first := f.start("worker"), f.start(command...)
 	f.awaitUpdates(run, 1)
@@ -170,10 +181,8 @@ func TestTemporalCancelsOnCtrlCAlone(t *testing.T) {
 	}
 }
 
-func TestTemporalPlaysTheSameTournamentAndRunsProgramsOnlyIfAllowed(t *testing.T) {
-	f := newFleet(t)
-	t.Chdir(f.root)
-	mustRun(t, "train", "--steps", "100", "--hidden", "4", "--eval-games", "0", "--out", "mine")
+func playsTheSameTournament(t *testing.T, f fleet) {
+	mustRun(t, "train", "--steps", "100", "--hidden", "4", "--eval-games", "0", "--out", filepath.Join(f.root, "mine"))
 	bot := "exec:" + binary(t) + " bot --agent greedy"
 	command := []string{"tournament", "mine", bot, "--games", "12", "--json"}
 
@@ -187,7 +196,8 @@ func TestTemporalPlaysTheSameTournamentAndRunsProgramsOnlyIfAllowed(t *testing.T
 	elsewhere.start("worker", "--allow-exec", "--root", f.root)
 	var got, want tournament.Result
 	f.result(f.start(append(command, "--out", "cup")...), &got)
-	if runJSON(t, &want, append(command, "--out", "local")...); got.Games == 0 || !reflect.DeepEqual(got, want) {
+	f.flags = nil
+	if f.result(f.start(append(command, "--out", "local")...), &want); got.Games == 0 || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
