@@ -1,19 +1,18 @@
-// Bot plays either game by its first legal action that is not a pass.
+// Bot plays any game as greedy does, through the bot protocol.
 package main
 
 import (
-	"encoding/json"
-	"fmt"
+	"context"
+	"log"
 	"os"
+
+	"github.com/rlcard/rlcard/agents/protocol"
+	"github.com/rlcard/rlcard/env"
 )
 
 func main() {
-	var request struct{ Legal []string }
-	for requests := json.NewDecoder(os.Stdin); requests.Decode(&request) == nil; {
-		action := request.Legal[0]
-		if action == "pass" { // it always comes first, and never alone
-			action = request.Legal[1]
-		}
-		fmt.Println(action)
+	choose := func(_ env.Game, view env.View) (env.Action, error) { return view.Greedy(), nil }
+	if err := protocol.Serve(context.Background(), os.Stdin, os.Stdout, choose); err != nil {
+		log.Fatal(err)
 	}
 }

@@ -1,4 +1,4 @@
-// Package kuhn is Kuhn poker, the worked example of docs/add-a-game.md.
+// Package kuhn is Kuhn poker, the worked example of docs/extending.md.
 // It uses nothing but the exported API, as a game in another module would.
 package kuhn
 
