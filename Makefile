@@ -3,7 +3,7 @@ PYTHON ?= python3
 LINT_VERSION := 2.12.2
 LINT := bin/lint-$(LINT_VERSION)/bin/golangci-lint
 
-.PHONY: build test lint lint-web race noasm cross api docs baseline dist fuzz pretrained clean
+.PHONY: build test lint lint-web race noasm cross api docs python baseline dist fuzz pretrained clean
 
 build: ## bin/rlcard
 	CGO_ENABLED=0 $(GO) build -trimpath -o bin/rlcard ./cmd/rlcard
@@ -12,7 +12,6 @@ test: ## needs only Go
 	$(GO) test ./...
 
 lint: $(LINT)
-	$(GO) vet ./...
 	$(LINT) run
 
 $(LINT): # ready-made if there is micromamba, since it takes minutes to compile
@@ -34,6 +33,10 @@ noasm: ## the portable kernels
 
 cross api docs: ## builds for other systems; the last release's exported names; the manual's commands
 	.ci/$@
+
+python: ## the Python package, and then each way to install; needs micromamba
+	.ci/python
+	.ci/install
 
 baseline: build ## measures rlcard beside the baseline; PYTHON needs PyTorch and NumPy, and finds gcc
 	$(GO) build -o bin/sparring ./docs/baseline/bot
