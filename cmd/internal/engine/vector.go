@@ -1,8 +1,8 @@
 package engine
 
 import (
+	"cmp"
 	"context"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -30,11 +30,11 @@ type vectorEnv struct {
 	options  request
 	selfPlay bool
 
-	all     []*table
-	workers []*worker
-	seed    uint64
-	dealt   bool // and not left in the middle of a step by an agent's failure
-	ended   bool // the game is over, and no other follows
+	all    []*table
+	groups []*group
+	seed   uint64
+	dealt  bool // and not left in the middle of a step by an agent's failure
+	ended  bool // the game is over, and no other follows
 
 	actions, players     []int64
 	randomActions        []int64 // drawn here, where it costs a tenth of what it would in NumPy
@@ -58,20 +58,23 @@ func newVectorEnv(s *spec, against agents.Agent, options *request) (*vectorEnv, 
 		return nil, usagef("seat must be from 0 to %d, not %d", s.Players-1, *seat)
 	}
 	v := &vectorEnv{spec: s, options: *options, selfPlay: against == nil}
+	rewards := []int{n}
+	if v.selfPlay {
+		v.options.Workers, rewards = min(options.Workers, max(n/selfPlayShare, 1)), []int{n, s.Players}
+	}
+	var g *group
+	size := min(groupSize, (n-1)/v.options.Workers+1)
 	for i := range n {
+		if i%size == 0 {
+			g = &group{vectorEnv: v, arena: arena.Arena{LeaveForced: !options.SkipForced}}
+			g.arena.Add(arena.Agent[agents.Func](against))
+			v.groups = append(v.groups, g)
+		}
 		t := &table{Table: arena.NewTable(i, s.game.New(), s.Players), paid: make([]float64, s.Players)}
-		if v.all = append(v.all, t); v.selfPlay && options.SkipForced {
+		if v.selfPlay && options.SkipForced {
 			t.Env = lastMover{t.Env, &t.player}
 		}
-	}
-	workers, rewards := options.Workers, []int{n}
-	if v.selfPlay {
-		workers, rewards = min(workers, max(n/selfPlayShare, 1)), []int{n, s.Players}
-	}
-	for share := range slices.Chunk(v.all, (n+workers-1)/workers) {
-		w := &worker{vectorEnv: v, share: share, arena: arena.Arena{LeaveForced: !options.SkipForced}}
-		w.arena.Add(arena.Agent[agents.Func](against))
-		v.workers = append(v.workers, w)
+		v.all, g.tables, g.games = append(v.all, t), append(g.tables, t), append(g.games, t.Table)
 	}
 	declare(&v.memory, &v.actions, "actions", n)
 	declare(&v.memory, &v.randomActions, "random_actions", n)
@@ -91,7 +94,7 @@ func (v *vectorEnv) mask(i int) []bool { return row(v.masks, i, len(v.Actions)) 
 
 func (v *vectorEnv) reset(ctx context.Context, seed uint64) error {
 	v.seed, v.ended = seed, false
-	return v.each(ctx, (*worker).reset)
+	return v.each(ctx, (*group).reset)
 }
 
 // step takes the actions in the shared array. If it refuses any, no table changes.
@@ -104,32 +107,29 @@ func (v *vectorEnv) step(ctx context.Context) error {
 			return v.illegal("table", i, mask, choice)
 		}
 	}
-	err := v.each(ctx, (*worker).step)
+	err := v.each(ctx, (*group).step)
 	if v.ended = v.done[0] && !v.options.Autoreset; v.ended {
 		clear(v.masks)
 	}
 	return err
 }
 
-// each has the workers do a job on every group of tables.
-func (v *vectorEnv) each(ctx context.Context, job func(*worker, context.Context, []*table) error) (err error) {
-	defer func() { v.dealt = err == nil }()
-	work := func(ctx context.Context, w *worker) error {
-		for group := range slices.Chunk(w.share, groupSize) {
-			if err := job(w, ctx, group); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	if len(v.workers) == 1 {
-		return work(ctx, v.workers[0])
-	}
+// each does a job on every group, sharing them among the workers.
+func (v *vectorEnv) each(ctx context.Context, job func(*group, context.Context) error) error {
 	pool, ctx := errgroup.WithContext(ctx)
-	for _, w := range v.workers {
-		pool.Go(func() error { return work(ctx, w) })
+	work := func(worker int) (err error) {
+		for i := worker; i < len(v.groups) && err == nil; i += v.options.Workers {
+			err = job(v.groups[i], ctx)
+		}
+		return err
 	}
-	return pool.Wait()
+	for worker := 1; worker < min(v.options.Workers, len(v.groups)); worker++ {
+		pool.Go(func() error { return work(worker) })
+	}
+	first := work(0)
+	err := cmp.Or(pool.Wait(), first)
+	v.dealt = err == nil
+	return err
 }
 
 // view returns a player's view of a table: by default, the one that the client has.
