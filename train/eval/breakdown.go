@@ -28,73 +28,46 @@ type TitleResult struct {
 
 // breakdown gathers a Breakdown.
 type breakdown struct {
-	spec    env.Spec
-	seats   []seatAccount
-	titles  []titleAccount
-	titleOf []int // by place
-}
-
-type seatAccount struct {
-	score  Tally
-	points float64 // in this set
-}
-
-type titleAccount struct {
-	name                 string
-	share, score         Tally
-	earned, held, points float64 // in this set
+	spec           env.Spec
+	titles         []string // each once
+	titleOf        []int    // by place
+	seats          []setTally
+	shares, scores []setTally // by title
 }
 
 func newBreakdown(spec env.Spec) *breakdown {
-	b := &breakdown{spec: spec, seats: make([]seatAccount, spec.Players)}
-	names := slices.Compact(slices.Clone(spec.Titles))
-	for _, name := range names {
-		b.titles = append(b.titles, titleAccount{name: name})
-	}
+	b := &breakdown{spec: spec, titles: slices.Compact(slices.Clone(spec.Titles)), seats: make([]setTally, spec.Players)}
 	for _, name := range spec.Titles {
-		b.titleOf = append(b.titleOf, slices.Index(names, name))
+		b.titleOf = append(b.titleOf, slices.Index(b.titles, name))
 	}
+	b.shares, b.scores = make([]setTally, len(b.titles)), make([]setTally, len(b.titles))
 	return b
 }
 
 func (b *breakdown) add(o *Outcome, player int) {
-	b.seats[player].points = o.Returns[player]
-	if b.titles == nil {
-		return
+	b.seats[player].note(o.Returns[player], b.spec.Rounds)
+	for title := range b.shares {
+		b.shares[title].note(0, b.spec.Rounds)
 	}
-	var held *titleAccount
-	for i := player; i < len(o.Places); i += b.spec.Players {
-		if held != nil {
-			held.held, held.points = held.held+1, held.points+o.Rewards[i]
+	for i := player; i < len(o.Places) && b.titleOf != nil; i += b.spec.Players {
+		title := b.titleOf[o.Places[i]]
+		b.shares[title].sum++
+		if next := i + b.spec.Players; next < len(o.Places) {
+			b.scores[title].note(o.Rewards[next], 1)
 		}
-		held = &b.titles[b.titleOf[o.Places[i]]]
-		held.earned++
-	}
-}
-
-func (b *breakdown) endSet() {
-	for i := range b.seats {
-		b.seats[i].score.Add(b.seats[i].points, float64(b.spec.Rounds))
-	}
-	for i := range b.titles {
-		t := &b.titles[i]
-		t.share.Add(t.earned, float64(b.spec.Players*b.spec.Rounds))
-		t.score.Add(t.points, t.held)
-		t.earned, t.held, t.points = 0, 0, 0
 	}
 }
 
 func (b *breakdown) result() *Breakdown {
 	r := new(Breakdown)
 	for i, seat := range b.seats {
-		r.Seats = append(r.Seats, SeatResult{i, seat.score.Interval(-1, 1)})
+		r.Seats = append(r.Seats, SeatResult{i, seat.Interval(-1, 1)})
 	}
-	for _, t := range b.titles {
-		title := TitleResult{Title: t.name, Share: t.share.Interval(0, 1)}
-		if t.score.Samples() > 0 {
-			title.Score = new(t.score.Interval(-1, 1))
+	for i, name := range b.titles {
+		r.Titles = append(r.Titles, TitleResult{Title: name, Share: b.shares[i].Interval(0, 1)})
+		if b.scores[i].Samples() > 0 {
+			r.Titles[i].Score = new(b.scores[i].Interval(-1, 1))
 		}
-		r.Titles = append(r.Titles, title)
 	}
 	return r
 }

@@ -6,22 +6,21 @@ import "github.com/rlcard/rlcard/env"
 // as each player, and then as many with Versus.
 type match struct {
 	options           Options
-	players           int
-	rounds            float64 // that one agent plays in a set
+	players, rounds   int
 	sets, gamesPerSet int
 
-	agent, versus account
-	difference    Tally
-	breakdown     *breakdown // nil unless asked for
-	stopper       stopper
+	scores, wins [versusIndex + 1]setTally // by agent
+	difference   Tally
+	breakdown    *breakdown // nil unless asked for
+
+	evidence float64 // of the SPRT, at the last look
+	expected int     // a guess at the sets needed
 }
 
 func newMatch(spec env.Spec, options Options) *match {
-	m := &match{
-		options: options, players: spec.Players, rounds: float64(spec.Players * spec.Rounds),
-		sets: (options.Games + spec.Players - 1) / spec.Players, gamesPerSet: spec.Players,
-	}
-	m.stopper = stopper{precision: options.Precision, test: options.SPRT, limit: options.limit(), expected: m.sets, most: m.sets}
+	m := &match{options: options, players: spec.Players, rounds: spec.Rounds, gamesPerSet: spec.Players}
+	m.sets = (options.Games + spec.Players - 1) / spec.Players
+	m.expected = m.sets
 	if options.Versus != nil {
 		m.gamesPerSet *= 2
 	}
@@ -62,18 +61,15 @@ func (m *match) add(o *Outcome) error {
 		}
 	}
 	set, measured, player := m.locate(o.Game)
-	if measured == versusIndex {
-		m.versus.add(o, player)
-	} else {
-		m.agent.add(o, player)
-		if m.breakdown != nil {
-			m.breakdown.add(o, player)
-		}
-		if m.options.Progress != nil {
-			m.options.Progress(set*m.players+player+1, m.stopper.expected*m.players)
-		}
+	m.scores[measured].note(o.Returns[player], m.rounds)
+	m.wins[measured].note(o.Wins(player), m.rounds)
+	if measured == agentIndex && m.breakdown != nil {
+		m.breakdown.add(o, player)
 	}
-	if o.Game+1 == (set+1)*m.gamesPerSet && m.stopper.enough(m.endSet()) {
+	if measured == agentIndex && m.options.Progress != nil {
+		m.options.Progress(set*m.players+player+1, m.expected*m.players)
+	}
+	if o.Game+1 == (set+1)*m.gamesPerSet && m.enough(m.endSet()) {
 		return errEnough
 	}
 	return nil
@@ -81,24 +77,28 @@ func (m *match) add(o *Outcome) error {
 
 // endSet takes the set as a sample, and returns the tally that stopping rules judge.
 func (m *match) endSet() *Tally {
-	if m.breakdown != nil {
-		m.breakdown.endSet()
+	agent, versus := m.scores[agentIndex], m.scores[versusIndex]
+	endSets(m.scores[:], m.wins[:])
+	if b := m.breakdown; b != nil {
+		endSets(b.seats, b.shares, b.scores)
 	}
-	points := m.agent.endSet(m.rounds)
 	if m.options.Versus == nil {
-		return &m.agent.score
+		return &m.scores[agentIndex].Tally
 	}
-	m.difference.Add(points-m.versus.endSet(m.rounds), m.rounds)
+	m.difference.Add(agent.sum-versus.sum, agent.count)
 	return &m.difference
 }
 
 func (m *match) result() Result {
-	r := m.agent.result(m.players)
+	of := func(agent int) Result {
+		return Result{Games: m.scores[agent].Samples() * m.players, Score: m.scores[agent].Interval(-1, 1), WinRate: m.wins[agent].Interval(0, 1)}
+	}
+	r := of(agentIndex)
 	if m.options.Versus != nil {
-		r.Versus, r.Difference = new(m.versus.result(m.players)), new(m.difference.Interval(-2, 2))
+		r.Versus, r.Difference = new(of(versusIndex)), new(m.difference.Interval(-2, 2))
 	}
 	if m.options.SPRT != nil {
-		r.Verdict = m.options.SPRT.verdict(m.stopper.evidence)
+		r.Verdict = m.options.SPRT.verdict(m.evidence)
 	}
 	if m.breakdown != nil {
 		r.Breakdown = m.breakdown.result()
@@ -106,23 +106,20 @@ func (m *match) result() Result {
 	return r
 }
 
-// account is one agent's.
-type account struct {
-	score, winRate Tally
-	points, wins   float64 // in this set
+// setTally is a Tally whose next sample is gathered game by game.
+type setTally struct {
+	Tally
+	sum, count float64
 }
 
-func (a *account) add(o *Outcome, player int) {
-	a.points, a.wins = a.points+o.Returns[player], a.wins+o.Wins(player)
-}
+func (t *setTally) note(sum float64, count int) { t.sum, t.count = t.sum+sum, t.count+float64(count) }
 
-func (a *account) endSet(rounds float64) (points float64) {
-	a.score.Add(a.points, rounds)
-	a.winRate.Add(a.wins, rounds)
-	points, a.points, a.wins = a.points, 0, 0
-	return points
-}
-
-func (a *account) result(players int) Result {
-	return Result{Games: a.score.Samples() * players, Score: a.score.Interval(-1, 1), WinRate: a.winRate.Interval(0, 1)}
+func endSets(lists ...[]setTally) {
+	for _, list := range lists {
+		for i := range list {
+			t := &list[i]
+			t.Add(t.sum, t.count)
+			t.sum, t.count = 0, 0
+		}
+	}
 }

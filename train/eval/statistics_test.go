@@ -115,7 +115,7 @@ func TestSequentialTestKeepsItsErrorRates(t *testing.T) {
 			wrong := 0
 			for trial := range trials {
 				rng := env.NewRand(uint64(trial))
-				s, tally := stopper{test: test, limit: 1, most: math.MaxInt32}, new(Tally)
+				s, tally := match{options: Options{SPRT: test}}, new(Tally)
 				for !s.enough(tally) {
 					tally.Add(draw(&rng, mean), 1)
 				}
@@ -133,7 +133,7 @@ func TestSequentialTestKeepsItsErrorRates(t *testing.T) {
 func TestPrecisionKeepsItsCoverage(t *testing.T) {
 	rng, covered := env.NewRand(4), 0
 	for range 1000 {
-		s, tally := stopper{precision: 0.02, limit: 1, most: math.MaxInt32}, new(Tally)
+		s, tally := match{options: Options{Precision: 0.02}}, new(Tally)
 		for !s.enough(tally) {
 			tally.Add(everyday(&rng, 0.3), 1)
 		}

@@ -44,31 +44,20 @@ func (SPRT) verdict(evidence float64) Verdict {
 	return Undecided
 }
 
-// stopper applies the stopping rules.
-type stopper struct {
-	precision float64 // 0 for none
-	test      *SPRT
-	limit     float64 // samples lie from -limit to limit
-	most      int     // sets
-
-	evidence float64 // of the test, at the last look
-	expected int     // a guess at the sets needed
-}
-
 // enough is called after each set, and reports whether either rule is met.
-func (s *stopper) enough(t *Tally) bool {
-	sets := t.Samples()
-	if s.precision == 0 && s.test == nil || sets < firstLook || sets%lookEvery != 0 {
+func (m *match) enough(t *Tally) bool {
+	o, sets := &m.options, t.Samples()
+	if o.Precision == 0 && o.SPRT == nil || sets < firstLook || sets%lookEvery != 0 {
 		return false
 	}
-	interval, done := t.Interval(-s.limit, s.limit), 0.0 // done grows about in step with the sets
-	if s.precision > 0 {
-		done = math.Pow(s.precision/interval.Margin(), 2)
+	interval, done := t.Interval(-o.limit(), o.limit()), 0.0 // done grows about in step with the sets
+	if o.Precision > 0 {
+		done = math.Pow(o.Precision/interval.Margin(), 2)
 	}
-	if s.test != nil {
-		s.evidence = s.test.evidence(interval)
-		done = max(done, math.Abs(s.evidence)/decisive)
+	if o.SPRT != nil {
+		m.evidence = o.SPRT.evidence(interval)
+		done = max(done, math.Abs(m.evidence)/decisive)
 	}
-	s.expected = int(min(max(float64(sets)/done, float64(sets+lookEvery)), float64(s.most)))
+	m.expected = int(min(max(float64(sets)/done, float64(sets+lookEvery)), float64(m.sets)))
 	return done >= 1
 }

@@ -22,24 +22,20 @@ type Section struct {
 func (r *Result) Sections(escape func(name string) string) []Section {
 	shown := func(name string) string { return escape(oneLine(name)) }
 	sections := []Section{r.ratingsTable(shown), r.crossTable(shown)}
-	say := func(format string, separator string, names ...string) {
-		escaped := make([]string, len(names))
-		for i, name := range names {
-			escaped[i] = shown(name)
-		}
-		sections = append(sections, Section{Caption: fmt.Sprintf(format, strings.Join(escaped, separator))})
+	say := func(format string, args ...any) {
+		sections = append(sections, Section{Caption: fmt.Sprintf(format, args...)})
 	}
 	for _, pair := range r.Indistinct {
-		say("Cannot be told apart: %s.", " and ", pair[:]...)
+		say("Cannot be told apart: %s and %s.", shown(pair[0]), shown(pair[1]))
 	}
 	if len(r.Indistinct) == 0 {
-		sections = append(sections, Section{Caption: "Each agent is clearly ahead of the next."})
+		say("Each agent is clearly ahead of the next.")
 	}
 	for _, cycle := range r.Cycles {
-		say("A cycle, which ratings cannot show: %s.", " beats ", append(cycle[:len(cycle):len(cycle)], cycle[0])...)
+		say("A cycle, which ratings cannot show: %s beats %s.", shown(strings.Join(cycle, " beats ")), shown(cycle[0]))
 	}
 	if len(r.Cycles) == 0 {
-		sections = append(sections, Section{Caption: "No cycles were found."})
+		say("No cycles were found.")
 	}
 	return sections
 }
@@ -108,21 +104,18 @@ var markdownEscaper = strings.NewReplacer(
 
 // Markdown writes the result with GitHub's tables.
 func (r *Result) Markdown() []byte {
-	var blocks []string
+	var text []byte
 	for _, section := range r.Sections(markdownEscaper.Replace) {
-		blocks = append(blocks, section.Caption+"\n")
-		var table strings.Builder
+		text = fmt.Appendf(text, "\n%s\n", section.Caption)
 		for i, row := range section.Rows {
-			table.WriteString("| " + strings.Join(row, " | ") + " |\n")
+			line := "| " + strings.Join(row, " | ") + " |\n"
 			if i == 0 {
-				table.WriteString(strings.Repeat("|---", len(row)) + "|\n")
+				line = "\n" + line + strings.Repeat("|---", len(row)) + "|\n"
 			}
-		}
-		if table.Len() > 0 {
-			blocks = append(blocks, table.String())
+			text = append(text, line...)
 		}
 	}
-	return []byte(strings.Join(blocks, "\n"))
+	return text[1:]
 }
 
 // CSV writes a row for each agent, best first: its rating, and its row of the cross table.
