@@ -32,7 +32,11 @@ func (r *Result) Sections(escape func(name string) string) []Section {
 		say("Each agent is clearly ahead of the next.")
 	}
 	for _, cycle := range r.Cycles {
-		say("A cycle, which ratings cannot show: %s beats %s.", shown(strings.Join(cycle, " beats ")), shown(cycle[0]))
+		chain := ""
+		for _, name := range cycle {
+			chain += shown(name) + " beats "
+		}
+		say("A cycle, which ratings cannot show: %s%s.", chain, shown(cycle[0]))
 	}
 	if len(r.Cycles) == 0 {
 		say("No cycles were found.")
