@@ -32,19 +32,13 @@ type Match struct {
 
 // New deals, and plays until the person is to move.
 func New(ctx context.Context, setup Setup) (*Match, error) {
-	m, err := newMatch(setup)
-	if err != nil {
-		return nil, err
-	}
-	m.game = m.replay(nil, nil, nil)
+	m := newMatch(setup)
+	m.game = m.start(nil, nil)
 	return m, m.advance(ctx)
 }
 
-func newMatch(setup Setup) (*Match, error) {
-	if err := checkPerson(setup.Game.Spec().Players, setup.Person); err != nil {
-		return nil, err
-	}
-	return &Match{setup: setup, seed: env.Nth(env.Stream(setup.Seed, "table"), setup.Deal), stoodIn: -1}, nil
+func newMatch(setup Setup) *Match {
+	return &Match{setup: setup, seed: env.Nth(env.Stream(setup.Seed, "table"), setup.Deal), stoodIn: -1}
 }
 
 // Setup returns who plays what.

@@ -54,10 +54,10 @@ func Open(r *record.Record, player int) (*Match, error) {
 		return nil, err
 	}
 	players := game.Spec().Players
-	m, err := newMatch(Setup{Game: game, Person: player, Agents: make([]agents.Agent, players), Names: make([]string, players), Seed: r.Seed})
-	if err != nil {
+	if err := checkPerson(players, player); err != nil {
 		return nil, err
 	}
+	m := newMatch(Setup{Game: game, Person: player, Agents: make([]agents.Agent, players), Names: make([]string, players), Seed: r.Seed})
 	copy(m.setup.Names, r.Agents)
 	m.setup.Agents[player], m.setup.Names[player] = advice.Default(game)
 	for _, names := range r.Deals {

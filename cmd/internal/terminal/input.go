@@ -24,8 +24,6 @@ type input struct {
 	reader *bufio.Reader
 }
 
-func newInput(s *screen) *input { return &input{s, bufio.NewReader(s.In)} }
-
 // read returns the next command, trimmed and in lower case. On a terminal, the
 // arrow keys go through the choices.
 func (in *input) read(ctx context.Context, prompt string, choices []string) (string, error) {

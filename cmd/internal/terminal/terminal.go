@@ -2,6 +2,7 @@
 package terminal
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -40,8 +41,6 @@ const help = `Type a move and press Enter: cards (7, 7 7, 7x2), pass or draw (p,
   finish let your adviser play the rest of the game
   rules  the rules;  new  another deal;  quit  leave`
 
-const keysHelp = "\nThe arrow keys and Tab go through your moves. Enter alone makes a forced move."
-
 var (
 	errQuit    = errors.New("quit")
 	errNewDeal = errors.New("new deal")
@@ -58,7 +57,7 @@ type session struct {
 // Play plays the game of the setup, and any more that the person asks for.
 func Play(ctx context.Context, setup match.Setup, options Options) error {
 	s := &session{screen: screen{Options: options}}
-	s.input = newInput(&s.screen)
+	s.input = &input{&s.screen, bufio.NewReader(s.In)}
 	rules, _ := env.Lookup(setup.Game.Spec().Table.Game)
 	s.line("%s. Type ? for help, h for a hint, u to undo.", s.paint(bold, rules.Title))
 	for {
@@ -154,10 +153,9 @@ func (s *session) obey(ctx context.Context, command string, ask *games.Ask) (cha
 	case "new":
 		return false, errNewDeal
 	case "?", "help":
+		s.line("%s", help)
 		if s.Keys {
-			s.line("%s", help+keysHelp)
-		} else {
-			s.line("%s", help)
+			s.line("The arrow keys and Tab go through your moves. Enter alone makes a forced move.")
 		}
 		return false, nil
 	case "rules":

@@ -2,7 +2,6 @@ package ladder
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -63,7 +62,7 @@ var passing = map[ladder.Phase]struct{ label, done string }{
 func (r *renderer) Step(s games.Step) {
 	phase := r.phase
 	r.phase = r.view().Phase()
-	if s.Action == ladder.Pass && !r.sawMove() {
+	if len(r.view().History()) == r.told { // another's pass by choice
 		return
 	}
 	r.told++
@@ -79,13 +78,6 @@ func (r *renderer) Step(s games.Step) {
 	default:
 		r.Tell(games.Event{Kind: games.Pass, Player: s.Player, Text: r.Says(s.Player, passing[phase].done, "passes") + "."})
 	}
-}
-
-// sawMove reports whether the latest move reached the person's own history.
-func (r *renderer) sawMove() bool {
-	var view struct{ History []struct{} }
-	data, err := r.view().MarshalJSON()
-	return err == nil && json.Unmarshal(data, &view) == nil && len(view.History) > r.told
 }
 
 func (r *renderer) drawCard(player int) {

@@ -39,10 +39,7 @@ func (r *renderer) faces(h games.Hand) []games.Card {
 
 func (r *renderer) Deal(deck []cards.Card) {
 	players := r.Spec.Players
-	*r = renderer{Narrator: r.Narrator, order: make([]int, players), hands: games.DealOut(deck, players), turn: r.Env.Player()}
-	for player := range players {
-		r.order[r.view(r.Person).Seat(player)] = player
-	}
+	*r = renderer{Narrator: r.Narrator, order: r.view(r.Person).Seats(), hands: games.DealOut(deck, players), turn: r.Env.Player()}
 	r.Tell(games.Event{Kind: games.Deal, Player: env.Nobody, Text: fmt.Sprintf("Round %d is dealt.", r.Round)})
 	for seat := players - 1; seat > r.partner(seat); seat-- {
 		var dealt cards.Counts
