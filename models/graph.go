@@ -38,38 +38,26 @@ const chunk = kernel.Chunk
 var ones = slices.Repeat([]float32{1}, chunk)
 
 // NewGraph builds the graph of a network.
-func NewGraph(n *Network) (*Graph, error) {
+func NewGraph(n *Network) (g *Graph, err error) {
 	shape := n.Shape()
-	g := &Graph{network: n, input: batch.New(shape.Inputs, shape.Actions, shape.Features, chunk)}
-	if err := g.build(); err != nil {
-		return nil, fmt.Errorf("building the graph: %w", err)
-	}
-	return g, nil
-}
-
-func (g *Graph) build() (err error) {
+	g = &Graph{network: n, input: batch.New(shape.Inputs, shape.Actions, shape.Features, chunk)}
 	graph := gorgonia.NewGraph()
 	leaf := func(name string, rows, cols int, data []float32) *gorgonia.Node {
 		return gorgonia.NewMatrix(graph, tensor.Float32, gorgonia.WithName(name),
 			gorgonia.WithShape(rows, cols), gorgonia.WithValue(matrix(rows, cols, data)))
 	}
-	x := leaf("input", chunk, g.network.Shape().Inputs, g.input.Inputs(0, chunk))
+	x := leaf("input", chunk, shape.Inputs, g.input.Inputs(0, chunk))
 	var weights gorgonia.Nodes
 	for i, l := range g.network.Layers() {
 		weights = append(weights, leaf(fmt.Sprint("weights", i), l.In+1, l.Out, withBias(l)))
-		if x, err = g.dense(i, x, weights[i]); err != nil {
-			return err
-		}
+		x = g.dense(i, x, weights[i])
 	}
-	if g.losses, err = g.objective(x); err != nil {
-		return err
-	}
+	g.losses = g.objective(x)
 	seed := leaf("seed", chunk, 1, slices.Clone(ones))
-	if g.gradients, err = gorgonia.Backpropagate(gorgonia.Nodes{g.losses}, gorgonia.Nodes{seed}, weights); err != nil {
-		return err
+	if g.gradients, err = gorgonia.Backpropagate(gorgonia.Nodes{g.losses}, gorgonia.Nodes{seed}, weights); err == nil {
+		g.ops, err = schedule(graph)
 	}
-	g.ops, err = schedule(graph)
-	return err
+	return g, err
 }
 
 // Gradient sums a loss over some rows of a batch, and writes the sum's gradient to
@@ -80,17 +68,15 @@ func (g *Graph) Gradient(dst []float32, b *Batch, rows []int, loss Loss) (sum fl
 	for g.rows = range slices.Chunk(rows, chunk) {
 		g.input.Gather((*batch.Batch)(b), g.rows)
 		for _, o := range g.ops {
-			if _, err := o.Do(o.inputs...); err != nil {
-				return 0, err
-			}
+			o.run()
 		}
 		g.stale = false
-		for _, l := range floats(valueOf(g.losses))[:len(g.rows)] {
+		for _, l := range valueOf(g.losses)[:len(g.rows)] {
 			sum += float64(l)
 		}
 		rest := dst
 		for _, node := range g.gradients {
-			part := floats(valueOf(node))
+			part := valueOf(node)
 			blas32.Axpy(1, vector(part), vector(rest[:len(part)]))
 			rest = rest[len(part):]
 		}
@@ -104,7 +90,7 @@ func withBias(l Layer) []float32 { return l.Weight[:(l.In+1)*l.Out] }
 func vector(data []float32) blas32.Vector { return blas32.Vector{N: len(data), Inc: 1, Data: data} }
 
 // dense is a layer in one op: the product, the bias and, below the head, the ReLU.
-func (g *Graph) dense(layer int, x, weights *gorgonia.Node) (*gorgonia.Node, error) {
+func (g *Graph) dense(layer int, x, weights *gorgonia.Node) *gorgonia.Node {
 	l, hidden := g.network.Layers()[layer], layer < len(g.network.Layers())-1
 	return op{
 		name: fmt.Sprint("dense", layer),
@@ -112,24 +98,20 @@ func (g *Graph) dense(layer int, x, weights *gorgonia.Node) (*gorgonia.Node, err
 			g.kernel.Multiply(kernel.Product{M: len(g.rows), N: l.Out, K: l.In, A: in[0], ARow: l.In, ACol: 1, B: l.Weight, C: out, Bias: l.Bias, ReLU: hidden, Sparse: &g.scratch})
 		},
 		wrt: []bool{layer > 0, true},
-		diff: func(_ gorgonia.Nodes, y, dy *gorgonia.Node) (gradients gorgonia.Nodes, err error) {
-			gradients = make(gorgonia.Nodes, 2)
+		diff: func(y, dy *gorgonia.Node) gorgonia.Nodes {
 			if hidden {
-				dy, err = g.reluBackward(layer, dy, y)
+				dy = g.reluBackward(layer, dy, y)
 			}
-			if err == nil && layer > 0 {
-				gradients[0], err = g.inputGradient(layer, dy, weights)
+			if layer == 0 {
+				return gorgonia.Nodes{nil, g.weightGradient(layer, dy, x)}
 			}
-			if err == nil {
-				gradients[1], err = g.weightGradient(layer, dy, x)
-			}
-			return gradients, err
+			return gorgonia.Nodes{g.inputGradient(layer, dy, weights), g.weightGradient(layer, dy, x)}
 		},
 	}.apply(chunk, l.Out, x, weights)
 }
 
 // reluBackward takes a gradient back through the ReLU that gave y.
-func (g *Graph) reluBackward(layer int, dy, y *gorgonia.Node) (*gorgonia.Node, error) {
+func (g *Graph) reluBackward(layer int, dy, y *gorgonia.Node) *gorgonia.Node {
 	width := g.network.Layers()[layer].Out
 	return op{
 		name: fmt.Sprint("reluBackward", layer),
@@ -138,7 +120,7 @@ func (g *Graph) reluBackward(layer int, dy, y *gorgonia.Node) (*gorgonia.Node, e
 }
 
 // inputGradient is dy·Wᵀ.
-func (g *Graph) inputGradient(layer int, dy, weights *gorgonia.Node) (*gorgonia.Node, error) {
+func (g *Graph) inputGradient(layer int, dy, weights *gorgonia.Node) *gorgonia.Node {
 	l := g.network.Layers()[layer]
 	transposed := make([]float32, len(l.Weight))
 	return op{
@@ -153,7 +135,7 @@ func (g *Graph) inputGradient(layer int, dy, weights *gorgonia.Node) (*gorgonia.
 }
 
 // weightGradient is xᵀ·dy, above the column sums of dy for the bias.
-func (g *Graph) weightGradient(layer int, dy, x *gorgonia.Node) (*gorgonia.Node, error) {
+func (g *Graph) weightGradient(layer int, dy, x *gorgonia.Node) *gorgonia.Node {
 	l := g.network.Layers()[layer]
 	return op{
 		name: fmt.Sprint("weightGradient", layer),
@@ -167,7 +149,7 @@ func (g *Graph) weightGradient(layer int, dy, x *gorgonia.Node) (*gorgonia.Node,
 }
 
 // objective scores each row's legal actions from the head, and gives the row's loss.
-func (g *Graph) objective(head *gorgonia.Node) (*gorgonia.Node, error) {
+func (g *Graph) objective(head *gorgonia.Node) *gorgonia.Node {
 	width := head.Shape()[1]
 	var scores, dScores []float32
 	dValues := make([]float32, chunk)
@@ -192,9 +174,8 @@ func (g *Graph) objective(head *gorgonia.Node) (*gorgonia.Node, error) {
 			}
 		},
 		wrt: []bool{true},
-		diff: func(_ gorgonia.Nodes, losses, dLosses *gorgonia.Node) (gorgonia.Nodes, error) {
-			dHead, err := backward.apply(chunk, width, dLosses, losses) // the losses order it after the forward pass
-			return gorgonia.Nodes{dHead}, err
+		diff: func(losses, dLosses *gorgonia.Node) gorgonia.Nodes {
+			return gorgonia.Nodes{backward.apply(chunk, width, dLosses, losses)} // the losses order it after the forward pass
 		},
 	}.apply(chunk, 1, head)
 }

@@ -3,7 +3,7 @@ package models
 import (
 	"fmt"
 	"hash"
-	"hash/fnv"
+	"hash/crc32"
 	"slices"
 
 	"github.com/chewxy/hm"
@@ -18,28 +18,31 @@ type op struct {
 	out  *tensor.Dense
 	do   func(out []float32, in [][]float32)
 	// diff builds the gradient of each input that has one, given the output's.
-	diff func(inputs gorgonia.Nodes, output, gradient *gorgonia.Node) (gorgonia.Nodes, error)
+	diff func(output, gradient *gorgonia.Node) gorgonia.Nodes
 	wrt  []bool
 
-	inputs []gorgonia.Value
-	in     [][]float32
+	in [][]float32
 }
 
 // apply adds the op to its inputs' graph, as a node of the given size.
-func (o op) apply(rows, cols int, inputs ...*gorgonia.Node) (*gorgonia.Node, error) {
-	o.in, o.out = make([][]float32, len(inputs)), matrix(rows, cols, make([]float32, rows*cols))
+// Only a mistake in this package can make it fail.
+func (o op) apply(rows, cols int, inputs ...*gorgonia.Node) *gorgonia.Node {
+	o.out = matrix(rows, cols, make([]float32, rows*cols))
 	for _, input := range inputs {
-		o.inputs = append(o.inputs, valueOf(input))
+		o.in = append(o.in, valueOf(input))
 	}
-	return gorgonia.ApplyOp(&o, inputs...)
+	return gorgonia.Must(gorgonia.ApplyOp(&o, inputs...))
 }
 
-// valueOf returns the tensor that holds a leaf's value or an op's output.
-func valueOf(node *gorgonia.Node) gorgonia.Value {
+// run computes the output from the inputs that the op was applied to.
+func (o *op) run() { o.do(o.out.Float32s(), o.in) }
+
+// valueOf returns the floats that hold a leaf's value or an op's output.
+func valueOf(node *gorgonia.Node) []float32 {
 	if o, ok := node.Op().(*op); ok {
-		return o.out
+		return o.out.Float32s()
 	}
-	return node.Value()
+	return floats(node.Value())
 }
 
 // schedule lists a graph's ops, each after its inputs.
@@ -68,7 +71,7 @@ func (o *op) Do(values ...gorgonia.Value) (gorgonia.Value, error) {
 	for i, v := range values {
 		o.in[i] = floats(v)
 	}
-	o.do(o.out.Float32s(), o.in)
+	o.run()
 	return o.out, nil
 }
 
@@ -80,27 +83,16 @@ func (o *op) Type() hm.Type {
 	return hm.NewFnType(types...)
 }
 
-func (o *op) SymDiff(inputs gorgonia.Nodes, output, gradient *gorgonia.Node) (gorgonia.Nodes, error) {
-	return o.diff(inputs, output, gradient)
-}
-
-func (o *op) DiffWRT(inputs int) []bool {
-	if o.wrt == nil {
-		return make([]bool, inputs)
-	}
-	return o.wrt
-}
-
-func (o *op) Hashcode() uint32 {
-	h := fnv.New32a()
-	o.WriteHash(h)
-	return h.Sum32()
+func (o *op) SymDiff(_ gorgonia.Nodes, output, gradient *gorgonia.Node) (gorgonia.Nodes, error) {
+	return o.diff(output, gradient), nil
 }
 
 func (o *op) InferShape(...gorgonia.DimSizer) (tensor.Shape, error) {
 	return o.out.Shape().Clone(), nil
 }
 
+func (o *op) DiffWRT(int) []bool    { return append(o.wrt, make([]bool, o.Arity()-len(o.wrt))...) }
+func (o *op) Hashcode() uint32      { return crc32.ChecksumIEEE([]byte(o.name)) }
 func (o *op) WriteHash(h hash.Hash) { _, _ = fmt.Fprint(h, o.name) }
 func (o *op) Arity() int            { return len(o.in) }
 func (o *op) ReturnsPtr() bool      { return false }

@@ -12,6 +12,8 @@ import (
 	"os"
 	"slices"
 	"strconv"
+
+	"github.com/rlcard/rlcard/internal/store"
 )
 
 const (
@@ -89,10 +91,7 @@ func (n *Network) Marshal() ([]byte, error) {
 }
 
 func (n *Network) bytes() []byte {
-	data := make([]byte, 0, 4*n.Size())
-	for _, w := range n.weights {
-		data = binary.LittleEndian.AppendUint32(data, math.Float32bits(w))
-	}
+	data, _ := binary.Append(nil, binary.LittleEndian, n.weights) // floats cannot fail
 	return data
 }
 
@@ -149,9 +148,7 @@ func Read(r io.Reader) (*Network, error) {
 		if err != nil || got.Type != want.Type || !slices.Equal(got.Shape, want.Shape) || from < 0 || from > size-length || got.Offsets[1] != from+length {
 			return nil, fmt.Errorf("the model is corrupt: it has no %s tensor %s of shape %v", want.Type, want.name, want.Shape)
 		}
-		for i := range length / 4 {
-			n.weights[want.Offsets[0]/4+i] = math.Float32frombits(binary.LittleEndian.Uint32(data[from+4*i:]))
-		}
+		_, _ = binary.Decode(data[from:], binary.LittleEndian, n.weights[want.Offsets[0]/4:][:length/4]) // the length is checked
 	}
 	if meta.Checksum != "" && meta.Checksum != checksum(n.bytes()) {
 		return nil, errors.New("the model is corrupt: its weights do not match its checksum")
@@ -190,7 +187,7 @@ func (m fileMetadata) parse() (shape Shape, label Label, err error) {
 	case format < 1:
 		return shape, label, errors.New("a safetensors file, but not an rlcard model: its metadata has no rlcard_format")
 	case format > fileFormat:
-		return shape, label, fmt.Errorf("the model has format %d, and this rlcard reads up to %d: upgrade rlcard", format, fileFormat)
+		return shape, label, store.CheckFormat("the model", format, fileFormat)
 	case err != nil || json.Unmarshal([]byte(m.Architecture), &shape) != nil:
 		return shape, label, errors.New("the model is corrupt: its metadata lacks the encoding or the architecture")
 	}

@@ -15,7 +15,8 @@ import (
 	"strings"
 
 	"github.com/rlcard/rlcard/cmd/internal/commands"
-	"github.com/rlcard/rlcard/models"
+	"github.com/rlcard/rlcard/internal/store"
+	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/models/pretrained"
 )
 
@@ -33,21 +34,10 @@ func main() {
 		if err := retrain(&all[i]); err != nil {
 			log.Fatalf("%s: %v", all[i].Name, err)
 		}
-		if err := writeIndex(all); err != nil {
+		if err := store.WriteJSON(filepath.Join(filesDir, "index.json"), all, "  "); err != nil {
 			log.Fatal(err)
 		}
 	}
-}
-
-func writeIndex(all []pretrained.Model) error {
-	var data bytes.Buffer
-	encoder := json.NewEncoder(&data)
-	encoder.SetEscapeHTML(false) // keeps the commands' && readable
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(all); err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(filesDir, "index.json"), data.Bytes(), 0o644)
 }
 
 // retrain runs a model's commands, stores the model, and fills in the rest of its entry.
@@ -61,16 +51,16 @@ func retrain(m *pretrained.Model) error {
 		}
 		m.Decisions, m.Eval = m.Decisions+last.Decisions, last.Eval
 	}
-	data, err := os.ReadFile(last.Model)
-	if err != nil {
-		return err
-	}
-	network, err := models.Read(bytes.NewReader(data))
+	network, err := nn.Load(last.Model)
 	if err != nil {
 		return err
 	}
 	m.Game, m.Options = network.Label.Game, network.Label.Options
-	return os.WriteFile(filepath.Join(filesDir, m.Name+".safetensors"), data, 0o644)
+	data, err := network.Marshal()
+	if err != nil {
+		return err
+	}
+	return store.WriteFile(filepath.Join(filesDir, m.Name+".safetensors"), data)
 }
 
 type summary struct {
@@ -83,7 +73,7 @@ type summary struct {
 func train(command string) (s summary, err error) {
 	log.Print(command)
 	args := strings.Fields(command)[1:]
-	if _, err := os.Stat(filepath.Join(args[len(args)-1], "config.json")); err == nil {
+	if store.Exists(filepath.Join(args[len(args)-1], "config.json")) {
 		args[len(args)-2] = "--resume"
 	}
 	var out bytes.Buffer
