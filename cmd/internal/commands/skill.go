@@ -3,7 +3,6 @@ package commands
 import (
 	"context"
 	"fmt"
-	"iter"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -65,48 +64,42 @@ func (a *app) skill(ctx context.Context, o *skillOptions) error {
 	if o.flags.Changed("games") && o.games < 1 {
 		return usagef("--games must be at least 1")
 	}
-	result, err := a.testSkill(ctx, config, o.folder("base"), o.games)
-	if err != nil {
-		return err
-	}
 	if !o.all {
-		return a.print(result, func(p *page) { showSkill(p, result) })
-	}
-	result.Variation = "base"
-	results, base := []skillResult{result}, config.Table
-	for name, table := range variations(base) {
-		config.Table = table
-		if result, err = a.testSkill(ctx, config, o.folder(name), o.games); err != nil {
+		result, err := a.testSkill(ctx, config, o.out, o.games)
+		if err != nil {
 			return err
 		}
-		result.Variation = name
-		results = append(results, result)
+		return a.print(result, func(p *page) { showSkill(p, result) })
 	}
-	return a.print(results, func(p *page) { showSkills(p, base, results) })
+	results := variations(config.Table)
+	for i, r := range results {
+		dir := o.out
+		if dir != "" {
+			dir = filepath.Join(dir, r.Variation)
+		}
+		config.Table = r.Table
+		if results[i], err = a.testSkill(ctx, config, dir, o.games); err != nil {
+			return err
+		}
+		results[i].Variation = r.Variation
+	}
+	return a.print(results, func(p *page) { showSkills(p, results) })
 }
 
-// folder returns where to keep a variation's run, or "" if nowhere.
-func (o *skillOptions) folder(variation string) string {
-	if o.all && o.out != "" {
-		return filepath.Join(o.out, variation)
-	}
-	return o.out
-}
-
-// variations yields the table with one more choice in a list option, for each that the game allows.
-func variations(base env.Table) iter.Seq2[string, env.Table] {
-	return func(yield func(string, env.Table) bool) {
-		rules, _ := env.Lookup(base.Game) // the table has been set up once already
-		for _, option := range rules.Options {
-			for _, choice := range option.Choices {
-				options, list := maps.Clone(base.Options), base.Options.List(option.Name)
-				options[option.Name] = append(slices.Clone(list), choice)
-				if game, err := rules.Make(options); err == nil && !slices.Contains(list, choice) && !yield(choice, game.Spec().Table) {
-					return
-				}
+// variations names the table, and then the table with each further choice in a list option that the game allows.
+func variations(base env.Table) []skillResult {
+	all := []skillResult{{Table: base, Variation: "base"}}
+	rules, _ := env.Lookup(base.Game) // the table has been set up once already
+	for _, option := range rules.Options {
+		for _, choice := range option.Choices {
+			options, list := maps.Clone(base.Options), base.Options.List(option.Name)
+			options[option.Name] = append(slices.Clone(list), choice)
+			if game, err := rules.Make(options); err == nil && !slices.Contains(list, choice) {
+				all = append(all, skillResult{Table: game.Spec().Table, Variation: choice})
 			}
 		}
 	}
+	return all
 }
 
 func (a *app) testSkill(ctx context.Context, config train.Config, dir string, games int) (r skillResult, err error) {
@@ -171,8 +164,8 @@ func showSkill(p *page, r skillResult) {
 	p.line("\n%s", r.Verdict)
 }
 
-func showSkills(p *page, base env.Table, results []skillResult) {
-	p.line("%v and its variations, against copies of greedy: %d fresh games each, with 95%% intervals\n", base, results[0].Games)
+func showSkills(p *page, results []skillResult) {
+	p.line("%v and its variations, against copies of greedy: %d fresh games each, with 95%% intervals\n", results[0].Table, results[0].Games)
 	p.line("variation\tdecisions a game\tedge\trandom play\tplayer 0's seat\tedge found")
 	for _, r := range results {
 		found := "no"
