@@ -103,18 +103,14 @@ func newNeural(name Name, game env.Game, options Options) (Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	if trained, here := tableOf(network), game.Spec().Table; !sameRules(trained, here) {
+	if trained, here := tableOf(network), game.Spec().Table; rulesOf(trained) != rulesOf(here) {
 		options.Notice(fmt.Sprintf("%s was trained for %s, and is playing %s", name.Model, trained, here))
 	}
 	return Neural(network, game, name.Sample)
 }
 
-// sameRules reports whether two tables differ in nothing but cosmetic choices.
-func sameRules(a, b env.Table) bool {
-	return withoutCosmetics(a).String() == withoutCosmetics(b).String()
-}
-
-func withoutCosmetics(table env.Table) env.Table {
+// rulesOf describes a table without its cosmetic choices.
+func rulesOf(table env.Table) string {
 	rules, _ := env.Lookup(table.Game) // a game that is not registered has no options
 	table.Options = maps.Clone(table.Options)
 	for _, option := range rules.Options {
@@ -122,5 +118,5 @@ func withoutCosmetics(table env.Table) env.Table {
 			table.Options[option.Name] = slices.DeleteFunc(list, func(name string) bool { return slices.Contains(option.Cosmetic, name) })
 		}
 	}
-	return table
+	return table.String()
 }

@@ -166,7 +166,7 @@ func (s *searcher) pilot(ctx context.Context, view env.View, candidates []candid
 		if err != nil {
 			return false, err
 		}
-		rewards, decisions, err := s.play(ctx, view, belief.Games, candidates, rng)
+		rewards, decisions, err := s.play(ctx, view, belief, candidates, rng)
 		if err != nil || try == 0 && decisions > s.Horizon*deals*len(candidates) {
 			return false, err
 		}
@@ -194,23 +194,24 @@ func (s *searcher) halve(
 	for _, size := range stages {
 		deals += perStage / size
 	}
-	belief = belief.Thin(deals, rng).HeaviestFirst()
+	belief = belief.Thin(deals, rng)
+	slices.SortStableFunc(belief, func(a, b lookahead.Deal) int { return cmp.Compare(b.Weight, a.Weight) })
 
 	played := 0
 	for _, size := range stages {
 		sortByScore(candidates[1:])
 		candidates = candidates[:size]
-		games := belief.Games[played:min(played+perStage/size, len(belief.Games))]
-		rewards, _, err := s.play(ctx, view, games, candidates, rng)
+		stage := belief[played:min(played+perStage/size, len(belief))]
+		rewards, _, err := s.play(ctx, view, stage, candidates, rng)
 		if err != nil {
 			return nil, err
 		}
-		played += len(games)
+		played += len(stage)
 		for i := range candidates {
 			c := &candidates[i]
 			c.rewards = append(c.rewards, rewards[i]...)
 			if i > 0 {
-				lead, standardError := lookahead.Mean(c.rewards, candidates[0].rewards, belief.Weights[:played])
+				lead, standardError := belief.Mean(c.rewards, candidates[0].rewards)
 				c.score = c.prior + (lead-doubt*standardError)/trust
 			}
 		}
@@ -218,9 +219,9 @@ func (s *searcher) halve(
 	return candidates, nil
 }
 
-// play tries each candidate in each game, and counts the decisions that this took.
+// play tries each candidate on each deal, and counts the decisions that this took.
 func (s *searcher) play(
-	ctx context.Context, view env.View, games []env.Env, candidates []candidate, rng *env.Rand,
+	ctx context.Context, view env.View, belief lookahead.Belief, candidates []candidate, rng *env.Rand,
 ) (rewards [][]float64, decisions int, err error) {
 	policy := arena.Agent[Func](s.base)
 	var unsettled []*arena.Table
@@ -239,6 +240,6 @@ func (s *searcher) play(
 		}
 		return err
 	}
-	rewards, err = lookahead.Play(ctx, games, actionsOf(view, candidates), arena.Player{Decide: decide}, rng)
+	rewards, err = belief.Play(ctx, actionsOf(view, candidates), arena.Player{Decide: decide}, rng)
 	return rewards, decisions, err
 }

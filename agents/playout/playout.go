@@ -66,7 +66,7 @@ func Values(ctx context.Context, view env.View, agent agents.Agent, rng *env.Ran
 		return nil, err
 	}
 	belief = belief.Thin(deals, rng)
-	rewards, err := lookahead.Play(ctx, belief.Games, legal, arena.Agent[agents.Func](agent), rng)
+	rewards, err := belief.Play(ctx, legal, arena.Agent[agents.Func](agent), rng)
 	if err != nil {
 		return nil, err
 	}
@@ -75,14 +75,14 @@ func Values(ctx context.Context, view env.View, agent agents.Agent, rng *env.Ran
 	for i := range values {
 		v := &values[i]
 		v.Action = legal[i]
-		v.Reward.Mean, v.Reward.StandardError = lookahead.Mean(rewards[i], nil, belief.Weights)
+		v.Reward.Mean, v.Reward.StandardError = belief.Mean(rewards[i], nil)
 		if v.Reward.Mean > values[best].Reward.Mean {
 			best = i
 		}
 	}
 	for i := range values {
 		if loss := &values[i].Loss; i != best {
-			loss.Mean, loss.StandardError = lookahead.Mean(rewards[best], rewards[i], belief.Weights)
+			loss.Mean, loss.StandardError = belief.Mean(rewards[best], rewards[i])
 		}
 	}
 	return values, nil

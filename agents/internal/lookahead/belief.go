@@ -14,11 +14,17 @@ import (
 // Model returns a probability for each legal action of each view.
 type Model func(ctx context.Context, views []env.View) ([][]float32, error)
 
-// Belief is a set of sampled deals, each a game at the view's position.
-type Belief struct {
-	Games   []env.Env
-	Weights []float64 // they sum to 1
+// Deal is a sampled deal: a game at the view's position, and how much it counts.
+type Deal struct {
+	Game   env.Env
+	Weight float64
+
+	moves      []env.Action // that have yet to bring the game to that position
+	likelihood float64      // of those that have: its logarithm
 }
+
+// Belief is some deals, whose weights sum to 1.
+type Belief []Deal
 
 const (
 	// slip is the chance given to any move, so that one odd move rules out no deal.
@@ -27,131 +33,111 @@ const (
 	hopeless = 6
 )
 
-// sample is a deal on its way through the moves since it was dealt.
-type sample struct {
-	game       env.Env
-	moves      []env.Action
-	likelihood float64 // its logarithm
-}
-
 // Believe samples deals, and weighs each by how likely the model finds the other
 // players' moves. The weights are flattened where needed, so that they are worth
 // about as much as spread equal ones. Without a model they are all equal.
 func Believe(ctx context.Context, view env.View, model Model, deals int, spread float64, rng *env.Rand) (Belief, error) {
-	samples := make([]sample, deals)
-	for i := range samples {
-		samples[i].game, samples[i].moves = view.Sample(rng)
+	b := make(Belief, deals)
+	for i := range b {
+		b[i].Game, b[i].moves = view.Sample(rng)
 	}
 	var views []env.View
-	var choosing []*sample
+	var choosing []*Deal
 	for {
 		views, choosing = views[:0], choosing[:0]
-		for i := range samples {
-			s := &samples[i]
-			for len(s.moves) > 0 && (model == nil || s.game.Player() == view.Player() || len(s.game.Legal()) == 1) {
-				if err := s.advance(); err != nil {
-					return Belief{}, err
+		for i := range b {
+			d := &b[i]
+			for len(d.moves) > 0 && (model == nil || d.Game.Player() == view.Player() || len(d.Game.Legal()) == 1) {
+				if err := d.advance(); err != nil {
+					return nil, err
 				}
 			}
-			if len(s.moves) > 0 {
-				views, choosing = append(views, s.game.View(s.game.Player())), append(choosing, s)
+			if len(d.moves) > 0 {
+				views, choosing = append(views, d.Game.View(d.Game.Player())), append(choosing, d)
 			}
 		}
 		if err := ctx.Err(); err != nil || len(views) == 0 {
-			return weigh(samples, spread), err
+			return b.weigh(spread), err
 		}
 		probabilities, err := model(ctx, views)
 		if err != nil {
-			return Belief{}, err
+			return nil, err
 		}
-		for i, s := range choosing {
-			if made := slices.Index(s.game.Legal(), s.moves[0]); made >= 0 {
-				s.likelihood += math.Log(slip + (1-slip)*float64(probabilities[i][made]))
+		for i, d := range choosing {
+			if made := slices.Index(d.Game.Legal(), d.moves[0]); made >= 0 {
+				d.likelihood += math.Log(slip + (1-slip)*float64(probabilities[i][made]))
 			}
-			if err := s.advance(); err != nil {
-				return Belief{}, err
+			if err := d.advance(); err != nil {
+				return nil, err
 			}
 		}
-		samples = prune(samples, int(2*spread))
+		b = b.prune(int(2 * spread))
 	}
 }
 
-func (s *sample) advance() error {
-	_, err := s.game.Step(s.moves[0])
-	s.moves = s.moves[1:]
+func (d *Deal) advance() error {
+	_, err := d.Game.Step(d.moves[0])
+	d.moves = d.moves[1:]
 	return err
 }
 
-// prune drops the hopeless samples, but keeps the likeliest few whatever they are worth.
-func prune(samples []sample, keep int) []sample {
-	if len(samples) <= keep {
-		return samples
+// descending lists something of each deal, from the greatest down.
+func (b Belief) descending(of func(Deal) float64) []float64 {
+	values := make([]float64, len(b))
+	for i, d := range b {
+		values[i] = of(d)
 	}
-	sorted := make([]float64, len(samples))
-	for i, s := range samples {
-		sorted[i] = s.likelihood
-	}
-	slices.Sort(sorted)
-	floor := min(sorted[len(sorted)-1]-hopeless, sorted[len(sorted)-1-keep])
-	return slices.DeleteFunc(samples, func(s sample) bool { return s.likelihood < floor })
+	slices.Sort(values)
+	slices.Reverse(values)
+	return values
+}
+
+// prune drops the hopeless deals, but keeps the likeliest few whatever they are worth.
+func (b Belief) prune(keep int) Belief {
+	sorted := b.descending(func(d Deal) float64 { return d.likelihood })
+	floor := min(sorted[0]-hopeless, sorted[min(keep, len(b)-1)])
+	return slices.DeleteFunc(b, func(d Deal) bool { return d.likelihood < floor })
 }
 
 // weigh raises the likelihoods to the highest power, up to 1, that leaves an effective sample size of spread.
-func weigh(samples []sample, spread float64) Belief {
-	b, best := Belief{make([]env.Env, len(samples)), make([]float64, len(samples))}, math.Inf(-1)
-	for i, s := range samples {
-		b.Games[i], best = s.game, max(best, s.likelihood)
-	}
+func (b Belief) weigh(spread float64) Belief {
+	best := slices.MaxFunc(b, func(x, y Deal) int { return cmp.Compare(x.likelihood, y.likelihood) }).likelihood
 	for power := 1.0; ; power *= 0.85 {
 		sum, squares := 0.0, 0.0
-		for i, s := range samples {
-			w := math.Exp(power * (s.likelihood - best))
-			b.Weights[i], sum, squares = w, sum+w, squares+w*w
+		for i, d := range b {
+			w := math.Exp(power * (d.likelihood - best))
+			b[i].Weight, sum, squares = w, sum+w, squares+w*w
 		}
 		if sum*sum >= spread*squares || power < 0.01 {
-			for i := range b.Weights {
-				b.Weights[i] /= sum
+			for i := range b {
+				b[i].Weight /= sum
 			}
 			return b
 		}
 	}
 }
 
-// Thin returns a belief of at most n samples that stands for this one: it keeps
-// the heavy samples, and an even spread of the light ones.
+// Thin returns a belief of at most n deals that stands for this one: it keeps
+// the heavy deals, and an even spread of the light ones.
 func (b Belief) Thin(n int, rng *env.Rand) (thin Belief) {
-	if len(b.Games) <= n {
+	if len(b) <= n {
 		return b
 	}
-	// A sample is kept with the chance weight/light, or for certain if that is over 1.
-	sorted, rest, light := slices.Sorted(slices.Values(b.Weights)), 1.0, 1/float64(n)
-	for heavy := 1; heavy < n && sorted[len(sorted)-heavy] > light; heavy++ {
-		rest -= sorted[len(sorted)-heavy]
+	// A deal is kept with the chance weight/light, or for certain if that is over 1.
+	sorted, rest, light := b.descending(func(d Deal) float64 { return d.Weight }), 1.0, 1/float64(n)
+	for heavy := 1; heavy < n && sorted[heavy-1] > light; heavy++ {
+		rest -= sorted[heavy-1]
 		light = rest / float64(n-heavy)
 	}
 	due := rng.Float64() * light
-	for i, w := range b.Weights {
-		if w < light {
-			due -= w
-			if due >= 0 {
+	for _, d := range b {
+		if d.Weight < light {
+			if due -= d.Weight; due >= 0 {
 				continue
 			}
-			due, w = due+light, light
+			due, d.Weight = due+light, light
 		}
-		thin.Games, thin.Weights = append(thin.Games, b.Games[i]), append(thin.Weights, w)
+		thin = append(thin, d)
 	}
 	return thin
-}
-
-// HeaviestFirst returns the same samples in order of weight.
-func (b Belief) HeaviestFirst() (sorted Belief) {
-	order := make([]int, len(b.Games))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(b.Weights[j], b.Weights[i]) })
-	for _, i := range order {
-		sorted.Games, sorted.Weights = append(sorted.Games, b.Games[i]), append(sorted.Weights, b.Weights[i])
-	}
-	return sorted
 }

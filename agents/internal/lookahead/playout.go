@@ -11,20 +11,20 @@ import (
 // batch is how many playouts run together: enough to fill a network's batches, and few enough to stay in the cache.
 const batch = 192
 
-// Play makes each action in each game, which it leaves unchanged, and has the player play the round
-// out. It returns the mover's rewards, by action and then by game. The playouts of one game
+// Play makes each action on each deal, which it leaves unchanged, and has the player play the round
+// out. It returns the mover's rewards, by action and then by deal. The playouts of one deal
 // draw the same random numbers.
-func Play(ctx context.Context, games []env.Env, actions []env.Action, player arena.Player, rng *env.Rand) ([][]float64, error) {
+func (b Belief) Play(ctx context.Context, actions []env.Action, player arena.Player, rng *env.Rand) ([][]float64, error) {
 	rewards := make([][]float64, len(actions))
 	var loop arena.Arena
 	loop.Add(player)
 	var tables []*arena.Table
-	seed, total := rng.Uint64(), len(games)*len(actions)
+	seed, total := rng.Uint64(), len(b)*len(actions)
 	for first := 0; first < total; first += batch {
 		size := min(batch, total-first)
 		for i := range size {
 			g, a := (first+i)/len(actions), (first+i)%len(actions)
-			game := games[g].Clone()
+			game := b[g].Game.Clone()
 			result, err := game.Step(actions[a])
 			if err != nil {
 				return nil, err
@@ -43,15 +43,15 @@ func Play(ctx context.Context, games []env.Env, actions []env.Action, player are
 		}
 		for i, t := range tables[:size] {
 			a := (first + i) % len(actions)
-			rewards[a] = append(rewards[a], t.Returns[games[0].Player()])
+			rewards[a] = append(rewards[a], t.Returns[b[0].Game.Player()])
 		}
 	}
 	return rewards, nil
 }
 
-// Mean returns the weighted mean of each of values less its baseline, which may be
-// nil, and the standard error of that mean. A single value has an infinite error.
-func Mean(values, baseline, weights []float64) (mean, standardError float64) {
+// Mean returns the weighted mean of a value for each of the first deals, less its baseline, which
+// may be nil, and the standard error of that mean. A single value has an infinite error.
+func (b Belief) Mean(values, baseline []float64) (mean, standardError float64) {
 	at := func(i int) float64 {
 		if baseline == nil {
 			return values[i]
@@ -59,12 +59,12 @@ func Mean(values, baseline, weights []float64) (mean, standardError float64) {
 		return values[i] - baseline[i]
 	}
 	var total, squares, residuals float64
-	for i, w := range weights {
-		mean, total, squares = mean+w*at(i), total+w, squares+w*w
+	for i, d := range b[:len(values)] {
+		mean, total, squares = mean+d.Weight*at(i), total+d.Weight, squares+d.Weight*d.Weight
 	}
 	mean /= total
-	for i, w := range weights {
-		residuals += w * w * (at(i) - mean) * (at(i) - mean)
+	for i, d := range b[:len(values)] {
+		residuals += d.Weight * d.Weight * (at(i) - mean) * (at(i) - mean)
 	}
 	if total*total <= squares {
 		return mean, math.Inf(1)

@@ -14,12 +14,13 @@ type Pool struct {
 
 	mutex   sync.Mutex
 	idle    []*Process
-	running map[*Process]bool // nil once closed
+	started []*Process
+	closed  bool
 }
 
 // NewPool returns a pool that has started nothing yet.
 func NewPool(words []string, size int) *Pool {
-	return &Pool{words: words, busy: make(chan struct{}, size), running: map[*Process]bool{}}
+	return &Pool{words: words, busy: make(chan struct{}, size)}
 }
 
 // Use lends a copy to a function, waiting for one if need be. If it fails, the copy is killed.
@@ -34,23 +35,20 @@ func (p *Pool) Use(ctx context.Context, use func(*Process) error) error {
 	if err != nil {
 		return err
 	}
-	if err = use(process); err != nil {
+	if err := use(process); err != nil {
 		process.Kill()
+		return err
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if err != nil {
-		delete(p.running, process)
-	} else {
-		p.idle = append(p.idle, process)
-	}
-	return err
+	p.idle = append(p.idle, process)
+	return nil
 }
 
 func (p *Pool) take() (*Process, error) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if p.running == nil {
+	if p.closed {
 		return nil, errors.New("has been closed")
 	}
 	if last := len(p.idle) - 1; last >= 0 {
@@ -62,7 +60,7 @@ func (p *Pool) take() (*Process, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot start: %w", err)
 	}
-	p.running[process] = true
+	p.started = append(p.started, process)
 	return process, nil
 }
 
@@ -71,9 +69,9 @@ func (p *Pool) Close() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	var all sync.WaitGroup
-	for process := range p.running {
+	for _, process := range p.started {
 		all.Go(process.Stop)
 	}
 	all.Wait()
-	p.idle, p.running = nil, nil
+	p.closed = true
 }
