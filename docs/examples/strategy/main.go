@@ -1,4 +1,4 @@
-// Strategy prints the figures of docs/strategy.md: what the heuristic gains by following
+// Strategy prints the figures of docs/agents.md: what the heuristic gains by following
 // each point of advice, and how often a strong agent makes the move that the point advises.
 package main
 
