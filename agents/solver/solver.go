@@ -8,6 +8,7 @@ package solver
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/ruler"
@@ -65,15 +66,9 @@ func (s *Solver) Winning(ctx context.Context, p Position) ([]env.Action, error) 
 	if !s.wins(p) {
 		return nil, s.err
 	}
-	var winning []env.Action
-	for a := range p.legal {
-		won := s.winsBy(p, a)
-		if s.err != nil {
-			return nil, s.err
-		}
-		if won {
-			winning = append(winning, a)
-		}
+	winning := slices.DeleteFunc(slices.Collect(p.legal), func(a env.Action) bool { return s.err != nil || !s.winsBy(p, a) })
+	if s.err != nil {
+		return nil, s.err
 	}
 	return winning, nil
 }

@@ -24,11 +24,9 @@ type constraint struct {
 	kings uint8  // the most that it can have without a claim
 }
 
-type constraints [maxPlayers]constraint
-
 // evidence reads the history for what it shows of each hand, and reports whether
 // each card played could have been held.
-func (v *View) evidence() (all constraints, ok bool) {
+func (v *View) evidence() (all [maxPlayers]constraint, ok bool) {
 	g, history := v.game, v.public.history[:v.public.moves]
 	var p public
 	p.begin(g, 0)
@@ -63,7 +61,7 @@ func (v *View) evidence() (all constraints, ok bool) {
 }
 
 // noteOpening applies what the choice of the first player shows.
-func (v *View) noteOpening(all *constraints) {
+func (v *View) noteOpening(all *[maxPlayers]constraint) {
 	p := v.public
 	if p.moves == 0 && p.turn != v.player {
 		all[p.turn].slots[0].rungs = 1
@@ -107,7 +105,7 @@ func (h *constraint) play(rung int, king bool) bool {
 }
 
 // hidden lists the slots of the other hands, then those of the stock.
-func (v *View) hidden(all *constraints) []slot {
+func (v *View) hidden(all *[maxPlayers]constraint) []slot {
 	slots := make([]slot, 0, deckSize)
 	for player, h := range all {
 		if player != v.player {

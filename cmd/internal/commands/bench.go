@@ -2,7 +2,6 @@ package commands
 
 import (
 	"context"
-	"os"
 	"runtime"
 	"time"
 
@@ -105,14 +104,9 @@ func moveRate(ctx context.Context, game env.Game, seed uint64, length time.Durat
 }
 
 func trainingRate(ctx context.Context, table env.Table, seed uint64, length time.Duration) (float64, error) {
-	dir, err := os.MkdirTemp("", "rlcard-bench-")
-	if err != nil {
-		return 0, err
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
 	config := train.Defaults()
 	config.Table, config.Seed, config.Workers, config.EvalGames = table, seed, 1, 0
 	config.Steps, config.Time = 0, train.Duration(length)
-	summary, err := train.Run(ctx, dir, config, train.Options{})
+	summary, err := train.Run(ctx, "", config, train.Options{})
 	return summary.DecisionsPerSecond, err
 }
