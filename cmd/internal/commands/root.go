@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -34,6 +35,7 @@ const (
 type app struct {
 	in       io.Reader
 	out, err io.Writer
+	args     []string
 
 	seed    uint64
 	workers int // 0 for every core
@@ -51,6 +53,7 @@ func (a *app) commands() []*cobra.Command {
 		a.evalCommand(),
 		a.tournamentCommand(),
 		a.diffCommand(),
+		a.tuneCommand(),
 		a.adviseCommand(),
 		a.solveCommand(),
 		a.reportCommand(),
@@ -79,7 +82,7 @@ func Main() int {
 
 // Run is Main with its arguments and streams given.
 func Run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer) int {
-	a := &app{in: in, out: out, err: errOut, seed: 1}
+	a := &app{args: slices.Clip(args), in: in, out: out, err: errOut, seed: 1}
 	a.catalog.Notice = func(line string) { a.say("note: %s", line) }
 	root := a.rootCommand()
 	root.SetArgs(args)
