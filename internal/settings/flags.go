@@ -165,5 +165,5 @@ func BindTraining(flags *pflag.FlagSet, defaults train.Config, shown ...string) 
 // Repeatable reports whether a flag that is given twice keeps both values.
 func Repeatable(flag *pflag.Flag) bool {
 	_, isSlice := flag.Value.(pflag.SliceValue)
-	return isSlice || slices.Contains([]string{"names", "name", "numbers", "cards", "NAME=VALUE"}, flag.Value.Type())
+	return isSlice || slices.Contains([]string{"names", "name", "numbers", "cards"}, flag.Value.Type())
 }

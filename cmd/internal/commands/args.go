@@ -5,6 +5,9 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/rlcard/rlcard/internal/settings"
 )
 
 // noArgs refuses arguments, and shows how the command takes what they probably were.
@@ -36,4 +39,23 @@ func someArgs(what string) cobra.PositionalArgs {
 func example(command *cobra.Command) string {
 	first, _, _ := strings.Cut(strings.TrimSpace(command.Example), "\n")
 	return first
+}
+
+// noticeDropped names each value that a later one for the same flag has replaced.
+func (a *app) noticeDropped(flags *pflag.FlagSet) {
+	latest := map[string]string{}
+	_ = flags.ParseAll(a.args, func(flag *pflag.Flag, value string) error { // they have been parsed once without fault
+		if flag.Name == "option" { // it stands for that option's flag
+			name, rest, _ := strings.Cut(value, "=")
+			flag, value = flags.Lookup(strings.ToLower(strings.TrimSpace(name))), rest
+		}
+		if flag == nil || settings.Repeatable(flag) {
+			return nil
+		}
+		if dropped, twice := latest[flag.Name]; twice && dropped != value {
+			a.say("note: --%s was given twice: %q counts, and %q is dropped", flag.Name, value, dropped)
+		}
+		latest[flag.Name] = value
+		return nil
+	})
 }

@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"slices"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -74,10 +75,21 @@ func (a *app) commands() []*cobra.Command {
 
 // Main runs the process's command line, and returns its exit code.
 func Main() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)
+	context.AfterFunc(ctx, func() {
+		stop()
+		time.Sleep(time.Second) // most commands have ended by then
+		fmt.Fprintln(os.Stderr, "\nStopping, and saving what has been done. Press Ctrl-C again to quit at once.")
+	})
 	return Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+}
+
+// stopSignals are those that stop a command cleanly. Under nohup, a closed terminal is not one.
+func stopSignals() []os.Signal {
+	if signal.Ignored(syscall.SIGHUP) {
+		return []os.Signal{os.Interrupt, syscall.SIGTERM}
+	}
+	return []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
 }
 
 // Run is Main with its arguments and streams given.
@@ -141,6 +153,7 @@ func (a *app) rootCommand() *cobra.Command {
 			if a.workers > 0 && a.workers < runtime.GOMAXPROCS(0) {
 				defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(a.workers))
 			}
+			a.noticeDropped(command.Flags())
 			a.running = true
 			return run(command, args)
 		}
