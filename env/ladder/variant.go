@@ -2,9 +2,9 @@ package ladder
 
 import (
 	"fmt"
-	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/rlcard/rlcard/env/internal/common"
 )
 
 // variants is a set of variations on the rules.
@@ -38,45 +38,19 @@ var otherSpellings = map[string]variants{
 func (v variants) has(some variants) bool { return v&some != 0 }
 
 // names lists the set. It is never nil.
-func (v variants) names() []string {
-	names := []string{}
-	for i, name := range variantNames {
-		if v.has(1 << i) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
+func (v variants) names() []string { return common.VariantNames(v, variantNames) }
 
-func parseVariants(names []string) (set variants, err error) {
+func parseVariants(names []string) (variants, error) {
 	allowed := "the variants are " + strings.Join(variantNames, ", ")
-	for _, name := range names {
-		key := variantKey(name)
-		switch i := slices.IndexFunc(variantNames, func(ours string) bool { return variantKey(ours) == key }); {
-		case i >= 0:
-			set |= 1 << i
-		case otherSpellings[key] != 0:
-			set |= otherSpellings[key]
-		case key == "slow" || key == "quick" || key == "sloworquick":
-			return 0, fmt.Errorf("%.40q is a hand size: set hand above %d for a slow game, or below for a quick one; %s",
-				name, usualHand, allowed)
-		case strings.TrimSpace(name) != "":
-			return 0, fmt.Errorf("unknown variant %.40q: %s", name, allowed)
-		}
-	}
-	if set.has(scored) && set.has(oldMaid) {
+	set, unknown := common.ParseVariants(names, variantNames, otherSpellings)
+	switch key := common.Key(unknown); {
+	case key == "slow" || key == "quick" || key == "sloworquick":
+		return 0, fmt.Errorf("%.40q is a hand size: set hand above %d for a slow game, or below for a quick one; %s",
+			unknown, usualHand, allowed)
+	case unknown != "":
+		return 0, fmt.Errorf("unknown variant %.40q: %s", unknown, allowed)
+	case set.has(scored) && set.has(oldMaid):
 		return 0, fmt.Errorf("scored and old-maid each decide who wins, so drop one; any other mix is allowed, and %s", allowed)
 	}
 	return set, nil
-}
-
-// variantKey reduces a name to what matters in it: "Alan's Speed Ladder" to "speed".
-func variantKey(name string) string {
-	key := strings.Map(func(r rune) rune {
-		if (unicode.IsLetter(r) || unicode.IsDigit(r)) && r != 'ʼ' { // Unicode counts that apostrophe as a letter
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, name)
-	return strings.TrimSuffix(strings.TrimPrefix(key, "alans"), "ladder")
 }

@@ -9,11 +9,12 @@ import (
 	"github.com/rlcard/rlcard/env/cards"
 )
 
-// Pass is the action of passing. Gifts follow it, then plays in order of strength.
+// Pass is the action of passing. Gifts follow it, then plays by count and rank.
 const Pass env.Action = 0
 
-// Play returns the action of playing count cards of a rank. A greater action beats a lesser.
-// With count 0, it gives a card of that rank back in a trade.
+// Play returns the action of playing count cards of a rank. With count 0, it gives
+// a card of that rank back in a trade. By the inventor's rules a greater action beats
+// a lesser. [View.Beats] knows the house rules too.
 func Play(rank cards.Rank, count int) env.Action {
 	return env.Action(1 + count*cards.Ranks + int(rank))
 }

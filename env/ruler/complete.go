@@ -60,7 +60,7 @@ func (b *viewBuilder) complete() error {
 }
 
 func (b *viewBuilder) fillTrade() error {
-	if b.Played.Len() > 0 || b.CardsLeft != nil {
+	if b.Played.Len() > 0 || b.CardsLeft != nil || b.Reversed {
 		return fmt.Errorf("a hand of %d cards has yet to give one back, so no card can have been played", b.Hand.Len())
 	}
 	b.assume("You are giving a card back, since you hold more than the %d that you were dealt.", b.dealt(0))
@@ -80,7 +80,10 @@ func (b *viewBuilder) fillPlay() error {
 	if err != nil {
 		return err
 	}
-	p.turn = b.me
+	p.turn, p.order.reversed = b.me, b.Reversed
+	if g.house.Has(Revolution) && !b.Reversed {
+		b.assume("The order of the ranks is not reversed.")
+	}
 	for player, n := range left {
 		p.seats[b.seatOf(player)].left = uint8(n)
 		if n == 0 {
@@ -105,7 +108,7 @@ func (b *viewBuilder) fillPlay() error {
 		}
 	}
 	if drawn := p.played.Minus(b.Played); drawn.Len() > 0 {
-		b.assume("These cards, drawn at random, have also been played: %v.", drawn)
+		b.assume("These cards, drawn at random, have also been played: %s.", g.show(drawn))
 	}
 	return nil
 }
@@ -178,8 +181,11 @@ func (b *viewBuilder) fillTrick(left []int) error {
 			passed, p.passed = append(passed, player), p.passed|1<<b.seatOf(player)
 		}
 		if declined := p.seats[b.seatOf(player)].declined[:]; left[player] > 0 && player > owner && count <= len(declined) {
-			declined[count-1] = uint8(cards.Ranks - rank)
+			declined[count-1] = uint8(cards.Ranks - p.order.Strength(rank))
 		}
+	}
+	if b.game.house.Has(ReEnter) {
+		p.passed = 0
 	}
 	switch name := b.game.ActionName(b.Top); {
 	case len(left) == 2:

@@ -72,7 +72,7 @@ func (e *environment) deal(round int, playerAt [maxPlayers]uint8) {
 	}
 	for _, trade := range g.trades {
 		for range trade.cards {
-			e.transfer(trade.low, highest(e.at(trade.low).hand.AtLeast(1)))
+			e.transfer(trade.low, g.order.strongest(&e.at(trade.low).hand))
 		}
 	}
 }

@@ -1,5 +1,6 @@
 // Package ruler is Peasant to Ruler, by Dave Eyerly: a climbing game whose
-// finishing order gives titles, seats and a trade of cards in the next round.
+// finishing order gives titles, seats and a trade of cards in the next round. It is
+// of the President family, and can be played by that game's [HouseRules].
 //
 // docs/ruler.md has the rules and the encodings.
 package ruler
@@ -7,9 +8,11 @@ package ruler
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
+	"github.com/rlcard/rlcard/env/internal/common"
 )
 
 const (
@@ -33,6 +36,7 @@ func Rules() env.Rules {
 			{Name: "decks", Help: "decks shuffled together; by default one for every 5 players", Min: 1, Max: maxDecks},
 			{Name: "ranks", Help: "play with the lowest N ranks only", Min: 2, Max: cards.Ranks, Default: cards.Ranks},
 			{Name: "rounds", Help: "rounds in a game", Min: 1, Max: 1000, Default: 3},
+			{Name: "variants", Help: "house rules; president is short for the first four", Choices: slices.Clone(houseRuleNames)},
 		},
 		New: newGame,
 	}
@@ -41,7 +45,9 @@ func Rules() env.Rules {
 // game is what never changes at a table.
 type game struct {
 	players, decks, ranks, rounds int
+	house                         HouseRules
 
+	order  Order        // before any revolution
 	copies int          // cards of each rank
 	deck   []cards.Card // in order
 	all    cards.Counts // the deck by rank
@@ -57,13 +63,19 @@ func newGame(options env.Options) (env.Game, error) {
 	if g.decks == 0 {
 		g.decks = (g.players + 4) / 5
 	}
-	g.copies, g.deck = g.decks*cards.Suits, cards.Deck(g.decks, g.ranks)
+	var err error
+	if g.house, err = parseHouseRules(options.List("variants")); err != nil {
+		return nil, err
+	}
+	g.order, g.copies, g.deck = g.house.Order(false), g.decks*cards.Suits, cards.Deck(g.decks, g.ranks)
 	if len(g.deck) < minHand*g.players {
 		return nil, fmt.Errorf("ruler: %d cards are too few for %d players, who need %d each: use more decks or ranks, or fewer players",
 			len(g.deck), g.players, minHand)
 	}
-	for r := range g.ranks {
-		g.all[r] = uint8(g.copies)
+	for i, card := range g.deck { // the lowest ranks of this table's order
+		rank := g.order.Rank(int(card.Rank()))
+		g.deck[i] = cards.Spade(rank) + card%cards.Suits
+		g.all[rank]++
 	}
 	g.trades, g.gifts = []trade{{0, g.players - 1, 2}}, 2
 	if g.players >= 4 {
@@ -77,8 +89,12 @@ func (g *game) Spec() env.Spec {
 	for place := range titles {
 		titles[place], _ = g.title(place)
 	}
+	options := env.Options{"players": g.players, "decks": g.decks, "ranks": g.ranks, "rounds": g.rounds}
+	if g.house != 0 {
+		options["variants"] = common.VariantNames(g.house, houseRuleNames)
+	}
 	return env.Spec{
-		Table:       env.Table{Game: "ruler", Options: env.Options{"players": g.players, "decks": g.decks, "ranks": g.ranks, "rounds": g.rounds}},
+		Table:       env.Table{Game: "ruler", Options: options},
 		Players:     g.players,
 		Rounds:      g.rounds,
 		Encoding:    encodingVersion,

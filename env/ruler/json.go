@@ -18,15 +18,18 @@ type wireView struct {
 	Gave      []string      `json:"gave"`
 	Got       []string      `json:"got"`
 	History   []common.Move `json:"history"`
+	Reversed  *bool         `json:"reversed,omitempty"` // only under Revolution
 }
 
 // MarshalJSON writes the view as the bot protocol has it.
 func (v *View) MarshalJSON() ([]byte, error) { return json.Marshal(v.wire()) }
 
 func (v *View) wire() wireView {
+	order := v.game.order
 	w := wireView{
 		Round: v.public.round + 1, Seats: v.Seats(), Passed: []int{}, Finished: v.Finished(),
-		Hand: v.own.hand.Names(), Gave: v.own.gave.Names(), Got: v.own.got.Names(), History: common.Spell(v.game, v.History()),
+		Hand: order.names(v.own.hand), Gave: order.names(v.own.gave), Got: order.names(v.own.got),
+		History: common.Spell(v.game, v.History()),
 	}
 	for player := range v.game.players {
 		w.CardsLeft = append(w.CardsLeft, v.CardsLeft(player))
@@ -36,6 +39,9 @@ func (v *View) wire() wireView {
 	}
 	if top, player := v.Top(); top != Pass {
 		w.Top = &common.Move{Player: player, Action: v.game.ActionName(top)}
+	}
+	if v.Has(Revolution) {
+		w.Reversed = new(v.Reversed())
 	}
 	return w
 }

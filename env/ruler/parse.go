@@ -89,6 +89,8 @@ func (r *reader) checkPublic() error {
 		return fmt.Errorf("finished is %v, but the history gives %v", w.Finished, want.Finished)
 	case (w.Top == nil) != (want.Top == nil) || w.Top != nil && *w.Top != *want.Top:
 		return errors.New("top is not the play that the history leaves to beat")
+	case w.Reversed != nil && *w.Reversed != r.Reversed():
+		return fmt.Errorf("reversed is %v, but the history gives %v", *w.Reversed, r.Reversed())
 	}
 	return nil
 }
@@ -137,8 +139,7 @@ func (v *View) checkCards() error {
 			return fmt.Errorf("it accounts for %d cards of rank %v, and this table has %d", n, cards.Rank(rank), g.all[rank])
 		}
 	}
-	eligible := v.Unseen().Minus(known)
-	clear(eligible[v.ceiling()+1:])
+	eligible := g.order.between(v.Unseen().Minus(known), 0, v.ceiling())
 	if left := int(p.seats[g.partner(me)].left); gave+got > 0 && (known.Len() > left || known.Len()+eligible.Len() < left) {
 		return errors.New("no hand of the trading partner fits the cards given and got")
 	}

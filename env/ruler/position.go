@@ -8,6 +8,7 @@ import (
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
+	"github.com/rlcard/rlcard/env/internal/common"
 )
 
 // Position is as much as a person remembers of their turn. They are player 0, and
@@ -17,9 +18,10 @@ type Position struct {
 	Top       env.Action   // the play to beat, or Pass at a lead
 	Played    cards.Counts // in this round, by anyone; the cards of Top are added if it lacks them
 	CardsLeft []int        // of players 1 and up
-	Passed    []int        // the players who are out of this trick
-	Title     string       // from the last round, or "" in the first
+	Passed    []int        // the players who are out of this trick; under ReEnter, who passed on Top
+	Title     string       // from the last round, or "" in the first; President and Scum are titles too
 	Gave, Got cards.Counts // in this round's trade
+	Reversed  bool         // by a revolution
 }
 
 // View completes the position, and says in sentences what it assumed. The view has
@@ -56,7 +58,7 @@ func (p *Position) check(g *game) error {
 	for rank := range cards.Rank(cards.Ranks) {
 		switch n := int(p.Hand[rank]) + int(p.Played[rank]); {
 		case n > 0 && g.all[rank] == 0:
-			return fmt.Errorf("this table has no %v: its ranks run from 2 to %v", rank, cards.Rank(g.ranks-1))
+			return fmt.Errorf("this table has no %v: its ranks run from %v to %v", rank, g.order.Rank(0), g.order.Rank(g.ranks-1))
 		case n > g.copies && p.Played[rank] == 0:
 			return fmt.Errorf("the hand has %d cards of rank %v, and this table has only %d",
 				n, rank, g.copies)
@@ -76,6 +78,10 @@ func (p *Position) check(g *game) error {
 		return errors.New("nobody has passed at a lead: give the play to beat")
 	case len(p.Passed) > 0 && (slices.Min(p.Passed) < 1 || slices.Max(p.Passed) >= g.players):
 		return fmt.Errorf("the players who passed must be from 1 to %d, counting from your left", g.players-1)
+	case p.Reversed && !g.house.Has(Revolution):
+		return errors.New("only the house rule revolution reverses the order")
+	case p.Top != Pass && g.clears(top, g.house.Order(p.Reversed != g.reverses(count))):
+		return fmt.Errorf("a play of rank %v clears the trick, so it is never the play to beat", top)
 	case p.Title == "" && p.Gave.Len()+p.Got.Len() > 0:
 		return errors.New("cards are traded only between titles: give your title")
 	}
@@ -87,12 +93,12 @@ func (p *Position) seats(g *game) (seats []int, err error) {
 	if p.Title != "" && g.rounds == 1 {
 		return nil, errors.New("titles come from an earlier round, and this table plays only one")
 	}
-	letters := strings.NewReplacer(" ", "", "-", "", "_", "")
+	wanted := strings.NewReplacer("president", "ruler", "scum", "peasant").Replace(common.Key(p.Title))
 	var titles []string
 	for seat := range g.players {
 		title, _ := g.title(seat)
 		titles = append(titles, title)
-		if p.Title == "" || strings.EqualFold(letters.Replace(p.Title), letters.Replace(title)) {
+		if p.Title == "" || wanted == common.Key(title) {
 			seats = append(seats, seat)
 		}
 	}

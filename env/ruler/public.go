@@ -19,6 +19,9 @@ type public struct {
 	top   env.Action // the play to beat, or Pass at a lead
 	owner int        // the seat that made it
 
+	order  Order  // in force
+	effect Effect // of the latest move
+
 	holding, passed uint32 // a bit for each seat
 	finished        [maxPlayers]uint8
 	out             int // how many seats have finished
@@ -32,7 +35,7 @@ type seat struct {
 	played cards.Counts
 	left   uint8
 	// declined has, for singles, pairs and triples, how weak a play they have
-	// passed on: from 0 for none, through 1 for aces, to 13 for twos.
+	// passed on: from 0 for none, through 1 for the strongest rank, to 13 for the weakest.
 	declined [3]uint8
 }
 
@@ -44,7 +47,7 @@ type move struct{ player, action uint8 }
 
 // begin starts a round with the players in their seats and any tribute paid.
 func (p *public) begin(g *game, round int, playerAt [maxPlayers]uint8) {
-	*p = public{round: round, playerAt: playerAt, holding: 1<<g.players - 1}
+	*p = public{round: round, playerAt: playerAt, holding: 1<<g.players - 1, order: g.order, effect: noEffect}
 	for s := range g.players {
 		p.seatOf[playerAt[s]] = uint8(s)
 		p.seats[s].left = uint8(g.dealt(s))
@@ -77,11 +80,11 @@ func (p *public) give(g *game) {
 
 // play records the mover's play or pass, and finds the next mover.
 func (p *public) play(g *game, a env.Action) {
-	mover := &p.seats[p.turn]
+	mover, before := &p.seats[p.turn], p.top
 	if a == Pass {
 		p.passed |= 1 << p.turn
 		if rank, count := Cards(p.top); count <= len(mover.declined) {
-			mover.declined[count-1] = max(mover.declined[count-1], uint8(cards.Ranks-rank))
+			mover.declined[count-1] = max(mover.declined[count-1], uint8(cards.Ranks-p.order.Strength(rank)))
 		}
 	} else {
 		rank, count := Cards(a)
@@ -93,17 +96,21 @@ func (p *public) play(g *game, a env.Action) {
 			p.finish(p.turn)
 			if p.out == g.players-1 {
 				p.finish(bits.TrailingZeros32(p.holding))
-				p.turn = env.Nobody
+				p.turn, p.effect = env.Nobody, noEffect
 				return
 			}
 		}
 	}
-	if waiting := p.holding &^ p.passed &^ (1 << p.owner); waiting != 0 {
+	if g.house != 0 {
+		p.nextByHouseRules(g, a, before)
+	} else if waiting := p.holding &^ p.passed &^ (1 << p.owner); waiting != 0 {
 		p.turn = firstFrom(waiting, p.turn+1)
 	} else {
-		p.turn, p.top, p.passed = firstFrom(p.holding, p.owner), Pass, 0
+		p.endTrick()
 	}
 }
+
+func (p *public) endTrick() { p.turn, p.top, p.passed = firstFrom(p.holding, p.owner), Pass, 0 }
 
 func (p *public) finish(seat int) {
 	p.holding &^= 1 << seat
@@ -119,6 +126,9 @@ func firstFrom(seats uint32, start int) int {
 
 // legal appends the actions of a mover with this hand.
 func (p *public) legal(dst []env.Action, g *game, hand *cards.Counts) []env.Action {
+	if g.house != 0 {
+		return p.legalByHouseRules(dst, g, hand)
+	}
 	count, ranks := 1, hand.AtLeast(1)
 	if p.trading(g) {
 		return appendSets(dst, ranks, 0)
@@ -154,8 +164,11 @@ func (p *public) allows(g *game, hand *cards.Counts, a env.Action) bool {
 		return p.top != Pass
 	}
 	rank, count := Cards(a)
-	return a > p.top && (count == 0) == p.trading(g) && int(hand[rank]) >= max(count, 1)
+	if (count == 0) != p.trading(g) || int(hand[rank]) < max(count, 1) {
+		return false
+	}
+	if g.house != 0 {
+		return p.top == Pass || p.beats(g, a, p.top)
+	}
+	return a > p.top
 }
-
-func lowest(ranks uint16) cards.Rank  { return cards.Rank(bits.TrailingZeros16(ranks)) }
-func highest(ranks uint16) cards.Rank { return cards.Rank(bits.Len16(ranks) - 1) }

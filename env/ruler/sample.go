@@ -28,7 +28,7 @@ func (v *View) Sample(rng *env.Rand) (env.Env, []env.Action) {
 	for range tries {
 		deal, weight := v.sampleHands(rng), 1.0
 		for _, t := range trades {
-			weight *= t.plausibility(&deal, p.givenIn(g, t))
+			weight *= t.plausibility(g.order, &deal, p.givenIn(g, t))
 		}
 		total += weight
 		if rng.Float64()*total <= weight {
@@ -39,7 +39,7 @@ func (v *View) Sample(rng *env.Rand) (env.Env, []env.Action) {
 	s := state{public: *p, chance: env.Seeded(rng.Uint64())}
 	s.private[v.player] = *v.own
 	for _, t := range trades {
-		tribute, gifts := t.explain(&chosen, p.givenIn(g, t), rng)
+		tribute, gifts := t.explain(g.order, &chosen, p.givenIn(g, t), rng)
 		*s.at(t.high), *s.at(t.low) = private{gave: gifts, got: tribute}, private{gave: tribute, got: gifts}
 	}
 	if partner := g.partner(v.seat()); partner != v.seat() {
@@ -79,12 +79,12 @@ func (v *View) othersTrades() (trades []trade) {
 	return trades
 }
 
-// ceiling returns the highest rank that the player's partner can have kept from the deal.
-func (v *View) ceiling() cards.Rank {
-	if tribute := v.own.got.AtLeast(1); tribute != 0 && v.seat() < v.game.partner(v.seat()) {
-		return lowest(tribute)
+// ceiling returns the strength of the best card that the player's partner can have kept from the deal.
+func (v *View) ceiling() int {
+	if order := v.game.order; v.own.got.Len() > 0 && v.seat() < v.game.partner(v.seat()) {
+		return order.Strength(order.weakest(&v.own.got))
 	}
-	return cards.Ace
+	return cards.Ranks - 1
 }
 
 // sampleHands shares out the unseen cards. Each hand includes what its seat has played.
@@ -92,12 +92,12 @@ func (v *View) sampleHands(rng *env.Rand) (deal hands) {
 	me, partner := v.seat(), v.game.partner(v.seat())
 	v.withPartner(&deal[partner])
 	var buffer [maxCopies * cards.Ranks]cards.Rank
-	pool, eligible, ceiling := buffer[:0], 0, v.ceiling()
-	for rank, n := range v.Unseen().Minus(deal[partner]) {
+	pool, eligible, ceiling, order := buffer[:0], 0, v.ceiling(), v.game.order
+	for strength, n := range order.Sort(v.Unseen().Minus(deal[partner])) {
 		for range n {
-			pool = append(pool, cards.Rank(rank))
+			pool = append(pool, order.Rank(strength))
 		}
-		if cards.Rank(rank) == ceiling {
+		if strength == ceiling {
 			eligible = len(pool)
 		}
 	}
@@ -119,22 +119,20 @@ func (v *View) sampleHands(rng *env.Rand) (deal hands) {
 
 // split takes the gifts to be the low seat's lowest cards, and returns them with
 // the cards of the high seat that can then have been the tribute.
-func (t trade) split(h *hands, given int) (gifts, tributes cards.Counts) {
+func (t trade) split(order Order, h *hands, given int) (gifts, tributes cards.Counts) {
 	kept := h[t.low]
 	for range given {
-		rank := lowest(kept.AtLeast(1))
+		rank := order.weakest(&kept)
 		kept[rank]--
 		gifts[rank]++
 	}
-	tributes = h[t.high]
-	clear(tributes[:highest(kept.AtLeast(1))])
-	return gifts, tributes
+	return gifts, order.between(h[t.high], order.Strength(order.strongest(&kept)), cards.Ranks-1)
 }
 
 // plausibility counts the ways in which the high seat can hold the tribute.
-func (t trade) plausibility(h *hands, given int) float64 {
+func (t trade) plausibility(order Order, h *hands, given int) float64 {
 	const handedBack = 0.01
-	_, tributes := t.split(h, given)
+	_, tributes := t.split(order, h, given)
 	ways := 1.0
 	for i := range t.cards {
 		ways *= float64(tributes.Len()-i) / float64(i+1)
@@ -144,18 +142,18 @@ func (t trade) plausibility(h *hands, given int) float64 {
 
 // explain invents the cards of a trade that led to these hands. While the trade
 // is open no card has been played, so it swaps cards until the tribute fits.
-func (t trade) explain(h *hands, given int, rng *env.Rand) (tribute, gifts cards.Counts) {
-	gifts, tributes := t.split(h, given)
+func (t trade) explain(order Order, h *hands, given int, rng *env.Rand) (tribute, gifts cards.Counts) {
+	gifts, tributes := t.split(order, h, given)
 	for given < t.cards && tributes.Len() < t.cards {
-		up, down := highest(h[t.low].AtLeast(1)), lowest(h[t.high].AtLeast(1))
+		up, down := order.strongest(&h[t.low]), order.weakest(&h[t.high])
 		h[t.low][up]--
 		h[t.high][up]++
 		h[t.high][down]--
 		h[t.low][down]++
-		gifts, tributes = t.split(h, given)
+		gifts, tributes = t.split(order, h, given)
 	}
 	if tributes.Len() < t.cards {
-		best := h[t.low].List()
+		best := order.List(h[t.low])
 		for _, rank := range best[len(best)-t.cards:] {
 			tribute[rank]++
 		}

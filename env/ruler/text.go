@@ -6,27 +6,28 @@ import (
 	"strings"
 
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/cards"
 )
 
 // String shows the table as its player sees it.
 func (v *View) String() string {
 	text := v.public.text(v.game, func(player int) string {
 		if player == v.player {
-			return v.own.hand.String()
+			return v.game.show(v.own.hand)
 		}
 		return fmt.Sprintf("[%d left]", v.CardsLeft(player))
 	})
 	if v.own.gave.Len() > 0 {
-		text += fmt.Sprintf("\nYou gave %v.", v.own.gave)
+		text += fmt.Sprintf("\nYou gave %s.", v.game.show(v.own.gave))
 	}
 	if v.own.got.Len() > 0 {
-		text += fmt.Sprintf("\nYou got %v.", v.own.got)
+		text += fmt.Sprintf("\nYou got %s.", v.game.show(v.own.got))
 	}
 	return text
 }
 
 func (e *environment) String() string {
-	return e.text(e.game, func(player int) string { return e.private[player].hand.String() })
+	return e.text(e.game, func(player int) string { return e.game.show(e.private[player].hand) })
 }
 
 // text lists the seats, with each player's cards as hand words them.
@@ -43,11 +44,22 @@ func (p *public) text(g *game, hand func(player int) string) string {
 			line += "finished as " + title
 		} else if line += hand(int(player)); p.passed>>seat&1 == 1 {
 			line += "  (passed)"
+		} else if int(player) == p.effect.Skipped {
+			line += "  (skipped)"
 		}
 		lines = append(lines, line)
 	}
+	if p.effect.Cleared {
+		lines = append(lines, "The strongest rank cleared the last trick.")
+	}
+	if p.order.reversed {
+		lines = append(lines, fmt.Sprintf("The order is reversed: %v is the strongest rank.", p.order.strongest(&g.all)))
+	}
 	return strings.Join(lines, "\n")
 }
+
+// show lists cards in the plain order.
+func (g *game) show(hand cards.Counts) string { return strings.Join(g.order.names(hand), " ") }
 
 func (p *public) situation(g *game) string {
 	switch {
@@ -58,5 +70,9 @@ func (p *public) situation(g *game) string {
 	case p.top == Pass:
 		return fmt.Sprintf("player %d leads", p.mover())
 	}
-	return fmt.Sprintf("player %d must beat player %d's %s or pass", p.mover(), p.playerAt[p.owner], g.ActionName(p.top))
+	verb := "beat"
+	if g.house.Has(EqualSkips) {
+		verb = "equal or beat"
+	}
+	return fmt.Sprintf("player %d must %s player %d's %s or pass", p.mover(), verb, p.playerAt[p.owner], g.ActionName(p.top))
 }

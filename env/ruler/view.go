@@ -87,7 +87,7 @@ func (v *View) unseen(dst *cards.Counts) {
 // CardsLeft returns the size of a player's hand.
 func (v *View) CardsLeft(player int) int { return int(v.public.seats[v.public.seatOf[player]].left) }
 
-// Passed reports whether a player has passed in this trick.
+// Passed reports whether a pass has put a player out of this trick.
 func (v *View) Passed(player int) bool { return v.public.passed>>v.public.seatOf[player]&1 == 1 }
 
 // Seat returns where a player sits, counting clockwise from 0 on the dealer's left.
@@ -110,7 +110,7 @@ func (v *View) Points(place int) float64 {
 	return points
 }
 
-// Greedy leads all of its lowest rank, follows with its weakest play, and gives its lowest card.
+// Greedy leads all of its weakest rank, follows with its weakest play, and gives its weakest card.
 func (v *View) Greedy() env.Action {
 	legal := v.Legal()
 	switch {

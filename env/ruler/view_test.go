@@ -38,10 +38,17 @@ func decode(t testing.TB, view env.View) (v tradeView) {
 }
 
 func TestSampledDealsRespectTheTrades(t *testing.T) {
-	rank := func(name string) int { return slices.Index(rankNames, name) }
 	rng, samples, trueDeals := env.NewRand(1), 0, 0
-	for _, players := range []int{3, 4, 5} {
-		game := makeGame(t, env.Options{"players": players, "rounds": 4})
+	for players, variants := range [][]string{3: nil, 4: {"twos-high", "revolution"}, 5: nil, 6: {"president"}} {
+		if players < 3 {
+			continue
+		}
+		game := makeGame(t, env.Options{"players": players, "rounds": 4, "variants": variants})
+		order := rankNames
+		if variants != nil {
+			order = append(slices.Clone(order[1:]), "2")
+		}
+		rank := func(name string) int { return slices.Index(order, name) }
 		eachPosition(t, game, 1, func(e env.Env) {
 			view := e.View(rng.IntN(players))
 			start, moves := view.Sample(&rng)
