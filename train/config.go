@@ -43,7 +43,7 @@ type Config struct {
 	Tables            int     `json:"tables" min:"1" max:"65536" help:"games played at once"`
 	Rollout           int     `json:"rollout" min:"1" max:"1073741824" help:"decisions played for each update"`
 	Minibatch         int     `json:"minibatch" min:"1" max:"16777216" help:"decisions in each step of descent"`
-	Epochs            int     `json:"epochs" min:"1" max:"100" help:"passes over each rollout"`
+	Epochs            int     `json:"epochs" algo:"ppo,dmc" min:"1" max:"100" help:"passes over each rollout"`
 	LearningRate      float64 `json:"learning_rate" min:"0" max:"3.4e38" help:"at the start of the schedule"`
 	FinalLearningRate float64 `json:"final_learning_rate" min:"0" max:"3.4e38" help:"at the end of the schedule"`
 	MaxGradNorm       float64 `json:"max_grad_norm" min:"1e-12" max:"1e15" help:"clip each gradient to this length"`
@@ -59,7 +59,7 @@ type Config struct {
 	Entropy      float64 `json:"entropy" algo:"ppo" min:"0" max:"100" help:"entropy bonus at the start of the schedule"`
 	FinalEntropy float64 `json:"final_entropy" algo:"ppo" min:"0" max:"100" help:"entropy bonus at the end of the schedule"`
 	ValueWeight  float64 `json:"value_weight" algo:"ppo" min:"0" max:"100" help:"weight of the value's squared error"`
-	Explore      float64 `json:"explore" algo:"dmc" min:"0" max:"1" help:"share of moves made at random"`
+	Explore      float64 `json:"explore" algo:"dmc,dqn,nfsp" min:"0" max:"1" help:"share of moves made at random"`
 
 	EvalGames       int      `json:"eval_games" min:"0" max:"1e15" resume:"free" help:"games against each baseline at the end; 0 turns all evaluation off"`
 	CheckpointEvery Duration `json:"checkpoint_every" min:"0" max:"1e15" resume:"free" help:"the most work that a crash can cost"`

@@ -17,6 +17,8 @@ import (
 	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/train/algo"
 	"github.com/rlcard/rlcard/train/algo/dmc"
+	"github.com/rlcard/rlcard/train/algo/dqn"
+	"github.com/rlcard/rlcard/train/algo/nfsp"
 	"github.com/rlcard/rlcard/train/algo/ppo"
 	"github.com/rlcard/rlcard/train/eval"
 )
@@ -24,6 +26,8 @@ import (
 func init() {
 	algo.Register("ppo", ppo.New)
 	algo.Register("dmc", dmc.New)
+	algo.Register("dqn", dqn.New)
+	algo.Register("nfsp", nfsp.New)
 }
 
 // Algorithms lists the learners that Config.Algo can name. Package algo adds more.

@@ -30,6 +30,12 @@ func (t *trainer) Progress() float64           { return t.progress }
 func (t *trainer) Rand() *env.Rand             { return &t.rng }
 func (t *trainer) Rollouts() []*rollout.Buffer { return t.rollouts }
 
+func (t *trainer) Transitions() []rollout.Transition {
+	parts := make([][]rollout.Transition, len(t.rollouts))
+	t.pool.each(len(parts), func(worker int) { parts[worker] = t.rollouts[worker].Transitions() })
+	return slices.Concat(parts...)
+}
+
 func (t *trainer) Network(name string) *nn.Network {
 	for _, n := range t.networks {
 		if n.name == name {

@@ -58,6 +58,8 @@ type Trainer interface {
 	Rand() *env.Rand
 	// Rollouts has each worker's part of the latest rollout. The next overwrites it.
 	Rollouts() []*rollout.Buffer
+	// Transitions returns a copy of the latest rollout's decisions, for a learner that keeps them.
+	Transitions() []rollout.Transition
 
 	// Fit trains the model on the rollout: after prepare has set the targets of
 	// each part, it makes the run's epochs of minibatches.
