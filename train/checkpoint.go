@@ -32,13 +32,16 @@ type checkpoint struct {
 // progress is a run's state between two updates, apart from the learner's. Random
 // sources are absent: each is derived afresh from the seed and the update.
 type progress struct {
-	Updates int
-	Done    effort
+	Updates    int
+	Done       effort
+	CPUSeconds float64
 
 	Budget        budget
 	Schedule      budget
 	ScheduleStart effort
 	LastScored    effort
+	Curve         curveState
+	Digests       map[string]string // of the agents that the config names
 
 	Optimizer    models.Optimizer // the model's
 	Tables       []tableState
@@ -57,7 +60,7 @@ const (
 	maxCheckpointBytes = 1 << 30
 )
 
-// save writes the checkpoint, and then the model, which a resume can write again from it.
+// save writes the checkpoint, and then the models, which a resume can write again from it.
 func (r *run) save() (err error) {
 	if r.folder == nil {
 		return nil
@@ -82,7 +85,20 @@ func (r *run) save() (err error) {
 	if err := c.write(r.folder.path(checkpointFile)); err != nil {
 		return err
 	}
-	return r.folder.writeModel(agents.ModelFile, r.network)
+	return r.writeModels()
+}
+
+// writeModels writes the latest model and the best. Windows cannot while another
+// program has one open, which matters only when no later checkpoint will try again.
+func (r *run) writeModels() error {
+	err := r.folder.writeModel(agents.ModelFile, r.network)
+	if err == nil && r.folder != nil && r.Curve.BestModel != nil {
+		err = store.WriteFile(r.folder.path(bestFile), r.Curve.BestModel)
+	}
+	if errors.Is(err, store.ErrInUse) && !r.finished() {
+		return nil
+	}
+	return err
 }
 
 // restore takes up the run's checkpoint. A run that died before its first starts over.
@@ -115,7 +131,7 @@ func (r *run) restore() error {
 			return fmt.Errorf("the checkpoint does not hold the state of %s: %w", r.config.Algo, err)
 		}
 	}
-	return r.rebudget()
+	return errors.Join(r.rebudget(), r.setUpCurve())
 }
 
 // matchesConfig reports whether the settings that a checkpoint also holds are the config's.
@@ -123,8 +139,8 @@ func (r *run) matchesConfig() bool {
 	c, label, optimizer := r.config, r.network.Label, r.Optimizer
 	optimizer.Steps, optimizer.Layers = 0, nil
 	learner, _ := registry.Split(c.Algo)
-	return len(r.Tables) == c.Tables && slices.Equal(r.network.Shape().Hidden, c.Hidden) && agents.Fit(r.network, r.game) == nil &&
-		label.Algo == learner && label.Encoder == r.encoder.Encoding().Name && reflect.DeepEqual(optimizer, c.optimizer())
+	return len(r.Tables) == c.Tables && slices.Equal(r.network.Shape().Hidden, c.Hidden) && agents.Fit(r.network, r.tasks[0].game) == nil &&
+		label.Algo == learner && label.Encoder == r.tasks[0].encoder.Encoding().Name && reflect.DeepEqual(optimizer, c.optimizer())
 }
 
 func (c *checkpoint) write(path string) error {

@@ -55,8 +55,9 @@ func newCollector(r *run, worker, first, end int) (*collector, error) {
 		c.arena.Add(c.learner(policy))
 	}
 	for i, state := range r.Tables[first:end] {
-		players := r.game.Spec().Players
-		t := arena.NewTable(first+i, withReward(r.game.New(), r.reward, players), players)
+		task := &r.tasks[r.taskAt(first+i)]
+		players := task.game.Spec().Players
+		t := arena.NewTable(first+i, withReward(task.game.New(), task.reward, players), players)
 		c.tables, c.pending = append(c.tables, t), append(c.pending, make([]pendingTransition, players))
 		t.Dealt = state.Game
 		c.deal(t)
@@ -70,11 +71,17 @@ func newCollector(r *run, worker, first, end int) (*collector, error) {
 	return c, nil
 }
 
+// taskAt returns the index of a table's task. The tables take those of a mix in turn.
+func (r *run) taskAt(table int) int { return table % len(r.tasks) }
+
 // saveTables writes the state of the collector's tables to the run's.
 func (c *collector) saveTables() {
 	for _, t := range c.tables {
 		state := &c.run.Tables[t.ID]
-		*state = tableState{t.Dealt - 1, append(state.Seats[:0], t.Seats...), append(state.Moves[:0], t.Moves...)}
+		if state.Game != t.Dealt-1 {
+			state.Game, state.Moves = t.Dealt-1, state.Moves[:0]
+		}
+		state.Seats, state.Moves = append(state.Seats[:0], t.Seats...), append(state.Moves, t.Moves[len(state.Moves):]...)
 	}
 }
 
@@ -87,7 +94,7 @@ func (c *collector) stream(name string) uint64 {
 func (c *collector) deal(t *arena.Table) {
 	rng := env.NewRand(env.Nth(env.Nth(c.stream("seats"), t.ID), t.Dealt))
 	t.DealNext(c.stream("deals"))
-	c.run.opponents.seat(t.Seats, &rng)
+	c.run.opponents.seat(t.Seats, c.run.taskAt(t.ID), &rng)
 	for player, seat := range t.Seats {
 		draw := rng.Float64()
 		for i, policy := range c.run.policies[1:] {
@@ -111,8 +118,8 @@ func (q quota) met(decisions, moves int) bool {
 	return decisions >= q.decisions || moves >= q.moves || late
 }
 
-// collect refills the buffer with a rollout.
-func (c *collector) collect(ctx context.Context, q quota) error {
+// collect refills the buffer with a rollout. After an error, it holds what was played until then.
+func (c *collector) collect(ctx context.Context, q quota) (err error) {
 	c.Positions.Reset()
 	c.Samples, c.Rows, c.closed, c.moves = c.Samples[:0], c.Rows[:0], 0, 0
 	for i, t := range c.tables {
@@ -121,11 +128,9 @@ func (c *collector) collect(ctx context.Context, q quota) error {
 			c.pending[i][player].row = rollout.CutOff
 		}
 	}
-	for !q.met(c.closed, c.moves) {
-		moves, err := c.arena.Tick(ctx, c.tables)
-		if err != nil {
-			return err
-		}
+	for err == nil && !q.met(c.closed, c.moves) {
+		var moves int
+		moves, err = c.arena.Tick(ctx, c.tables)
 		c.moves += moves
 		for _, t := range c.tables {
 			if t.Over() {
@@ -141,7 +146,7 @@ func (c *collector) collect(ctx context.Context, q quota) error {
 			c.Rows = append(c.Rows, row)
 		}
 	}
-	return nil
+	return err
 }
 
 // learner returns the player that follows one of the learner's policies. It encodes each
@@ -150,10 +155,10 @@ func (c *collector) learner(index int) arena.Player {
 	return arena.Player{Decide: func(_ context.Context, dst []env.Action, tables []*arena.Table) error {
 		c.batch.Reset()
 		for _, t := range tables {
-			view := t.Env.View(t.Env.Player())
+			view, encoder := t.Env.View(t.Env.Player()), c.run.tasks[c.run.taskAt(t.ID)].encoder
 			observation, features := nn.AddRow(c.batch, view.Legal())
-			c.run.encoder.Observe(observation, view)
-			c.run.encoder.Features(features, view)
+			encoder.Observe(observation, view)
+			encoder.Features(features, view)
 		}
 		policy := c.run.policies[index]
 		scores, values := c.run.trainer.workspace(policy.Network, c.worker).evaluator.Run(c.batch)

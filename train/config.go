@@ -31,8 +31,11 @@ type Config struct {
 	Time          Duration `json:"time" min:"0" max:"1e15" resume:"free" help:"stop after this long, such as 90s"`
 	ScheduleSteps int      `json:"schedule_steps" min:"0" max:"1e15" resume:"free" help:"decisions over which the learning rate and entropy bonus fall (default the budget)"`
 
+	// Mix lists tables to train at in turn, in place of Table alone. Each says how it differs from Table.
+	Mix string `json:"mix,omitempty" help:"train one network at several tables: numbers of players, as in 3,4,6, or options, as in \"4,players=5 decks=2 variants=a+b\""`
+
 	Hidden []int  `json:"hidden" help:"width of each hidden layer"`
-	Init   string `json:"init" help:"start from this model, run or pretrained, and take its layers"`
+	Init   string `json:"init" help:"start from this model, run or pretrained, with its layers, and by default a gentler learning rate and entropy bonus"`
 
 	Encoder string `json:"encoder,omitempty" help:"what the network reads of a view (default the game's own encoding)"`
 	Reward  string `json:"reward,omitempty" help:"what training pays for each step (default the game's points); scores never use it"`
@@ -61,7 +64,12 @@ type Config struct {
 	ValueWeight  float64 `json:"value_weight" algo:"ppo" min:"0" max:"100" help:"weight of the value's squared error"`
 	Explore      float64 `json:"explore" algo:"dmc,dqn,nfsp" min:"0" max:"1" help:"share of moves made at random"`
 
-	EvalGames       int      `json:"eval_games" min:"0" max:"1e15" resume:"free" help:"games against each baseline at the end; 0 turns all evaluation off"`
+	EvalGames   int      `json:"eval_games" min:"0" max:"1e15" resume:"free" help:"games against each baseline at the end; 0 turns all evaluation off"`
+	EvalAgainst string   `json:"eval_against,omitempty" help:"the opponent of the learning curve (default greedy)"`
+	EvalEvery   int      `json:"eval_every,omitempty" min:"0" max:"1e15" resume:"free" help:"decisions between the curve's points (default a twentieth of the run)"`
+	StopAt      *float64 `json:"stop_at,omitempty" min:"-1" max:"1" resume:"free" help:"stop once the low end of the curve's interval reaches this score"`
+	Patience    int      `json:"patience,omitempty" min:"0" max:"1e15" resume:"free" help:"stop after this many points of the curve with no new best score"`
+
 	CheckpointEvery Duration `json:"checkpoint_every" min:"0" max:"1e15" resume:"free" help:"the most work that a crash can cost"`
 	SnapshotEvery   int      `json:"snapshot_every" min:"0" max:"1e15" help:"decisions between kept snapshots (default a tenth of the run)"`
 }
@@ -76,6 +84,13 @@ func Defaults() Config {
 		Lambda: 0.92, Clip: 0.2, Entropy: 0.05, FinalEntropy: 0.01, ValueWeight: 2, Explore: 0.05,
 		EvalGames: 10_000, CheckpointEvery: Duration(10 * time.Second),
 	}
+}
+
+// FineTuning returns the defaults for a run that starts from a trained model, which those of Defaults would first make worse.
+func FineTuning(model string) Config {
+	c := Defaults()
+	c.Init, c.LearningRate, c.Entropy, c.FinalEntropy = model, 5e-4, 0.005, 0.005
+	return c
 }
 
 // Duration is a time.Duration that JSON holds as text, such as "90s".

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/fields"
 	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/train/algo"
@@ -22,37 +21,24 @@ func (c *Config) Check() error {
 	return err
 }
 
-// task is a table as the learner meets it.
-type task struct {
-	game    env.Game
-	encoder env.Encoder
-	reward  env.Reward
-}
-
-// parts checks the settings, and sets up the task and the learner that they name.
-func (c *Config) parts() (task, algo.Algorithm, error) {
-	t, taskErr := c.task()
-	learner, algoErr := algo.New(c.Algo, algo.Settings{
-		Minibatch: c.Minibatch, Epochs: c.Epochs, Lambda: c.Lambda, Clip: c.Clip,
-		Entropy: c.Entropy, FinalEntropy: c.FinalEntropy, ValueWeight: c.ValueWeight, Explore: c.Explore,
-	})
-	if err := cmp.Or(fields.Check(c), taskErr, algoErr); err != nil {
-		return t, nil, fmt.Errorf("%w: %w", ErrBadConfig, err)
+// parts checks the settings, and sets up the tasks and the learner that they name.
+func (c *Config) parts() (tasks []task, learner algo.Algorithm, err error) {
+	if err = fields.Check(c); err == nil {
+		tasks, err = c.tasks()
 	}
-	return t, learner, nil
-}
-
-func (c *Config) task() (t task, err error) {
-	if t.game, err = env.Make(c.Game, c.Options); err != nil {
-		return t, err
+	if err == nil {
+		err = c.checkLimits(c.shape(tasks[0].encoder))
 	}
-	if t.encoder, err = env.MakeEncoder(c.Encoder, t.game); err != nil {
-		return t, err
+	if err == nil {
+		learner, err = algo.New(c.Algo, algo.Settings{
+			Minibatch: c.Minibatch, Epochs: c.Epochs, Lambda: c.Lambda, Clip: c.Clip,
+			Entropy: c.Entropy, FinalEntropy: c.FinalEntropy, ValueWeight: c.ValueWeight, Explore: c.Explore,
+		})
 	}
-	if t.reward, err = env.MakeReward(c.Reward, t.game); err != nil {
-		return t, err
+	if err != nil {
+		return nil, nil, fmt.Errorf("%w: %w", ErrBadConfig, err)
 	}
-	return t, c.checkLimits(c.shape(t.encoder))
+	return tasks, learner, nil
 }
 
 func (c *Config) checkLimits(shape nn.Shape) error {
@@ -62,6 +48,8 @@ func (c *Config) checkLimits(shape nn.Shape) error {
 		return fmt.Errorf("rollout must be from 1 to %d at this table, not %d", most, c.Rollout)
 	case c.Steps == 0 && c.Time == 0:
 		return errors.New("a run needs steps or time above 0")
+	case c.EvalGames == 0 && (c.StopAt != nil || c.Patience > 0):
+		return errors.New("stop-at and patience follow the learning curve, so they need eval-games above 0")
 	case !slices.Contains([]string{"", "avx512", "avx2", "portable"}, strings.ToLower(c.Kernel)): // another CPU's may be among them
 		return fmt.Errorf("kernel must be avx512, avx2 or portable, not %.40q", c.Kernel)
 	}

@@ -67,6 +67,9 @@ func parseConfig(data []byte) (Config, error) {
 	if _ = config.set("format", values["format"]); config.Format > runFormat {
 		return config, store.CheckFormat("the run", config.Format, runFormat)
 	}
+	if _ = config.set("init", values["init"]); config.Init != "" {
+		config = FineTuning(config.Init)
+	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if err := config.set(name, values[name]); err != nil {
 			return config, fmt.Errorf("line %d: %w", line(bytes.Index(data, []byte(strconv.Quote(name)))), err)

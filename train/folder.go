@@ -21,6 +21,8 @@ const (
 	configFile      = "config.json"
 	metricsFile     = "metrics.jsonl"
 	checkpointFile  = "checkpoint"
+	bestFile        = "best.safetensors"
+	summaryFile     = "evaluation.json"
 	snapshotDir     = "snapshots"
 	snapshotPattern = snapshotDir + "/[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9].safetensors"
 )
@@ -66,22 +68,27 @@ func createFolder(dir string) (*folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range []string{configFile, metricsFile, checkpointFile, snapshotDir, agents.ModelFile} {
+	for _, name := range []string{configFile, metricsFile, checkpointFile, snapshotDir, agents.ModelFile, bestFile, summaryFile} {
 		if _, err := os.Lstat(f.path(name)); err == nil {
 			f.close()
-			return nil, fmt.Errorf("%s already holds a run's %s: continue it with --resume, or choose another folder", dir, name)
+			return nil, fmt.Errorf("%s already holds a run's %s: go on with it by --continue or --resume, or choose another folder", dir, name)
 		}
 	}
 	return f, nil
 }
 
 // open writes the config, and drops whatever a killed process wrote after its last checkpoint.
-func (f *folder) open(config Config, saved *progress) (err error) {
+func (f *folder) open(config Config, saved *progress, finished bool) (err error) {
 	if f == nil {
 		return nil
 	}
 	if err := store.WriteJSON(f.path(configFile), config, "  "); err != nil {
 		return err
+	}
+	if !finished && store.Exists(f.path(summaryFile)) { // it will be out of date
+		if err := os.Remove(f.path(summaryFile)); err != nil {
+			return err
+		}
 	}
 	if f.metrics, err = os.OpenFile(f.path(metricsFile), os.O_WRONLY|os.O_CREATE, 0o666); err != nil {
 		return err
@@ -98,7 +105,7 @@ func (f *folder) tidy(decisions int) (err error) {
 	dir := os.DirFS(f.dir)
 	stale, _ := fs.Glob(dir, snapshotPattern)
 	stale = slices.DeleteFunc(stale, func(name string) bool { return filepath.FromSlash(name) <= snapshotName(decisions) })
-	for _, name := range []string{configFile, checkpointFile, agents.ModelFile, snapshotPattern} { // the folder may hold other people's too
+	for _, name := range []string{configFile, checkpointFile, agents.ModelFile, bestFile, summaryFile, snapshotPattern} { // the folder may hold other people's too
 		drafts, _ := fs.Glob(dir, path.Join(path.Dir(name), store.DraftPrefix+path.Base(name)+"*"))
 		stale = append(stale, drafts...)
 	}

@@ -21,6 +21,9 @@ func diverged(cause error) error {
 // step learns from one minibatch. Each worker finds the gradient of its own rows,
 // those are added in a fixed order, and the optimiser follows their mean.
 func (t *trainer) step(n *network, loss algo.Loss, rowsOf func(worker int) (*rollout.Buffer, []int)) error {
+	if err := t.interrupted(); err != nil {
+		return err
+	}
 	err := t.pool.do(func(worker int) error {
 		b, rows := rowsOf(worker)
 		return n.workspaces[worker].differentiate(n, b, rows, loss)

@@ -20,7 +20,9 @@ type Metrics struct {
 	Decisions int     `json:"decisions"` // so far, like Moves and Seconds
 	Moves     int     `json:"moves"`
 	Seconds   float64 `json:"seconds"`
-	Progress  float64 `json:"progress"` // through the budget, from 0 to 1
+	// CPUSeconds is the training's own, over all its workers and without the scoring. Older runs have none.
+	CPUSeconds float64 `json:"cpu_seconds"`
+	Progress   float64 `json:"progress"` // through the budget, from 0 to 1
 
 	// The rest describe this update alone. The losses are means over its samples.
 	DecisionsPerSecond float64 `json:"decisions_per_second"`
@@ -32,8 +34,10 @@ type Metrics struct {
 	ClipFraction       float64 `json:"clip_fraction"`
 	GradientNorm       float64 `json:"gradient_norm"`
 
-	// Score is against greedy, on deals kept for this purpose. Only some updates have one.
+	// Score is against Config.EvalAgainst, on deals kept for this purpose. Only some updates have one.
 	Score *eval.Interval `json:"score,omitempty"`
+	// Scores has the score at each of Config.MixTables, if there is a mix. Score is then their mean.
+	Scores []eval.Interval `json:"scores,omitempty"`
 }
 
 // ReadMetrics reads a run's whole log, as ScanMetrics does.

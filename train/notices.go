@@ -13,8 +13,17 @@ func (r *run) noticeFewDecisions() {
 	case capped:
 		r.notice("this table offers few decisions: the run stopped at its cap of %d moves a step, after %d decisions in %d moves",
 			movesPerStep, done.Decisions, done.Moves)
+	case done.Decisions == 0 && done.Moves <= c.Tables*movesPerStep && r.earlyStop() == "":
+		r.notice("the time ran out before any decision's outcome was known: give the run more, or play fewer than %d --tables at once", c.Tables)
 	case done.Moves > max(done.Decisions, c.Tables)*movesPerStep:
 		r.notice("this table offers few decisions: the run met %d in %d moves", done.Decisions, done.Moves)
+	}
+}
+
+func (r *run) noticeSlowScoring() {
+	if !r.curve.slow {
+		r.curve.slow = true
+		r.notice("scoring against %s would take over a tenth of the time, so the learning curve has fewer games or points", r.config.Against())
 	}
 }
 

@@ -34,6 +34,18 @@ func TestARunSaysWhatIsUnusual(t *testing.T) {
 	must(train.Run(t.Context(), t.TempDir(), c, wantNotice(t, "needs more steps")))
 }
 
+func TestAResumeSaysWhenAnOpponentHasBeenReplaced(t *testing.T) {
+	t.Parallel()
+	c, opponent, dir := tiny(), t.TempDir(), t.TempDir()
+	must(train.Run(t.Context(), opponent, c, train.Options{}))
+	c.Opponents = []string{opponent, "past", "greedy"}
+	stopAt(t, dir, c, 2)
+	must(resume(t, dir, nil, train.Options{Catalog: agents.Options{Notice: func(line string) { t.Error(line) }}}))
+
+	must(resume(t, opponent, func(c *train.Config) { c.Steps = 3500 }, train.Options{}))
+	must(resume(t, dir, nil, wantNotice(t, opponent+" has changed")))
+}
+
 func TestASlowFirstUpdateIsExplained(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c, options := tiny(), wantNotice(t, "a rollout below 250")

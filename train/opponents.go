@@ -20,12 +20,11 @@ const (
 
 // opponents is who may sit at the learner's tables.
 type opponents struct {
-	all   []agents.Agent // seat numbers less 1: the past selves, then the named agents
-	owned []agents.Agent // those to close
-	draw  []int          // a seat number for each name of the config
+	all   []agents.Agent // by seat number less 1: for each task, the past selves and then the named agents
+	draw  []int          // for each name of the config, its seat number at the first task
 	share float64
 
-	past       [pastSelves]pastSelf
+	past       [][pastSelves]pastSelf // by task
 	remembered int
 }
 
@@ -36,65 +35,47 @@ func (p *pastSelf) Act(ctx context.Context, dst []env.Action, turns []agents.Tur
 	return p.agent.Act(ctx, dst, turns)
 }
 
-func newOpponents(config *Config, game env.Game, options Options) (*opponents, error) {
-	o := &opponents{share: config.OpponentShare}
-	for i := range o.past {
-		o.all = append(o.all, &o.past[i])
+// newAgent finds an agent by name. The run closes it, unless it is the caller's own.
+func (r *run) newAgent(name string, game env.Game) (agents.Agent, error) {
+	if agent := r.options.Agents[name]; agent != nil {
+		return agent, nil
 	}
-	for _, name := range config.Opponents {
-		agent := options.Agents[name]
-		switch {
-		case agent != nil:
-		case strings.EqualFold(name, "self"):
-			o.draw = append(o.draw, learnerSeat)
-			continue
-		case strings.EqualFold(name, "past"):
-			o.draw = append(o.draw, anyPast)
-			continue
-		default:
-			var err error
-			if agent, err = agents.New(name, game, options.Catalog); err != nil {
-				o.close()
+	agent, err := agents.New(name, game, r.options.Catalog)
+	if err == nil {
+		r.owned = append(r.owned, agent)
+	}
+	return agent, err
+}
+
+func (r *run) findOpponents() error {
+	o := &r.opponents
+	o.share, o.past = r.config.OpponentShare, make([][pastSelves]pastSelf, len(r.tasks))
+	for i, task := range r.tasks {
+		for j := range pastSelves {
+			o.all = append(o.all, &o.past[i][j])
+		}
+		for _, name := range r.config.Opponents {
+			seat, special := map[string]int{"self": learnerSeat, "past": anyPast}[strings.ToLower(name)]
+			if !special || r.options.Agents[name] != nil {
+				agent, err := r.newAgent(name, task.game)
 				if errors.Is(err, agents.ErrBadName) && !strings.Contains(name, ":") {
-					err = fmt.Errorf("%w; an opponent may also be past or self", err)
+					return fmt.Errorf("%w; an opponent may also be past or self", err)
+				} else if err != nil {
+					return err
 				}
-				return nil, err
+				o.all = append(o.all, agent)
+				seat = len(o.all)
 			}
-			o.owned = append(o.owned, agent)
-		}
-		o.all = append(o.all, agent)
-		o.draw = append(o.draw, len(o.all))
-	}
-	return o, nil
-}
-
-func (o *opponents) close() { _ = agents.Close(o.owned...) } // their moves are all made
-
-// remember makes a copy of a run's nth snapshot a past self, if it plays them. Call it between rollouts.
-func (o *opponents) remember(n int, snapshot *nn.Network, game env.Game) (err error) {
-	if slices.Contains(o.draw, anyPast) {
-		o.past[n%pastSelves].agent, err = agents.Neural(snapshot.Clone(), game, true)
-		o.remembered = min(n+1, pastSelves)
-	}
-	return err
-}
-
-// loadPastSelves remembers the latest snapshots of a resumed run.
-func (r *run) loadPastSelves() error {
-	for n := max(len(r.Snapshots)-pastSelves, 0); n < len(r.Snapshots) && slices.Contains(r.opponents.draw, anyPast); n++ {
-		snapshot, err := nn.Load(r.folder.path(snapshotName(r.Snapshots[n])))
-		if err != nil {
-			return err
-		}
-		if err := errors.Join(snapshot.UseKernel(r.config.Kernel), r.opponents.remember(n, snapshot, r.game)); err != nil {
-			return err
+			if i == 0 {
+				o.draw = append(o.draw, seat)
+			}
 		}
 	}
 	return nil
 }
 
-// seat chooses who plays a game.
-func (o *opponents) seat(dst []int, rng *env.Rand) {
+// seat chooses who plays a game of a task.
+func (o *opponents) seat(dst []int, task int, rng *env.Rand) {
 	clear(dst)
 	if len(o.draw) == 0 || rng.Float64() >= o.share {
 		return
@@ -103,6 +84,62 @@ func (o *opponents) seat(dst []int, rng *env.Rand) {
 		if dst[player] = o.draw[rng.IntN(len(o.draw))]; dst[player] == anyPast {
 			dst[player] = 1 + rng.IntN(max(o.remembered, 1))
 		}
+		if dst[player] != learnerSeat {
+			dst[player] += task * len(o.all) / len(o.past)
+		}
 	}
 	dst[rng.IntN(len(dst))] = learnerSeat
+}
+
+// remember makes a copy of the run's nth snapshot a past self, if it plays them. Call it between rollouts.
+func (r *run) remember(n int, snapshot *nn.Network) (err error) {
+	o := &r.opponents
+	if !slices.Contains(o.draw, anyPast) {
+		return nil
+	}
+	snapshot, o.remembered = snapshot.Clone(), min(n+1, pastSelves)
+	for i := 0; i < len(r.tasks) && err == nil; i++ {
+		o.past[i][n%pastSelves].agent, err = agents.Neural(snapshot, r.tasks[i].game, true)
+	}
+	return err
+}
+
+// loadPastSelves remembers the latest snapshots of a resumed run.
+func (r *run) loadPastSelves() error {
+	for n := max(len(r.Snapshots)-pastSelves, 0); n < len(r.Snapshots) && slices.Contains(r.opponents.draw, anyPast); n++ {
+		snapshot, err := r.loadSnapshot(n)
+		if err == nil {
+			err = r.remember(n, snapshot)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) loadSnapshot(n int) (*nn.Network, error) {
+	snapshot, err := nn.Load(r.folder.path(snapshotName(r.Snapshots[n])))
+	if err != nil {
+		return nil, err
+	}
+	return snapshot, snapshot.UseKernel(r.config.Kernel)
+}
+
+// checkDigests notes what each agent's name stands for, and gives a notice if that has changed since the checkpoint.
+func (r *run) checkDigests() {
+	before, game := r.Digests, r.tasks[0].game
+	r.Digests = map[string]string{}
+	for _, name := range append([]string{r.config.EvalAgainst}, r.config.Opponents...) {
+		if _, done := r.Digests[name]; done || r.options.Agents[name] != nil || slices.Contains([]string{"", "past", "self"}, strings.ToLower(name)) {
+			continue
+		}
+		was, known := before[name]
+		if parsed := agents.ParseName(name); !known && parsed.Model == "pretrained" { // from before runs kept digests
+			was, known = agents.Digest(parsed.WithModel("pretrained:v1"), game), true
+		}
+		if r.Digests[name] = agents.Digest(name, game); known && r.Updates > 0 && was != r.Digests[name] {
+			r.notice("%s has changed since the run last played it, so from %d decisions on it is another opponent", name, r.Done.Decisions)
+		}
+	}
 }

@@ -3,10 +3,12 @@ package train_test
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
@@ -40,6 +42,10 @@ func (legalCount) Observe(dst []float32, view env.View) { dst[0] = float32(len(v
 func (legalCount) Features([]float32, env.View)         {}
 
 func init() {
+	algo.Register("canceller", func(_ string, settings algo.Settings) (algo.Algorithm, error) {
+		inner, err := algo.New("dmc", settings)
+		return &canceller{Algorithm: inner}, err
+	})
 	algo.Register("watcher", func(string, algo.Settings) (algo.Algorithm, error) { return watching, nil })
 	env.RegisterEncoder("legal-count", func(_ string, game env.Game) (env.Encoder, error) { return legalCount{game.Spec().Actions}, nil })
 	env.RegisterReward("each-move", func(string, env.Game) (env.Reward, error) {
@@ -77,6 +83,38 @@ func TestEachSeatLearnsFromItsOwnRewardsWheneverTheyArePaid(t *testing.T) {
 		}
 		if must(train.Run(t.Context(), "", c, train.Options{})); !slices.Equal(got, want) {
 			t.Errorf("with the reward %q, the returns are\n%v, want\n%v", reward, got, want)
+		}
+	}
+}
+
+// canceller is DMC, but it cancels its run as it starts to learn from the third rollout.
+type canceller struct {
+	algo.Algorithm
+	updates int
+}
+
+var cancelRun = func() {}
+
+func (c *canceller) Learn(t algo.Trainer) error {
+	if c.updates++; c.updates == 3 {
+		cancelRun()
+	}
+	return c.Algorithm.Learn(t)
+}
+
+func TestCtrlCAbandonsLearningOnlyWhenThatLosesNoOtherWork(t *testing.T) {
+	c, whole := tiny(), t.TempDir()
+	c.Algo, cancelRun = "canceller", func() {}
+	must(train.Run(t.Context(), whole, c, train.Options{}))
+	for every, wantUpdates := range map[time.Duration]int{0: 2, time.Hour: 3} {
+		ctx, cancel := context.WithCancel(t.Context())
+		dir := t.TempDir()
+		c.CheckpointEvery, cancelRun = train.Duration(every), cancel
+		if _, err := train.Run(ctx, dir, c, train.Options{}); !errors.Is(err, context.Canceled) || len(must(train.ReadMetrics(dir))) != 1+wantUpdates {
+			t.Errorf("with a checkpoint every %v: %v, after %+v", every, err, must(train.ReadMetrics(dir)))
+		}
+		if must(resume(t, dir, nil, train.Options{})); !bytes.Equal(model(dir), model(whole)) {
+			t.Errorf("with a checkpoint every %v, Ctrl-C changed the run", every)
 		}
 	}
 }

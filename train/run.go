@@ -16,35 +16,43 @@ import (
 	"github.com/rlcard/rlcard/internal/registry"
 	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/train/algo"
-	"github.com/rlcard/rlcard/train/eval"
 	"github.com/rlcard/rlcard/train/rollout"
 )
 
 // run is a training run in memory.
 type run struct {
 	progress
-	task
+	tasks     []task
 	config    Config
 	options   Options
-	opponents *opponents
-	folder    *folder // nil if it keeps none
+	opponents opponents
+	curve     curve
+	owned     []agents.Agent // those to close
+	folder    *folder        // nil if it keeps none
 
 	network    *nn.Network
+	initial    *nn.Network // a copy of Init, unless the run was resumed
 	learner    algo.Algorithm
 	policies   []algo.Policy // of the rollout in hand
 	trainer    *trainer
 	collectors []*collector // by worker
-	clock      time.Time    // when Done.Seconds was last brought up to date
+	cpu        cpuMeter
+	clock      time.Time // when Done.Seconds was last brought up to date
 }
 
 // newRun checks the config, writes out what it leaves open, and sets up the parts that it names.
 func newRun(config Config, options Options) (_ *run, err error) {
 	r := &run{config: config, options: options}
 	c := &r.config
-	if r.task, r.learner, err = c.parts(); err != nil {
+	if r.tasks, r.learner, err = c.parts(); err != nil {
 		return nil, err
 	}
-	c.Format, c.Table, c.Algo = runFormat, r.game.Spec().Table, strings.ToLower(c.Algo)
+	game, err := env.Make(c.Game, c.Options)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrBadConfig, err)
+	}
+	name, arguments := registry.Split(c.Algo)
+	c.Format, c.Table, c.Algo = runFormat, game.Spec().Table, strings.TrimSuffix(name+":"+arguments, ":")
 	c.Workers, c.Kernel = cmp.Or(c.Workers, runtime.GOMAXPROCS(0)), strings.ToLower(c.Kernel)
 	if kernels := nn.Kernels(); !slices.Contains(kernels, c.Kernel) {
 		if c.Kernel != "" {
@@ -52,17 +60,18 @@ func newRun(config Config, options Options) (_ *run, err error) {
 		}
 		c.Kernel = kernels[0]
 	}
-	if r.opponents, err = newOpponents(c, r.game, options); err != nil {
-		return nil, err
-	}
 	workers := min(c.Workers, c.Tables)
 	r.trainer = &trainer{config: c, pool: startWorkers(workers), shufflers: make([]env.Rand, workers), minibatches: make([]rollout.Buffer, workers)}
+	if err := r.findOpponents(); err != nil {
+		r.close()
+		return nil, err
+	}
 	return r, nil
 }
 
 func (r *run) close() {
 	r.trainer.pool.Close()
-	r.opponents.close()
+	_ = agents.Close(r.owned...) // their moves are all made
 	r.folder.close()
 }
 
@@ -76,41 +85,45 @@ func (r *run) notice(format string, args ...any) {
 func (r *run) begin() (err error) {
 	c := &r.config
 	if c.Init == "" {
-		r.network, err = nn.New(c.shape(r.encoder), env.Stream(c.Seed, "weights"))
+		r.network, err = nn.New(c.shape(r.tasks[0].encoder), env.Stream(c.Seed, "weights"))
 	} else {
 		err = r.loadInit()
 	}
 	if err != nil {
 		return err
 	}
-	options, err := json.Marshal(c.Options)
+	options, err := json.Marshal(r.tasks[0].game.Spec().Table.Options)
 	learner, _ := registry.Split(c.Algo)
-	encoding := r.encoder.Encoding()
+	encoding := r.tasks[0].encoder.Encoding()
 	r.network.Label = nn.Label{Game: c.Game, Options: options, Encoder: encoding.Name, Encoding: encoding.Version, Algo: learner}
 	r.progress = progress{Budget: c.budget(), Schedule: c.schedule(), Tables: make([]tableState, c.Tables), Optimizer: c.optimizer()}
 	r.trainer.add(algo.Model, r.network, &r.Optimizer)
-	return err
+	return cmp.Or(err, r.setUpCurve())
 }
 
 // loadInit takes the network, with its layers and its encoder, from the model to start from.
 func (r *run) loadInit() (err error) {
-	c := &r.config
-	if r.network, err = agents.Model(c.Init, r.game); err != nil {
+	c, game := &r.config, r.tasks[0].game
+	if r.network, err = agents.Model(c.Init, game); err != nil {
 		return err
 	}
-	if trained, ok := agents.TableOf(c.Init); ok && trained.String() != c.Table.String() {
-		r.notice("%s was trained for %v, and goes on at %v", c.Init, trained, c.Table)
+	if trained, ok := agents.TableOf(c.Init); ok && trained.String() != game.Spec().Table.String() {
+		r.notice("%s was trained for %v, and goes on at %v", c.Init, trained, game.Spec().Table)
 	}
-	encoder := r.network.Label.Encoder
-	if c.Encoder != "" && r.encoder.Encoding().Name != encoder {
-		return fmt.Errorf("%w: the run starts from %s, which has another encoder: drop --encoder", ErrBadConfig, c.Init)
+	if encoder := r.network.Label.Encoder; encoder != r.tasks[0].encoder.Encoding().Name {
+		if c.Encoder != "" {
+			return fmt.Errorf("%w: the run starts from %s, which has another encoder: drop --encoder", ErrBadConfig, c.Init)
+		}
+		c.Encoder = cmp.Or(encoder, "v1")
 	}
-	c.Hidden, c.Encoder = r.network.Shape().Hidden, cmp.Or(c.Encoder, encoder)
-	r.task, _, err = c.parts()
-	return err
+	c.Hidden, r.initial = r.network.Shape().Hidden, r.network.Clone()
+	if r.tasks, _, err = c.parts(); err != nil {
+		return fmt.Errorf("starting from %s: %w", c.Init, err)
+	}
+	return r.initial.UseKernel(c.Kernel)
 }
 
-// finish trains to the end of the budget, and evaluates.
+// finish trains to the end, and evaluates.
 func (r *run) finish(ctx context.Context) (Summary, error) {
 	if err := r.start(); err != nil {
 		return Summary{}, err
@@ -119,13 +132,10 @@ func (r *run) finish(ctx context.Context) (Summary, error) {
 		return Summary{}, err
 	}
 	r.noticeFewDecisions()
-	summary := Summary{
-		Run: r.folder.path(""), Model: r.folder.path(agents.ModelFile), Network: r.network,
-		Decisions: r.Done.Decisions, Moves: r.Done.Moves, Seconds: r.Done.Seconds,
-		DecisionsPerSecond: perSecond(r.Done.Decisions, r.Done.Seconds), Eval: map[string]eval.Result{},
-	}
-	return summary, r.finalScores(ctx, &summary)
+	return r.summarize(ctx)
 }
+
+func (r *run) finished() bool { return r.Budget.spent(r.Done) || r.earlyStop() != "" }
 
 // start brings the folder, the past selves and the workers' tables to where progress stands.
 func (r *run) start() error {
@@ -134,9 +144,10 @@ func (r *run) start() error {
 			return err
 		}
 	}
-	if err := errors.Join(r.folder.open(r.config, &r.progress), r.loadPastSelves()); err != nil {
+	if err := errors.Join(r.folder.open(r.config, &r.progress, r.finished()), r.loadPastSelves()); err != nil {
 		return err
 	}
+	r.checkDigests()
 	r.policies = r.learner.Policies(r.trainer)
 	for worker := range r.trainer.pool.size {
 		first, end := share(len(r.Tables), worker, r.trainer.pool.size)
@@ -149,32 +160,25 @@ func (r *run) start() error {
 	return nil
 }
 
-// train makes updates, and saves checkpoints between them, until the budget is spent.
+// train makes updates, and saves checkpoints between them, until the run is finished.
 func (r *run) train(ctx context.Context) error {
-	r.clock = time.Now()
+	r.clock, r.cpu = time.Now(), cpuMeter{r.trainer.pool.size, processCPUTime(), time.Now()}
+	busyWorkers.Add(int64(r.cpu.workers))
+	defer busyWorkers.Add(-int64(r.cpu.workers))
 	if r.MetricsBytes == 0 {
 		if err := r.record(ctx, Metrics{}, r.Done); err != nil {
 			return err
 		}
 	}
-	for saved := (time.Time{}); !r.Budget.spent(r.Done); {
-		if time.Since(saved) >= time.Duration(r.config.CheckpointEvery) {
+	for saved := (time.Time{}); !r.finished(); {
+		justSaved := time.Since(saved) >= time.Duration(r.config.CheckpointEvery)
+		if justSaved {
 			if err := r.save(); err != nil {
 				return err
 			}
 			saved = time.Now()
 		}
-		before := r.Done
-		if err := r.collect(ctx); ctx.Err() != nil && err != nil {
-			return cmp.Or(r.save(), ctx.Err())
-		} else if err != nil {
-			return err
-		}
-		m, err := r.learn()
-		if err == nil {
-			err = r.record(ctx, m, before)
-		}
-		if err != nil {
+		if err := r.update(ctx, justSaved || r.folder == nil); err != nil {
 			return err
 		}
 	}

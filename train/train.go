@@ -10,11 +10,14 @@
 package train
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+	"path/filepath"
 
 	"github.com/rlcard/rlcard/agents"
-	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/train/algo"
 	"github.com/rlcard/rlcard/train/algo/dmc"
 	"github.com/rlcard/rlcard/train/algo/dqn"
@@ -35,7 +38,7 @@ func Algorithms() []string { return algo.Names() }
 
 // Options holds what a run needs but does not store. The zero value is ready to use.
 type Options struct {
-	// Agents gives names, for Config.Opponents, to agents of the caller's own.
+	// Agents gives names, for Config.Opponents and EvalAgainst, to agents of the caller's own.
 	Agents map[string]agents.Agent
 	// Catalog makes the other opponents. Its Notice also gets the run's notices.
 	Catalog agents.Options
@@ -43,21 +46,6 @@ type Options struct {
 	OnUpdate func(Metrics)
 	// OnEval is told of each game of the final evaluation.
 	OnEval func(against string, games, total int)
-}
-
-// Summary describes a finished run.
-type Summary struct {
-	Run                string  `json:"run"` // empty, like Model, if it kept no folder
-	Model              string  `json:"model"`
-	Decisions          int     `json:"decisions"`
-	Moves              int     `json:"moves"`
-	Seconds            float64 `json:"seconds"` // of training, without the final evaluation
-	DecisionsPerSecond float64 `json:"decisions_per_second"`
-	// Eval has the result against each baseline, on deals that the run never used.
-	Eval map[string]eval.Result `json:"eval"`
-
-	// Network is the model, which agents.Neural can play.
-	Network *nn.Network `json:"-"`
 }
 
 // Run trains a new run in dir, which must not hold one. If ctx is cancelled, it
@@ -98,23 +86,41 @@ func Resume(ctx context.Context, dir string, config Config, options Options) (Su
 	if err := r.restore(); err != nil {
 		return Summary{}, err
 	}
-	if r.config.Workers != stored.Workers && !r.Budget.spent(r.Done) {
+	if r.config.Workers != stored.Workers && !r.finished() {
 		r.notice("the run changes from %d workers to %d, so it will not repeat bit for bit", stored.Workers, r.config.Workers)
 	}
 	return r.finish(ctx)
+}
+
+// Continue is Run if dir holds no run yet, and otherwise Resume. So a job that is
+// killed and started again with the same config goes on where it was.
+func Continue(ctx context.Context, dir string, config Config, options Options) (Summary, error) {
+	stored, err := ReadConfig(filepath.Join(dir, configFile))
+	if dir == "" || errors.Is(err, fs.ErrNotExist) {
+		return Run(ctx, dir, config, options)
+	} else if err != nil {
+		return Summary{}, err
+	}
+	config.Workers, config.Kernel = cmp.Or(config.Workers, stored.Workers), cmp.Or(config.Kernel, stored.Kernel)
+	if config.Init != "" { // the run took these from that model
+		config.Hidden, config.Encoder = stored.Hidden, cmp.Or(config.Encoder, stored.Encoder)
+	}
+	return Resume(ctx, dir, config, options)
 }
 
 // BestResponse is Run with every seat but one given to a target, which is named as in
 // Config.Opponents. Eval[target] is then the result of Config.EvalGames fresh games against it.
 // The target scores 0 among its copies, so that score is a lower bound on how exploitable it is.
 func BestResponse(ctx context.Context, dir, target string, config Config, options Options) (Summary, error) {
-	task, _, err := config.parts()
+	tasks, _, err := config.parts()
 	if err != nil {
 		return Summary{}, err
+	} else if config.Mix != "" {
+		return Summary{}, fmt.Errorf("%w: a best response is to one table, not a mix", ErrBadConfig)
 	}
-	agent := options.Agents[target]
+	game, agent := tasks[0].game, options.Agents[target]
 	if agent == nil {
-		if agent, err = agents.New(target, task.game, options.Catalog); err != nil {
+		if agent, err = agents.New(target, game, options.Catalog); err != nil {
 			return Summary{}, err
 		}
 		defer func() { _ = agents.Close(agent) }() // its moves are all made
@@ -124,7 +130,7 @@ func BestResponse(ctx context.Context, dir, target string, config Config, option
 	options.Agents = map[string]agents.Agent{target: agent}
 	summary, err := Run(ctx, dir, config, options)
 	if err == nil && measure.Games > 0 {
-		summary.Eval[target], err = evaluate(ctx, task.game, summary.Network, agent, measure)
+		summary.Eval[target], err = evaluate(ctx, game, summary.Network, agent, measure)
 	}
 	return summary, err
 }

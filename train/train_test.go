@@ -2,6 +2,7 @@ package train_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -90,11 +91,34 @@ func TestItLearnsFromNothingAndTheSavedModelPlaysTheSame(t *testing.T) {
 	}
 }
 
+func TestTheLearnersWithMemoriesLearn(t *testing.T) {
+	t.Parallel()
+	for _, algo := range []string{"dqn:reuse=2,target=4", "nfsp:reuse=2,target=4,eta=0.5,reservoir=20k"} {
+		c := tiny()
+		c.Algo, c.Steps, c.Rollout, c.Minibatch, c.Tables, c.EvalGames, c.EvalEvery = algo, 60_000, 1024, 256, 16, 600, 60_000
+		var curve []eval.Interval
+		must(train.Run(t.Context(), "", c, train.Options{OnUpdate: func(m train.Metrics) {
+			if m.Score != nil {
+				curve = append(curve, *m.Score)
+			}
+		}}))
+		t.Log(curve)
+		if curve[0].High > 0 || curve[1].Low < 0.2 {
+			t.Errorf("%s went %v against greedy", algo, curve)
+		}
+	}
+}
+
 func TestAResumedRunIsTheUnbrokenRun(t *testing.T) {
+	t.Parallel()
 	for name, change := range map[string]func(*train.Config){
 		"self-play": func(c *train.Config) { c.Epochs = 2 },
 		"opponents": func(c *train.Config) { c.Opponents, c.SnapshotEvery = []string{"past", "random", "self"}, 200 },
 		"dmc":       func(c *train.Config) { c.Algo, c.Kernel = "dmc", "portable" },
+		"dqn":       func(c *train.Config) { c.Algo = "dqn:replay=700,target=3" },
+		"nfsp": func(c *train.Config) {
+			c.Algo, c.Opponents = "NFSP:replay=700,reservoir=300,eta=0.3,target=3", []string{"random"}
+		},
 		"ladder": func(c *train.Config) {
 			c.Table, c.Workers = env.Table{Game: "ladder", Options: env.Options{"variants": []string{"speed"}}}, 3
 		},
@@ -113,6 +137,36 @@ func TestAResumedRunIsTheUnbrokenRun(t *testing.T) {
 				t.Errorf("%s: stopping at update %d changed the run", name, update)
 			}
 		}
+	}
+}
+
+func TestContinueStartsARunOrGoesOnWithIt(t *testing.T) {
+	t.Parallel()
+	c, first, whole, broken := tiny(), t.TempDir(), t.TempDir(), t.TempDir()
+	must(train.Continue(t.Context(), first, c, train.Options{}))
+	c.Init, c.Hidden = first, []int{99}
+	must(train.Continue(t.Context(), whole, c, train.Options{}))
+	stopAt(t, broken, c, 4)
+	c.Workers = 0 // the run's own
+	for range 2 {
+		if must(train.Continue(t.Context(), broken, c, train.Options{})); !bytes.Equal(model(broken), model(whole)) {
+			t.Error("the models differ")
+		}
+	}
+	c.Seed++
+	_, err := train.Continue(t.Context(), broken, c, train.Options{})
+	wantError(t, err, "cannot change its seed")
+}
+
+func TestEachRunCountsItsOwnCPUTimeAcrossAResume(t *testing.T) {
+	t.Parallel()
+	c, dir := tiny(), t.TempDir()
+	stopAt(t, dir, c, 6)
+	must(resume(t, dir, nil, train.Options{}))
+	log := must(train.ReadMetrics(dir))
+	rising := slices.IsSortedFunc(log, func(a, b train.Metrics) int { return cmp.Compare(a.CPUSeconds, b.CPUSeconds) })
+	if !rising || log[len(log)-1].CPUSeconds <= 0 {
+		t.Errorf("got %+v", log)
 	}
 }
 

@@ -21,7 +21,8 @@ type trainer struct {
 	progress, rate float64
 	rng            env.Rand
 	rollouts       []*rollout.Buffer
-	shufflers      []env.Rand // by worker
+	shufflers      []env.Rand   // by worker
+	interrupted    func() error // asked before each step of descent
 
 	minibatches []rollout.Buffer // each worker's share of the transitions or positions in hand
 }
@@ -29,6 +30,13 @@ type trainer struct {
 func (t *trainer) Progress() float64           { return t.progress }
 func (t *trainer) Rand() *env.Rand             { return &t.rng }
 func (t *trainer) Rollouts() []*rollout.Buffer { return t.rollouts }
+
+func (t *trainer) decisions() (count int) {
+	for _, b := range t.rollouts {
+		count += len(b.Rows)
+	}
+	return count
+}
 
 func (t *trainer) Transitions() []rollout.Transition {
 	parts := make([][]rollout.Transition, len(t.rollouts))
@@ -49,11 +57,7 @@ func (t *trainer) Network(name string) *nn.Network {
 
 func (t *trainer) Fit(prepare func(*rollout.Buffer), loss algo.Loss) error {
 	t.pool.each(len(t.rollouts), func(worker int) { prepare(t.rollouts[worker]) })
-	decisions := 0
-	for _, b := range t.rollouts {
-		decisions += len(b.Rows)
-	}
-	minibatches := max((decisions+t.config.Minibatch/2)/t.config.Minibatch, 1)
+	minibatches := max((t.decisions()+t.config.Minibatch/2)/t.config.Minibatch, 1)
 	for epoch := range t.config.Epochs {
 		for i := range minibatches {
 			err := t.step(t.networks[0], loss, func(worker int) (*rollout.Buffer, []int) {

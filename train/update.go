@@ -1,7 +1,9 @@
 package train
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"time"
@@ -9,12 +11,50 @@ import (
 	"github.com/rlcard/rlcard/env"
 )
 
-// collect is the first step of an update. It plays a rollout on every worker, within
-// what the budget has left. If it is cancelled, progress is as it was.
-func (r *run) collect(ctx context.Context) error {
+// errOutOfTime ends the learning of an update that has run well past the run's time.
+var errOutOfTime = errors.New("the run's time is up")
+
+// update plays a rollout, learns from it, and records that. If ctx is cancelled, the checkpoint is left
+// up to date. Learning cannot be undone, so it is abandoned only if the checkpoint is up to date already.
+func (r *run) update(ctx context.Context, saved bool) error {
 	if r.Updates == 0 {
 		defer r.noticeSlowUpdate()()
 	}
+	// A timed run ends its rollout at the deadline. Whatever is still going on a little later is cut off.
+	var deadline time.Time
+	timed := ctx
+	if limit := time.Duration(r.config.Time); limit > 0 {
+		deadline = r.clock.Add(limit - time.Duration(r.Done.Seconds*float64(time.Second)))
+		var cancel context.CancelFunc
+		timed, cancel = context.WithDeadline(ctx, deadline.Add(max(limit/20, time.Second)))
+		defer cancel()
+	}
+	switch err := r.collect(timed, deadline); {
+	case err != nil && ctx.Err() != nil && saved:
+		return ctx.Err()
+	case err != nil && ctx.Err() != nil:
+		return cmp.Or(r.save(), ctx.Err())
+	case err != nil && timed.Err() == nil:
+		return err
+	}
+	r.trainer.interrupted = func() error {
+		if ctx.Err() == nil && timed.Err() != nil && r.trainer.networks[0].steps > 0 {
+			return errOutOfTime
+		} else if saved {
+			return ctx.Err()
+		}
+		return nil
+	}
+	before := r.Done
+	m, err := r.learn()
+	if err != nil {
+		return err
+	}
+	return r.record(ctx, m, before)
+}
+
+// collect plays a rollout on every worker, within what the budget has left. It leaves progress as it was.
+func (r *run) collect(ctx context.Context, deadline time.Time) error {
 	c, t := &r.config, r.trainer
 	t.progress = r.Schedule.fraction(r.ScheduleStart, r.Done)
 	r.policies = r.learner.Policies(t)
@@ -24,10 +64,7 @@ func (r *run) collect(ctx context.Context) error {
 		left, movesLeft = c.Steps-r.Done.Decisions, c.Steps*movesPerStep-r.Done.Moves
 	}
 	each := func(total int) int { return (total + t.pool.size - 1) / t.pool.size }
-	q := quota{decisions: each(min(c.Rollout, left)), moves: each(min(c.Rollout*movesPerStep, movesLeft))}
-	if c.Time > 0 {
-		q.deadline = r.clock.Add(time.Duration(c.Time) - time.Duration(r.Done.Seconds*float64(time.Second)))
-	}
+	q := quota{decisions: each(min(c.Rollout, left)), moves: each(min(c.Rollout*movesPerStep, movesLeft)), deadline: deadline}
 	seed := env.Nth(env.Stream(c.Seed, "minibatches"), r.Updates)
 	err := t.pool.do(func(worker int) error {
 		err := r.collectors[worker].collect(ctx, q)
@@ -42,29 +79,35 @@ func (r *run) collect(ctx context.Context) error {
 	return err
 }
 
-// learn is the second step. It hands the rollout to the learner, and counts it as done.
+// learn hands the rollout to the learner, and counts it as done.
 func (r *run) learn() (Metrics, error) {
 	c, t := &r.config, r.trainer
 	t.rate = c.LearningRate + (c.FinalLearningRate-c.LearningRate)*t.progress
 	t.rng = env.NewRand(env.Nth(env.Stream(c.Seed, "learner"), r.Updates))
-	if err := r.learner.Learn(t); err != nil {
-		return Metrics{}, fmt.Errorf("update %d: %w", r.Updates+1, err)
+	decisions := t.decisions()
+	if decisions > 0 {
+		if err := r.learner.Learn(t); errors.Is(err, errOutOfTime) {
+			decisions = min(decisions, t.networks[0].samples)
+		} else if err != nil {
+			return Metrics{}, fmt.Errorf("update %d: %w", r.Updates+1, err)
+		}
 	}
 	r.Updates++
+	r.Done.Decisions += decisions
 	for _, collector := range r.collectors {
-		r.Done.Decisions += len(collector.Rows)
 		r.Done.Moves += collector.moves
 		collector.saveTables()
 	}
 	return t.takeMetrics(), nil
 }
 
-// record is the last step. It takes any snapshot and score that are due, and logs the update.
+// record takes any snapshot and score that are due, and logs the update.
 func (r *run) record(ctx context.Context, m Metrics, before effort) error {
 	now := time.Now()
 	r.Done.Seconds, r.clock = r.Done.Seconds+now.Sub(r.clock).Seconds(), now
 	m.Update, m.Decisions, m.Moves, m.Seconds = r.Updates, r.Done.Decisions, r.Done.Moves, r.Done.Seconds
-	m.Progress = r.Budget.fraction(effort{}, r.Done)
+	r.CPUSeconds += r.cpu.lap()
+	m.CPUSeconds, m.Progress = r.CPUSeconds, r.Budget.fraction(effort{}, r.Done)
 	m.DecisionsPerSecond = perSecond(r.Done.Decisions-before.Decisions, r.Done.Seconds-before.Seconds)
 
 	if every := r.config.snapshotEvery(); r.Updates == 0 || r.Done.Decisions/every > before.Decisions/every {
@@ -75,6 +118,7 @@ func (r *run) record(ctx context.Context, m Metrics, before effort) error {
 	if err := r.score(ctx, &m); err != nil {
 		return err
 	}
+	r.cpu.lap() // leaves the scoring out
 	if err := r.folder.log(m); err != nil {
 		return err
 	}
@@ -92,5 +136,5 @@ func (r *run) snapshot() error {
 		return err
 	}
 	r.Snapshots = append(r.Snapshots, r.Done.Decisions)
-	return r.opponents.remember(len(r.Snapshots)-1, r.network, r.game)
+	return r.remember(len(r.Snapshots)-1, r.network)
 }

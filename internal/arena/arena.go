@@ -71,14 +71,14 @@ func (a *Arena) Play(ctx context.Context, tables []*Table) error {
 // Tick takes each table through one batched decision, unless it is over or waits
 // for the Caller first. It returns how many moves it made in all.
 func (a *Arena) Tick(ctx context.Context, tables []*Table) (moves int, err error) {
-	if err := ctx.Err(); err != nil {
-		return 0, err
-	}
 	a.asked = a.asked[:0] // may be tables, which is then filtered in place
 	for i := range a.waiting {
 		a.waiting[i] = a.waiting[i][:0]
 	}
 	for _, t := range tables {
+		if err := ctx.Err(); err != nil { // an Instant player may be slow too
+			return 0, err
+		}
 		before := len(t.Moves)
 		if err := a.advance(t); err != nil {
 			return 0, err

@@ -11,7 +11,7 @@ import (
 )
 
 // Value reads and writes a variable as people type it. It is also a pflag.Value.
-// Pointer is to an int, uint64, float64, bool, string, []int, []string or duration,
+// Pointer is to an int, uint64, float64, *float64 (nil until it is set), bool, string, []int, []string or duration,
 // which is an encoding.TextUnmarshaler.
 type Value struct{ Pointer any }
 
@@ -20,7 +20,7 @@ func (v Value) Type() string {
 	switch v.Pointer.(type) {
 	case *int, *uint64:
 		return "count"
-	case *float64:
+	case *float64, **float64:
 		return "float"
 	case *bool:
 		return "bool"
@@ -40,6 +40,11 @@ func (v Value) String() string {
 		return FormatCount(*p)
 	case *uint64:
 		return FormatCount(*p)
+	case **float64:
+		if *p == nil {
+			return ""
+		}
+		return fmt.Sprint(**p)
 	case *[]int:
 		return strings.ReplaceAll(strings.Trim(fmt.Sprint(*p), "[]"), " ", ",")
 	case *[]string:
@@ -53,7 +58,7 @@ func (v Value) String() string {
 
 // Number returns the value of an int or a float64, and a duration in seconds.
 func (v Value) Number() (x float64, ok bool) {
-	switch value := reflect.ValueOf(v.Pointer).Elem(); {
+	switch value := reflect.Indirect(reflect.ValueOf(v.Pointer).Elem()); {
 	case value.CanFloat():
 		return value.Float(), true
 	case value.CanInt() && v.Type() == "duration":
@@ -79,6 +84,9 @@ func (v Value) Set(text string) (err error) {
 		if *p, err = strconv.ParseFloat(strings.TrimSpace(text), 64); err != nil {
 			return errors.New("want a number, such as 0.05 or 3e-4")
 		}
+	case **float64:
+		*p = new(float64)
+		return Value{*p}.Set(text)
 	case *bool:
 		if *p, err = strconv.ParseBool(strings.ToLower(strings.TrimSpace(text))); err != nil {
 			return errors.New("want true or false")

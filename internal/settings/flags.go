@@ -152,7 +152,7 @@ func BindTraining(flags *pflag.FlagSet, defaults train.Config, shown ...string) 
 		switch x, isNumber := field.Number(); {
 		case field.Type() == "bool":
 			flag.NoOptDefVal = "true"
-		case field.Type() == "float" && x == 0:
+		case field.Type() == "float" && isNumber && x == 0:
 			flag.DefValue = "0.0" // the help leaves out a default of "0"
 		case !isNumber || x != 0:
 			flag.DefValue = field.String()

@@ -82,14 +82,16 @@ func (t *Training) Set(key, text string) error {
 func (t *Training) Given(name string) bool { return slices.Contains(t.given, name) }
 
 // Agents lists the models and agents that were named.
-func (t *Training) Agents() []string { return append([]string{t.config.Init}, t.config.Opponents...) }
+func (t *Training) Agents() []string {
+	return slices.Concat([]string{t.config.Init}, t.config.Opponents, []string{t.config.EvalAgainst})
+}
 
 // Apply returns base with the settings that were given laid over it.
 func (t *Training) Apply(base train.Config) (train.Config, error) {
 	given := settingsOf(&t.config)
 	for i, field := range settingsOf(&base) {
 		if t.Given(field.Name) {
-			reflect.ValueOf(field.Pointer).Elem().Set(reflect.ValueOf(given[i].Pointer).Elem())
+			copyField(field, given[i])
 		}
 	}
 	game, err := t.Table.Game(base.Table)
@@ -115,6 +117,20 @@ func (t *Training) Fresh(base env.Table) (train.Config, error) {
 	return t.Apply(config)
 }
 
+// FineTune gives a config that starts from a model the defaults that suit one, in place of those that it still has.
+func (t *Training) FineTune(config *train.Config) {
+	plain, gentle := settingsOf(new(train.Defaults())), settingsOf(new(train.FineTuning(config.Init)))
+	for i, field := range settingsOf(config) {
+		if config.Init != "" && !t.Given(field.Name) && field.String() == plain[i].String() {
+			copyField(field, gentle[i])
+		}
+	}
+}
+
+func copyField(dst, src fields.Field) {
+	reflect.ValueOf(dst.Pointer).Elem().Set(reflect.ValueOf(src.Pointer).Elem())
+}
+
 // Idle says of each flag that was given, and changes nothing in a run, what it lacks.
 func (t *Training) Idle(config train.Config) (notes []string) {
 	algo, _ := registry.Split(config.Algo)
@@ -125,6 +141,11 @@ func (t *Training) Idle(config train.Config) (notes []string) {
 	}
 	if t.Given("opponent-share") && len(config.Opponents) == 0 {
 		notes = append(notes, "--opponent-share has no effect without --opponents")
+	}
+	for _, name := range []string{"eval-against", "eval-every"} {
+		if t.Given(name) && config.EvalGames == 0 {
+			notes = append(notes, fmt.Sprintf("--%s has no effect with --eval-games 0", name))
+		}
 	}
 	return notes
 }

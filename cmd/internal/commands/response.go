@@ -43,5 +43,5 @@ func (a *app) respond(ctx context.Context, target string, config train.Config, d
 	progress := a.newProgress()
 	defer progress.clear()
 	config.EvalGames = games
-	return train.BestResponse(ctx, dir, target, config, a.trainingOptions(progress))
+	return train.BestResponse(ctx, dir, target, config, a.trainingOptions(progress, &config))
 }

@@ -21,7 +21,7 @@ type trainOptions struct {
 	flags               *pflag.FlagSet
 	training            *settings.Training
 	out, resume, config string
-	tensorboard         bool
+	tensorboard, goOn   bool
 }
 
 func (a *app) trainCommand() *cobra.Command {
@@ -34,13 +34,16 @@ The default run takes under a minute on two cores. Ctrl-C saves it for --resume.
 		Example: `  rlcard train --game ruler
   rlcard train --players 6 --time 30s --out runs/six
   rlcard train --resume runs/six --time 2m
-  rlcard train --init runs/six --opponents greedy,past --steps 5M`,
+  rlcard train --init runs/six --opponents greedy,past --steps 5M
+  rlcard train --mix 3,4,6 --eval-against heuristic --patience 5
+  rlcard train --algo dqn:replay=100k --out runs/dqn --continue`,
 		Args: noArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return a.train(command.Context(), &o) },
 	}
 	o.flags = command.Flags()
 	o.flags.StringVar(&o.out, "out", "", "the run's folder (default a new one under runs/)")
 	o.flags.StringVar(&o.resume, "resume", "", "continue the run in this folder; a larger --steps or --time extends it")
+	o.flags.BoolVar(&o.goOn, "continue", false, "if --out already holds this run, go on with it, as a job that is started again needs")
 	o.flags.StringVar(&o.config, "config", "", "take the settings from a run's config.json; flags override it")
 	o.flags.BoolVar(&o.tensorboard, "tensorboard", false, "also write the metrics to the run's folder as TensorBoard events")
 	o.training = settings.BindTraining(o.flags, train.Defaults())
@@ -54,6 +57,7 @@ func completeTraining(command *cobra.Command) {
 	_ = errors.Join( // they fail only for a flag that does not exist
 		command.MarkFlagDirname("out"), command.MarkFlagDirname("resume"), command.MarkFlagFilename("config", "json"),
 		command.RegisterFlagCompletionFunc("opponents", opponents), command.RegisterFlagCompletionFunc("opponent", opponents),
+		command.RegisterFlagCompletionFunc("eval-against", cobra.FixedCompletions(agents.Names(), cobra.ShellCompDirectiveDefault)),
 	)
 }
 
@@ -68,6 +72,8 @@ func (a *app) train(ctx context.Context, o *trainOptions) error {
 	dir, start := o.out, train.Run
 	if o.resume != "" {
 		dir, start = o.resume, train.Resume
+	} else if o.goOn {
+		start = train.Continue
 	} else if dir == "" {
 		if dir, err = newFolder("runs", config.Game); err != nil {
 			return err
@@ -76,7 +82,7 @@ func (a *app) train(ctx context.Context, o *trainOptions) error {
 	}
 
 	progress := a.newProgress()
-	options, show, trained := a.trainingOptions(progress), progress.training(), false
+	options, show, trained := a.trainingOptions(progress, &config), progress.training(config.Against()), false
 	options.OnUpdate = func(m train.Metrics) {
 		trained = true
 		show(m)
@@ -93,11 +99,14 @@ func (a *app) train(ctx context.Context, o *trainOptions) error {
 	} else if err != nil {
 		return err
 	}
-	if !trained {
+	if !trained && summary.Stopped == "" {
 		a.catalog.Notice("the run had already finished: a larger --steps or --time extends it")
 	}
-	report := a.reportRun(ctx, summary)
-	return a.print(summary, func(p *page) { showSummary(p, config.Table, summary, report) })
+	if kind := agents.ParseName(filepath.Clean(dir)).Kind; kind != "" {
+		a.catalog.Notice(fmt.Sprintf("as an agent's name, %s means the built-in %s: this run is ./%[1]s", filepath.Clean(dir), kind))
+	}
+	report := a.leaveReport(ctx, dir)
+	return a.print(summary, func(p *page) { showSummary(p, &config, summary, report) })
 }
 
 // newFolder makes a folder that is named for the time and is nobody else's.

@@ -24,6 +24,9 @@ func (a *app) trainConfig(o *trainOptions) (config train.Config, err error) {
 	if o.resume != "" && (o.out != "" || o.config != "") {
 		return config, usagef("--resume continues a run in its own folder, with its own settings: drop --out and --config")
 	}
+	if o.goOn && o.out == "" {
+		return config, usagef("--continue needs the run's folder: give it with --out")
+	}
 	if isFile(o.resume) {
 		return config, usagef("--resume takes the run's folder, not a file in it: try --resume %s", filepath.Dir(o.resume))
 	}
@@ -41,6 +44,9 @@ func (a *app) trainConfig(o *trainOptions) (config train.Config, err error) {
 	if err != nil {
 		return config, usageError{err}
 	}
+	if o.resume == "" && (o.config == "" || o.training.Given("init")) {
+		o.training.FineTune(&config)
+	}
 	if config.Init != "" && o.resume == "" && o.flags.Changed("hidden") {
 		if err := checkInitLayers(config); err != nil {
 			return config, err
@@ -57,7 +63,8 @@ func (a *app) trainConfig(o *trainOptions) (config train.Config, err error) {
 
 // checkInitLayers refuses layers that are not those of the model to start from.
 func checkInitLayers(config train.Config) error {
-	game, err := env.Make(config.Game, config.Options)
+	tables, _ := config.MixTables() // the config has been checked
+	game, err := env.Make(config.Game, tables[0].Options)
 	if err != nil {
 		return err
 	}

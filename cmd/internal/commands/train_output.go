@@ -5,17 +5,17 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/rlcard/rlcard/agents"
-	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/fields"
 	"github.com/rlcard/rlcard/train"
 	"github.com/rlcard/rlcard/train/eval"
 )
 
 // trainingOptions returns the options of a run that shows its progress and its notices.
-func (a *app) trainingOptions(p *progress) train.Options {
-	options := train.Options{Catalog: a.catalog, OnUpdate: p.training(), OnEval: p.evaluating()}
+func (a *app) trainingOptions(p *progress, config *train.Config) train.Options {
+	options := train.Options{Catalog: a.catalog, OnUpdate: p.training(config.Against()), OnEval: p.evaluating()}
 	options.Catalog.Notice = func(line string) {
 		p.clear()
 		a.catalog.Notice(line)
@@ -24,11 +24,11 @@ func (a *app) trainingOptions(p *progress) train.Options {
 }
 
 // training returns a train.Options.OnUpdate that shows the rate and the latest score.
-func (p *progress) training() func(train.Metrics) {
+func (p *progress) training(against string) func(train.Metrics) {
 	score := ""
 	return func(m train.Metrics) {
 		if m.Score != nil {
-			score = fmt.Sprintf(", %+.2f ±%.2f vs greedy", m.Score.Mean, m.Score.Margin())
+			score = fmt.Sprintf(", %+.2f [%+.2f, %+.2f] vs %s", m.Score.Mean, m.Score.Low, m.Score.High, against)
 		}
 		p.update(m.Progress, func() string {
 			return fmt.Sprintf("%s decisions/s%s", formatAmount(float64(m.Decisions)/m.Seconds), score)
@@ -40,20 +40,38 @@ func (p *progress) training() func(train.Metrics) {
 func (p *progress) evaluating() func(string, int, int) {
 	current := ""
 	return func(against string, games, total int) {
-		if against != current {
+		if against != current || games == 1 {
 			current, p.first = against, -1
 		}
 		p.update(float64(games)/float64(total), func() string { return "evaluating against " + against })
 	}
 }
 
-func showSummary(p *page, table env.Table, s train.Summary, report string) {
-	p.line("Trained %v", table)
+func showSummary(p *page, config *train.Config, s train.Summary, report string) {
+	if tables, _ := config.MixTables(); config.Mix == "" {
+		p.line("Trained %v", config.Table)
+	} else {
+		p.line("Trained %s at a mix of %d tables", config.Game, len(tables))
+	}
 	p.line("on %s decisions in %.1fs (%s a second)", formatAmount(s.Decisions), s.Seconds, formatAmount(s.DecisionsPerSecond))
 	p.line("and saved %s", s.Model)
-	if len(s.Eval) > 0 {
+	switch s.Stopped {
+	case train.ReachedTarget:
+		p.line("It stopped early, since its score against %s had reached %v.", config.Against(), *config.StopAt)
+	case train.StoppedRising:
+		p.line("It stopped early, since its score against %s had set no new best for %d points.", config.Against(), config.Patience)
+	}
+	if s.Best != nil && s.Best.Decisions != s.Decisions {
+		p.line("The model that scored best on the way, at %s decisions, is %s", formatAmount(s.Best.Decisions), s.Best.Model)
+	}
+	if len(s.Mix) > 0 {
+		showMix(p, s.Mix)
+	} else if len(s.Eval) > 0 {
 		p.line("")
 		showBaselines(p, s.Eval)
+	}
+	if s.Gain != nil {
+		p.line("\nGain over %s: %s, so it is %s.", config.Init, formatScore(*s.Gain), gainVerdict(*s.Gain))
 	}
 	showReport(p, report)
 	p.line("\nTry next:")
@@ -72,12 +90,38 @@ func longer(s train.Summary) int {
 	return (2*max(s.Decisions, s.Moves/movesPerStep) + million - 1) / million * million
 }
 
-// showBaselines lists results by the name of the opponent, in the order of the catalog.
+func gainVerdict(gain eval.Interval) string {
+	switch {
+	case gain.Low > 0:
+		return "better"
+	case gain.High < 0:
+		return "worse"
+	}
+	return "not measurably better or worse"
+}
+
+// opponentsOf lists the names of some results, in the order of the catalog.
+func opponentsOf(results map[string]eval.Result) []string {
+	order := agents.Names()
+	return slices.SortedFunc(maps.Keys(results), func(a, b string) int { return slices.Index(order, a) - slices.Index(order, b) })
+}
+
 func showBaselines(p *page, results map[string]eval.Result) {
 	p.line("against\tscore [95%% interval]\twin rate\tgames")
-	order := agents.Names()
-	for _, name := range slices.SortedFunc(maps.Keys(results), func(a, b string) int { return slices.Index(order, a) - slices.Index(order, b) }) {
+	for _, name := range opponentsOf(results) {
 		result := results[name]
 		p.line("%s\t%s\t%s\t%d", name, formatScore(result.Score), formatShare(result.WinRate), result.Games)
+	}
+}
+
+func showMix(p *page, mix []train.TableResults) {
+	names := opponentsOf(mix[0].Eval)
+	p.line("\nscore [95%% interval] at\tagainst %s", strings.Join(names, "\tagainst "))
+	for _, results := range mix {
+		row := results.Table.String()
+		for _, name := range names {
+			row += "\t" + formatScore(results.Eval[name].Score)
+		}
+		p.line("%s", row)
 	}
 }

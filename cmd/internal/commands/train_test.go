@@ -157,12 +157,41 @@ func TestTrainIgnoresNoFlagInSilence(t *testing.T) {
 		"--config tuned --hidden 8":    {2, "drop --hidden"},
 		"--opponents pats":             {2, "past or self"},
 		"--algo DMC --clip 0.1":        {0, "--clip has no effect without --algo ppo"},
-		"--explore 0.1":                {0, "--explore has no effect without --algo dmc"},
+		"--explore 0.1":                {0, "--explore has no effect without --algo dmc or dqn"},
+		"--continue":                   {2, "give it with --out"},
+		"--eval-against random":        {0, "no effect with --eval-games 0"},
+		"--stop-at 0":                  {2, "need eval-games"},
+		"--out Pretrained":             {0, "means the built-in pretrained: this run is ./Pretrained"},
 		"--opponent-share 1":           {0, "no effect without --opponents"},
 	} {
 		if r := rlcard(t, strings.Fields("train --steps 200 --eval-games 0 "+args)...); r.code != want.code || !strings.Contains(r.err, want.text) {
 			t.Errorf("%s gave %+v, want %v", args, r, want)
 		}
+	}
+}
+
+func TestTheSameCommandContinuesAKilledRun(t *testing.T) {
+	t.Parallel()
+	whole, broken := t.TempDir(), t.TempDir()
+	command := func(dir string) []string {
+		return shortRun("--algo", "nfsp:replay=2k,reservoir=500", "--steps", "8k", "--out", dir, "--continue")
+	}
+	mustRun(t, command(whole)...)
+	for _, lines := range []int{1, 5, 11} {
+		signalRun(t, broken, lines, os.Kill, command(broken)...)
+	}
+	if mustRun(t, command(broken)...); !bytes.Equal(savedModel(t, broken), savedModel(t, whole)) {
+		t.Error("the models differ")
+	}
+}
+
+func TestFineTuningIsGentleUnlessToldOtherwiseAndShowsItsGain(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	out := mustRun(t, "train", "--init", "pretrained", "--entropy", "0.05", "--steps", "200", "--eval-games", "8", "--out", dir)
+	config, err := train.ReadConfig(dir)
+	if err != nil || config.LearningRate != 5e-4 || config.Entropy != 0.05 || !strings.Contains(out, "Gain over pretrained") {
+		t.Errorf("got %+v, %v:\n%s", config, err, out)
 	}
 }
 
