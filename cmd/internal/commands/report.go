@@ -98,14 +98,6 @@ func (a *app) leaveReport(ctx context.Context, dir string) string {
 	return out
 }
 
-// reportRun is leaveReport for a run that has finished.
-func (a *app) reportRun(ctx context.Context, summary train.Summary) string {
-	if err := report.SaveEvaluation(summary); err != nil {
-		a.say("note: the report lacks the final evaluation: %v", err)
-	}
-	return a.leaveReport(ctx, summary.Run)
-}
-
 func showReport(p *page, path string) {
 	if path != "" {
 		p.line("\nReport: %s", path)
