@@ -1,7 +1,7 @@
 // Package agents holds the players: the [Agent] interface, the built-in agents,
 // and [New], which finds one by the name that the command line uses.
 //
-// The quickest way to write one is a [Func].
+// The quickest way to write one is a [Func]. [Register] gives it a name.
 package agents
 
 import (
@@ -24,6 +24,16 @@ type Agent interface {
 	// Act writes a legal action to dst for each turn. An error stops the play.
 	Act(ctx context.Context, dst []env.Action, turns []Turn) error
 }
+
+// TurnError is an error of Act that says which turn of the batch failed, so that
+// an evaluation can name the game.
+type TurnError struct {
+	Turn Turn
+	Err  error
+}
+
+func (e TurnError) Error() string { return e.Err.Error() }
+func (e TurnError) Unwrap() error { return e.Err }
 
 // Policy is an agent that can say how much it favours each action.
 type Policy interface {

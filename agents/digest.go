@@ -1,37 +1,75 @@
 package agents
 
 import (
+	"bytes"
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
 
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/arena"
 )
 
-// Digest identifies what a name stands for at a table, so that stored results can tell
-// when it has changed. It covers the agent's model, or the program of an exec: command and
-// each file that the command names. It is "" if there is none, or none can be read.
+// signatureMoves is how many of an agent's decisions stand for its code.
+const signatureMoves = 1000
+
+// Digest identifies what a name stands for at a table, so that stored results can tell when it
+// has changed. It covers the agent's model; or the program of an exec: command, and each file that
+// the command names; or, for any other agent that may change, its moves in some fixed games.
+// It is "" for an agent that never changes, and for one that cannot be read.
 func Digest(name string, game env.Game) string {
-	parsed, sum, size := ParseName(name), sha256.New(), int64(0)
-	for _, path := range parsed.files() {
-		size += copyFile(sum, modelFileAt(path))
-	}
-	if _, isPath := parsed.Path(); parsed.Model != "" && !isPath {
+	var content []io.Reader
+	parsed := ParseName(name)
+	switch _, isPath := parsed.Path(); {
+	case slices.Contains([]string{"random", "greedy", "heuristic", "solver"}, parsed.Kind):
+	case isPath || parsed.Kind == execName:
+		for _, path := range parsed.files() {
+			if file := openRegular(modelFileAt(path)); file != nil {
+				defer func() { _ = file.Close() }()
+				content = append(content, file)
+			}
+		}
+	case parsed.Model != "":
 		if network, err := Model(parsed.Model, game); err == nil {
 			data, _ := network.Marshal() // it has just been read
-			sum.Write(data)
-			size += int64(len(data))
+			content = append(content, bytes.NewReader(data))
 		}
+	default:
+		content = append(content, bytes.NewReader(signature(name, game)))
 	}
-	if size == 0 {
+	sum := sha256.New()
+	if size, err := io.Copy(sum, io.MultiReader(content...)); size == 0 || err != nil {
 		return ""
 	}
 	return fmt.Sprintf("%.8x", sum.Sum(nil))
+}
+
+// signature lists the moves of an agent that plays every seat. It is empty if the agent fails.
+func signature(name string, game env.Game) (moves []byte) {
+	agent, err := New(name, game, Options{})
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = Close(agent) }() // its moves are all made
+	var loop arena.Arena
+	loop.Add(arena.Agent[Func](agent))
+	t := arena.NewTable(0, game.New(), game.Spec().Players)
+	t.OneRound = game.Spec().Rounds > 10
+	for decisions := 0; decisions < signatureMoves; decisions += max(t.Decisions, 1) {
+		t.SeedAgents(t.DealNext(env.Stream(0, "signature")))
+		if loop.Play(context.Background(), []*arena.Table{t}) != nil {
+			return nil
+		}
+		moves = fmt.Append(moves, t.Moves)
+	}
+	return moves
 }
 
 // files lists the words of a name that may be paths.
@@ -40,7 +78,7 @@ func (n Name) files() []string {
 		return []string{path}
 	}
 	words, _ := shellquote.Split(n.Arguments)
-	if n.Kind != execName || len(words) == 0 {
+	if len(words) == 0 {
 		return nil
 	}
 	words[0], _ = exec.LookPath(words[0])
@@ -52,14 +90,11 @@ func (n Name) files() []string {
 	return words
 }
 
-// copyFile copies what it can of a regular file, and nothing from a pipe or a device.
-func copyFile(dst io.Writer, path string) (size int64) {
+// openRegular returns nil for a pipe, a device, or what is no file at all.
+func openRegular(path string) *os.File {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return 0
+		return nil
 	}
-	if file, err := os.Open(path); err == nil {
-		size, _ = io.Copy(dst, file)
-		_ = file.Close()
-	}
-	return size
+	file, _ := os.Open(path)
+	return file
 }

@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -18,6 +17,7 @@ import (
 	"github.com/rlcard/rlcard/agents/internal/process"
 	"github.com/rlcard/rlcard/agents/protocol"
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
 // DefaultMoveTimeout is the time that a bot has for a move, unless [Options] gives another.
@@ -26,20 +26,26 @@ const DefaultMoveTimeout = 10 * time.Second
 const (
 	execName     = "exec"
 	maxProcesses = 64 // running copies of one bot
+
+	// By default a bot has the time of several moves to start in, and never very little.
+	startMoves, minStart = 6, 5 * time.Second
 )
+
+// ErrNoExec is wrapped by the error for an exec: agent that [Options.NoExec] refuses.
+var ErrNoExec = errors.New("programs may not be run here; a worker runs them only with --allow-exec")
 
 // bot is a program that speaks the bot protocol.
 type bot struct {
 	command string
 	game    env.Game
-	timeout time.Duration
+	limits  process.Limits
 	// Each player has processes of their own, so that none sees two hands of one game.
 	pools []*process.Pool
 }
 
 func newBot(command string, game env.Game, options Options) (Agent, error) {
 	if options.NoExec {
-		return nil, errors.New("programs may not be run here; a worker runs them only with --allow-exec")
+		return nil, ErrNoExec
 	}
 	words, err := shellquote.Split(command)
 	if err != nil {
@@ -54,7 +60,9 @@ func newBot(command string, game env.Game, options Options) (Agent, error) {
 		return nil, fmt.Errorf("cannot run %q: %w; give a path such as ./bot, or an interpreter and a script",
 			words[0], cmp.Or(errors.Unwrap(err), err))
 	}
-	b := &bot{command: command, game: game, timeout: cmp.Or(options.MoveTimeout, DefaultMoveTimeout)}
+	move := cmp.Or(options.MoveTimeout, DefaultMoveTimeout)
+	start := cmp.Or(options.StartTimeout, max(startMoves*move, minStart))
+	b := &bot{command: command, game: game, limits: process.Limits{Start: start, Move: move}}
 	players := game.Spec().Players
 	for range players {
 		b.pools = append(b.pools, process.NewPool(words, max(min(runtime.GOMAXPROCS(0), maxProcesses/players), 1)))
@@ -64,20 +72,23 @@ func newBot(command string, game env.Game, options Options) (Agent, error) {
 
 func (b *bot) Act(ctx context.Context, dst []env.Action, turns []Turn) error {
 	for player, pool := range b.pools {
-		theirs := func(turn Turn) bool { return turn.View.Player() == player }
-		if !slices.ContainsFunc(turns, theirs) {
+		i := slices.IndexFunc(turns, func(turn Turn) bool { return turn.View.Player() == player })
+		if i < 0 {
 			continue
 		}
 		err := pool.Use(ctx, func(p *process.Process) (err error) {
-			for i := 0; i < len(turns) && err == nil; i++ {
-				if theirs(turns[i]) {
-					dst[i], err = b.ask(ctx, p, turns[i].View)
+			for ; i < len(turns); i++ {
+				if turns[i].View.Player() != player {
+					continue
+				}
+				if dst[i], err = b.ask(ctx, p, turns[i].View); err != nil {
+					return err
 				}
 			}
-			return err
+			return nil
 		})
 		if err != nil {
-			return cmp.Or(ctx.Err(), fmt.Errorf("the bot exec:%s %w", b.command, err))
+			return cmp.Or[error](ctx.Err(), TurnError{turns[i], fmt.Errorf("the bot exec:%s %w", b.command, err)})
 		}
 	}
 	return nil
@@ -88,8 +99,8 @@ func (b *bot) ask(ctx context.Context, p *process.Process, view env.View) (env.A
 	if err != nil {
 		return 0, err
 	}
-	line, err := p.Ask(ctx, request, b.timeout)
-	answer := strings.TrimSpace(strings.TrimPrefix(string(line), "\ufeff"))
+	line, err := p.Ask(ctx, request, b.limits)
+	answer := string(plaintext.Trim(line))
 	if err == nil {
 		if action, err := b.game.ParseAction(answer); err == nil && slices.Contains(view.Legal(), action) {
 			return action, nil

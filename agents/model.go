@@ -95,6 +95,9 @@ func encoderOf(network *nn.Network, game env.Game) (env.Encoder, error) {
 func tableOf(network *nn.Network) env.Table {
 	table := env.Table{Game: network.Label.Game}
 	_ = json.Unmarshal(network.Label.Options, &table.Options) // unreadable options leave the game's defaults
+	if game, err := env.Make(table.Game, table.Options); err == nil {
+		return game.Spec().Table // with the options that the file leaves out
+	}
 	return table
 }
 

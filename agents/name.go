@@ -1,6 +1,9 @@
 package agents
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/rlcard/rlcard/internal/fields"
@@ -52,6 +55,16 @@ func (n Name) Path() (string, bool) {
 		return "", false
 	}
 	return n.Model, true
+}
+
+// Ambiguity returns a notice if the working directory has a run's folder with the name of
+// this registered agent, as it does after "rlcard train --out pretrained". Otherwise it returns "".
+func (n Name) Ambiguity() string {
+	bare := n.Kind != "" && (n.Arguments == "" || n.Model == n.Kind)
+	if _, err := os.Stat(filepath.Join(n.Kind, ModelFile)); !bare || err != nil {
+		return ""
+	}
+	return fmt.Sprintf("%s means the built-in agent, and ./%[1]s names the run's folder", n.Kind)
 }
 
 // WithModel returns the name of the same agent with another model in place of its own.

@@ -3,6 +3,7 @@ package agents_test
 import (
 	"errors"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -60,6 +61,25 @@ func TestParametersListWhatCanBeTuned(t *testing.T) {
 	if all, err := agents.Parameters("search", table(t, "ruler", nil)); err != nil || all != nil {
 		t.Errorf("got %+v, %v", all, err)
 	}
+}
+
+func TestARegisteredAgentsDigestFollowsItsMoves(t *testing.T) {
+	game := table(t, "ruler", nil)
+	if a := agents.Digest("slips:0.01", game); a == "" || a != agents.Digest("slips:1e-2", game) || a == agents.Digest("slips:0", game) {
+		t.Errorf("got %q", a)
+	}
+}
+
+func init() {
+	agents.Register("slips", func(arguments string, _ env.Game, _ agents.Options) (agents.Agent, error) {
+		chance, err := strconv.ParseFloat(arguments, 64)
+		return agents.Func(func(view env.View, rng *env.Rand) env.Action {
+			if rng.Float64() < chance {
+				return view.Legal()[0]
+			}
+			return view.Greedy()
+		}), err
+	})
 }
 
 func TestADigestChangesWithTheFilesBehindAName(t *testing.T) {

@@ -19,7 +19,7 @@ func biasedModel(t *testing.T, logits map[env.Action]float32) (dir string, game 
 	game, _ = env.Make("ruler", nil)
 	spec := game.Spec()
 	network, _ := nn.New(nn.Shape{Inputs: spec.Observation, Hidden: []int{4}, Actions: spec.Actions, Features: spec.Features}, 1)
-	network.Label = nn.Label{Game: "ruler", Options: []byte(`{"players":4,"decks":1,"ranks":13,"rounds":3}`), Encoding: spec.Encoding}
+	network.Label = nn.Label{Game: "ruler", Options: []byte(`{"players":4}`), Encoding: spec.Encoding}
 	for action, logit := range logits {
 		network.Layers()[1].Bias[action] = logit
 	}
@@ -50,6 +50,31 @@ func TestAModelChoosesAmongTheLegalActionsAlone(t *testing.T) {
 		}
 		if counts[likely]+counts[rare] != 1000 || counts[rare] < wantRare*4/5 || counts[rare] > wantRare*6/5 {
 			t.Errorf("%s chose %v", name, counts)
+		}
+	}
+}
+
+func TestOptionsThatAModelLeavesOutAreTheDefaults(t *testing.T) {
+	dir, game := biasedModel(t, nil)
+	if _, err := agents.New(dir, game, agents.Options{Notice: func(line string) { t.Error(line) }}); err != nil {
+		t.Error(err)
+	}
+	if table, _ := agents.TableOf(dir); table.String() != game.Spec().Table.String() {
+		t.Errorf("its table is %v", table)
+	}
+}
+
+func TestARunNamedLikeABuiltInAgentBringsANotice(t *testing.T) {
+	dir, game := biasedModel(t, nil)
+	t.Chdir(t.TempDir())
+	if err := os.Rename(dir, "pretrained"); err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]bool{"pretrained": true, "pretrained?sample": true, "search": true, "./pretrained": false, "greedy": false} {
+		var notice string
+		_, err := agents.New(name, game, agents.Options{Notice: func(line string) { notice = line }})
+		if err != nil || strings.Contains(notice, "./pretrained names") != want {
+			t.Errorf("%s: %q, %v", name, notice, err)
 		}
 	}
 }

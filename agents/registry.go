@@ -31,6 +31,9 @@ type Options struct {
 	Notice func(string)
 	// MoveTimeout is the time that an exec: bot has for each move, or 0 for DefaultMoveTimeout.
 	MoveTimeout time.Duration
+	// StartTimeout is the time that it has to start and make its first move. 0 means six
+	// times as long as for any other move, and at least 5 seconds.
+	StartTimeout time.Duration
 	// NoExec refuses exec: agents, for names that come from someone else.
 	NoExec bool
 
@@ -72,6 +75,9 @@ func New(name string, game env.Game, options Options) (Agent, error) {
 		options.Notice = func(string) {}
 	}
 	parsed := ParseName(name)
+	if notice := parsed.Ambiguity(); notice != "" {
+		options.Notice(notice)
+	}
 	if maker, err := makers.Lookup(parsed.Kind); err == nil {
 		agent, err := maker(parsed.Arguments, game, options)
 		if err != nil {

@@ -3,9 +3,9 @@
 package advice
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/rlcard/rlcard/agents"
@@ -15,9 +15,11 @@ import (
 
 // Advice is an agent's opinion of a position.
 type Advice struct {
-	Best    string     `json:"best"` // what the agent would play, which may not have the highest value
-	Move    env.Action `json:"-"`    // the same
-	Actions []Action   `json:"actions"`
+	Best string     `json:"best"` // what the agent would play, which may not have the highest value
+	Move env.Action `json:"-"`    // the same
+	// Better is the action of the highest value, if it beats Best by more than the margin. Otherwise it is "".
+	Better  string   `json:"better,omitempty"`
+	Actions []Action `json:"actions"`
 	// Exact reports that nothing is hidden, and the values are those of perfect play.
 	Exact bool `json:"exact"`
 }
@@ -85,58 +87,34 @@ func New(game env.Game, agent agents.Agent) *Adviser {
 
 // Advise judges the position of a player who is to move. The same seed gives the same advice.
 func (a *Adviser) Advise(ctx context.Context, view env.View, seed uint64) (Advice, error) {
-	legal := view.Legal()
-	if len(legal) == 0 {
+	return a.AdviseAmong(ctx, []env.View{view}, seed)
+}
+
+// AdviseAmong judges a position that is only partly known, from equally likely views that it
+// may be. They must have the same player and legal actions. The playouts take the views in turn,
+// so with a view for each of [Adviser.Deals] the intervals cover what is not known.
+func (a *Adviser) AdviseAmong(ctx context.Context, views []env.View, seed uint64) (Advice, error) {
+	if len(views) == 0 || len(views[0].Legal()) == 0 {
 		return Advice{}, errors.New("the player is not to move")
 	}
-	rng := env.NewRand(env.Stream(seed, "advice"))
-	probabilities, err := a.probabilities(ctx, agents.Turn{View: view, Rand: &rng})
+	legal, rng := views[0].Legal(), env.NewRand(env.Stream(seed, "advice"))
+	if slices.ContainsFunc(views, func(v env.View) bool { return v.Player() != views[0].Player() || !slices.Equal(v.Legal(), legal) }) {
+		return Advice{}, errors.New("the views differ in their player or their legal actions")
+	}
+	probabilities, err := a.probabilities(ctx, views, &rng)
 	if err != nil {
 		return Advice{}, err
 	}
-	best := legal[slices.Index(probabilities, slices.Max(probabilities))]
-	advice := Advice{Best: a.game.ActionName(best), Move: best, Actions: make([]Action, len(legal))}
+	best := slices.Index(probabilities, slices.Max(probabilities))
+	advice := Advice{Best: a.game.ActionName(legal[best]), Move: legal[best], Actions: make([]Action, len(legal))}
 	for i, move := range legal {
-		advice.Actions[i] = Action{Name: a.game.ActionName(move), Move: move, Probability: round(float64(probabilities[i]))}
+		advice.Actions[i] = Action{Name: a.game.ActionName(move), Move: move, Probability: round(probabilities[i])}
 	}
-	if advice.Exact = a.solve(ctx, advice.Actions, view); advice.Exact {
-		return advice, nil
+	if advice.Exact = a.solve(ctx, advice.Actions, views); !advice.Exact {
+		err = a.playOut(ctx, advice.Actions, views, env.Stream(seed, "playouts"))
 	}
-	return advice, a.playOut(ctx, advice.Actions, view, env.Stream(seed, "playouts"))
-}
-
-// draws is how often an agent that chooses by chance is asked, to learn its probabilities.
-const draws = 10_000
-
-func (a *Adviser) probabilities(ctx context.Context, turn agents.Turn) ([]float32, error) {
-	legal := turn.View.Legal()
-	if len(legal) == 1 {
-		return []float32{1}, nil
+	if chosen := advice.Actions[best]; chosen.Loss > chosen.LossMargin {
+		advice.Better = slices.MaxFunc(advice.Actions, func(x, y Action) int { return cmp.Compare(x.Value, y.Value) }).Name
 	}
-	switch agent := a.agent.(type) {
-	case searcher:
-		return agent.Consider(ctx, turn)
-	case agents.Policy:
-		all, err := agent.Probabilities(ctx, []env.View{turn.View})
-		if err != nil {
-			return nil, err
-		}
-		return all[0], nil
-	}
-	shares, asked := make([]float32, len(legal)), float32(0)
-	for unused := *turn.Rand; asked == 0 || asked < draws && *turn.Rand != unused; asked++ {
-		var move [1]env.Action
-		if err := a.agent.Act(ctx, move[:], []agents.Turn{turn}); err != nil {
-			return nil, err
-		}
-		i := slices.Index(legal, move[0])
-		if i < 0 {
-			return nil, fmt.Errorf("the agent chose an %w, %s", env.ErrIllegal, a.game.ActionName(move[0]))
-		}
-		shares[i]++
-	}
-	for i := range shares {
-		shares[i] /= asked
-	}
-	return shares, nil
+	return advice, err
 }

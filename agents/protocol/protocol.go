@@ -4,9 +4,12 @@
 package protocol
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -44,8 +47,8 @@ func Parse(data []byte) (env.Game, env.View, error) {
 		return nil, nil, errTooLong
 	}
 	var r request
-	if err := json.Unmarshal(plaintext.Trim(data), &r); err != nil {
-		return nil, nil, fmt.Errorf("not a request of the bot protocol: %w", err)
+	if err := json.Unmarshal(wholeNumbers(plaintext.Trim(data)), &r); err != nil {
+		return nil, nil, fmt.Errorf("not a request of the bot protocol: %w", inPlainWords(err))
 	}
 	if r.Game == "" || r.Player == nil || r.View == nil {
 		return nil, nil, errors.New(`a request needs "game", "player" and "view"`)
@@ -56,7 +59,7 @@ func Parse(data []byte) (env.Game, env.View, error) {
 	}
 	view, err := game.ParseView(*r.Player, r.View)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, inPlainWords(err)
 	}
 	if len(view.Legal()) == 0 {
 		return nil, nil, fmt.Errorf("player %d is not to move in this view", *r.Player)
@@ -65,6 +68,26 @@ func Parse(data []byte) (env.Game, env.View, error) {
 		return nil, nil, fmt.Errorf(`"legal" does not fit the view, which allows %s`, strings.Join(env.Names(game, view.Legal()), " "))
 	}
 	return game, view, nil
+}
+
+// wholeNumbers writes 1.0, which is how pandas saves a 1, as 1.
+func wholeNumbers(data []byte) []byte {
+	var value any
+	if bytes.ContainsRune(data, '.') && json.Unmarshal(data, &value) == nil {
+		data, _ = json.Marshal(value) // it has just been read
+	}
+	return data
+}
+
+// inPlainWords rewords a value of the wrong type, which the decoder describes by Go's own types.
+func inPlainWords(err error) error {
+	wrong, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	if !ok {
+		return err
+	}
+	wants := map[reflect.Kind]string{reflect.Int: "a whole number", reflect.String: "text in quotes", reflect.Slice: "a list", reflect.Bool: "true or false"}
+	field := strings.TrimPrefix(wrong.Field, "Table.")
+	return fmt.Errorf("%s must be %s, and is a JSON %s", cmp.Or(field, "it"), cmp.Or(wants[wrong.Type.Kind()], "an object"), wrong.Value)
 }
 
 // lists reports whether names spells out the actions, in any order.

@@ -4,27 +4,27 @@ package process
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
-	"runtime"
 	"time"
 )
 
 const (
-	maxAnswer = 1024        // bytes, with the line ending
+	maxAnswer = 1024        // bytes, without the line ending
 	grace     = time.Second // for a program to exit of its own accord
 )
 
 // Process is a running program. One goroutine may Ask at a time, and any may Stop.
 type Process struct {
+	command       *exec.Cmd
 	input, output *os.File
 	answers       *bufio.Reader
-	leader        *os.Process
+	asked         bool
 	gone          chan struct{} // closed once it has exited, and its children are killed
-	state         *os.ProcessState
 }
 
 // Start runs a program, with no shell. It shares this process's standard error,
@@ -44,35 +44,31 @@ func Start(words []string) (*Process, error) {
 
 	command := exec.Command(words[0], words[1:]...)
 	command.Stdin, command.Stdout, command.Stderr = stdin, stdout, os.Stderr
-	p := &Process{input: input, output: output, answers: bufio.NewReaderSize(output, maxAnswer), gone: make(chan struct{})}
-	started := make(chan error)
-	go p.run(command, started)
-	if err := <-started; err != nil {
+	killGroup, err := startGroup(command)
+	if err != nil {
 		closeAll(input, output)
 		return nil, err
 	}
+	p := &Process{command: command, input: input, output: output, answers: bufio.NewReaderSize(output, maxAnswer+len("\r\n")), gone: make(chan struct{})}
+	go func() {
+		_ = command.Wait() // its state says more
+		killGroup()
+		close(p.gone)
+	}()
 	return p, nil
 }
 
-func (p *Process) run(command *exec.Cmd, started chan<- error) {
-	runtime.LockOSThread() // Linux ties the program's life to the thread that starts it
-	defer runtime.UnlockOSThread()
-	killGroup, err := startGroup(command)
-	p.leader = command.Process
-	started <- err
-	if err != nil {
-		return
-	}
-	_ = command.Wait() // the state says more
-	p.state = command.ProcessState
-	killGroup()
-	close(p.gone)
-}
+// Limits is how long a program may take over its first answer, start-up included, and over each later one.
+type Limits struct{ Start, Move time.Duration }
 
 // Ask writes a line and returns the one that answers it, valid until the next call.
 // An error says what the program did, to follow its name, and comes with as much as
 // it wrote. After one, the process is of no more use.
-func (p *Process) Ask(ctx context.Context, line []byte, timeout time.Duration) (answer []byte, err error) {
+func (p *Process) Ask(ctx context.Context, line []byte, limits Limits) (answer []byte, err error) {
+	timeout, what, flag := limits.Move, "answer", "--move-timeout"
+	if !p.asked {
+		timeout, what, flag, p.asked = limits.Start, "start and answer", "--start-timeout", true
+	}
 	timer, release := time.AfterFunc(timeout, p.Kill), context.AfterFunc(ctx, p.Kill)
 	_, unheard := p.input.Write(append(line, '\n')) // what it wrote is worth reading even so
 	answer, err = p.answers.ReadSlice('\n')
@@ -81,8 +77,8 @@ func (p *Process) Ask(ctx context.Context, line []byte, timeout time.Duration) (
 	case cancelled:
 		return nil, ctx.Err()
 	case late:
-		return answer, fmt.Errorf("did not answer within %v: end each answer with a newline and flush it, or raise --move-timeout", timeout)
-	case errors.Is(err, bufio.ErrBufferFull):
+		return answer, fmt.Errorf("did not %s within %v: end each answer with a newline and flush it, or raise %s", what, timeout, flag)
+	case errors.Is(err, bufio.ErrBufferFull), len(bytes.TrimRight(answer, "\r\n")) > maxAnswer:
 		return answer, fmt.Errorf("flooded its output with a line of over %d bytes", maxAnswer)
 	case p.answers.Buffered() > 0:
 		first := string(answer)
@@ -91,7 +87,7 @@ func (p *Process) Ask(ctx context.Context, line []byte, timeout time.Duration) (
 	case err == nil && unheard == nil:
 		return answer, nil
 	case p.await():
-		return answer, fmt.Errorf("exited (%v)", p.state)
+		return answer, fmt.Errorf("exited (%v)", p.command.ProcessState)
 	}
 	return answer, errors.New("closed its input or output")
 }
@@ -115,7 +111,7 @@ func (p *Process) Stop() {
 
 // Kill ends the program and its children, and waits for that.
 func (p *Process) Kill() {
-	_ = p.leader.Kill() // it may have exited
+	_ = p.command.Process.Kill() // it may have exited
 	<-p.gone
 	closeAll(p.input, p.output)
 }

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/agents/advice"
 	"github.com/rlcard/rlcard/agents/playout"
 	"github.com/rlcard/rlcard/agents/protocol"
@@ -37,8 +37,9 @@ func (a *app) adviseCommand() *cobra.Command {
 		Use:   "advise --cards HAND [--top PLAY]",
 		Short: "Ask an agent what it would do with a hand",
 		Long: `Show an agent's move, its probability for each legal action, and each action's value:
-the mean score of the round over playouts of guessed deals. Type a position as far
-as you know it, or give a request of the bot protocol.`,
+the mean score of the round over playouts of sampled deals. Type a position as far
+as you know it, or give a request of the bot protocol. Whatever you leave out is
+drawn afresh for each playout.`,
 		Example: `  rlcard advise --cards "3 3 9 K" --top 7x1
   rlcard advise --cards "3♠ 9♥ 9♦ K♣" --top "7 7" --cards-left 2,5,1 --title peasant
   rlcard advise --game ladder --cards "2 5 8 8 J" --top 4 --phase drawn
@@ -50,7 +51,7 @@ as you know it, or give a request of the bot protocol.`,
 	o.typed = bindPosition(flags)
 	flags.StringVar(&o.request, "request", "", "read the position from a request of the bot protocol: a file, or -")
 	flags.StringVar(&o.agent, "agent", "", "the agent to ask (default pretrained, or heuristic where none fits)")
-	flags.Var(settings.Count(&o.deals), "deals", "guesses at the hidden cards to play out")
+	flags.Var(settings.Count(&o.deals), "deals", "sampled deals to play out")
 	o.table = settings.BindTable(flags)
 	return command
 }
@@ -60,13 +61,13 @@ func (a *app) advise(ctx context.Context, o *adviseOptions) error {
 		return usagef("--deals must be from 2 to %d, not %d", playout.MaxDeals, o.deals)
 	}
 	var game env.Game
-	var view env.View
+	var views []env.View
 	var err error
 	result := advised{Agent: o.agent, Assumed: []string{}}
 	if o.request != "" {
-		game, view, err = a.requestedPosition(ctx, o)
+		game, views, err = a.requestedPosition(ctx, o)
 	} else if game, err = gameFor(o.table, o.agent); err == nil {
-		view, result.Assumed, err = o.typed.view(game, a.seed)
+		views, result.Assumed, err = o.typed.views(ctx, game, a.seed, o.deals)
 	}
 	if err != nil {
 		return err
@@ -79,18 +80,18 @@ func (a *app) advise(ctx context.Context, o *adviseOptions) error {
 		return err
 	}
 	defer players.close()
-	if agents.ParseName(result.Agent).Kind == "exec" && o.request == "" {
+	if strings.HasPrefix(result.Agent, "exec:") && o.request == "" {
 		return usagef("a bot needs the round's history, which a typed position lacks: use --request")
 	}
 	adviser := advice.New(game, players[0])
 	adviser.Deals = o.deals
-	if result.Advice, err = adviser.Advise(ctx, view, a.seed); err != nil {
+	if result.Advice, err = adviser.AdviseAmong(ctx, views, a.seed); err != nil {
 		return err
 	}
-	return a.print(result, func(p *page) { result.show(p, game, view) })
+	return a.print(result, func(p *page) { result.show(p, game, views[0]) })
 }
 
-func (a *app) requestedPosition(ctx context.Context, o *adviseOptions) (env.Game, env.View, error) {
+func (a *app) requestedPosition(ctx context.Context, o *adviseOptions) (env.Game, []env.View, error) {
 	if flag := o.typed.stray(); flag != "" {
 		return nil, nil, usagef("--request gives the whole position, so drop --%s", flag)
 	}
@@ -108,7 +109,7 @@ func (a *app) requestedPosition(ctx context.Context, o *adviseOptions) (env.Game
 	if table := game.Spec().Table; o.table.Admit(table) != nil {
 		return nil, nil, usagef("the request is for %v: drop the flags that choose another table", table)
 	}
-	return game, view, nil
+	return game, []env.View{view}, nil
 }
 
 func (r *advised) show(p *page, game env.Game, view env.View) {
@@ -120,7 +121,7 @@ func (r *advised) show(p *page, game env.Game, view env.View) {
 		}
 		p.line("")
 	}
-	p.line("%s %s.\n", r.Agent, game.Describe(r.Move))
+	p.line("%s\n", r.verdict(game))
 	if r.Exact {
 		p.line("action\tprobability\tvalue with perfect play")
 	} else {
@@ -135,4 +136,17 @@ func (r *advised) show(p *page, game env.Game, view env.View) {
 		}
 		p.line("%s", line)
 	}
+}
+
+// verdict says what the agent would play and, where that is clearly not the same, what scores best.
+func (r *advised) verdict(game env.Game) string {
+	verdict := fmt.Sprintf("%s %s.", r.Agent, game.Describe(r.Move))
+	if r.Better == "" {
+		return verdict
+	}
+	chosen := r.Actions[slices.IndexFunc(r.Actions, func(a advice.Action) bool { return a.Move == r.Move })]
+	if r.Exact {
+		return fmt.Sprintf("%s But %s scores best: %.2f more, with perfect play.", verdict, r.Better, chosen.Loss)
+	}
+	return fmt.Sprintf("%s But %s scores best in the playouts: %.2f ± %.2f more.", verdict, r.Better, chosen.Loss, chosen.LossMargin)
 }

@@ -12,10 +12,10 @@ import (
 )
 
 type adviceJSON struct {
-	Best    string
-	Exact   bool
-	Assumed []string
-	Actions []struct {
+	Best, Better string
+	Exact        bool
+	Assumed      []string
+	Actions      []struct {
 		Action                        string
 		Probability, Value, Low, High float64
 	}
@@ -61,6 +61,35 @@ func TestAdviseSaysWhatItAssumed(t *testing.T) {
 		if !strings.Contains(vague, assumption) || strings.Contains(exact, assumption) {
 			t.Errorf("%q belongs in the first alone:\n%s\n%s", assumption, vague, exact)
 		}
+	}
+}
+
+func TestAdviceFromDifferentSeedsAgrees(t *testing.T) {
+	t.Parallel()
+	highestLow, lowestHigh := -1.0, 1.0
+	for _, seed := range []string{"1", "2", "3", "4", "5", "6"} {
+		var a adviceJSON
+		runJSON(t, &a, "advise", "--cards", "3 3 9 K", "--top", "7x1", "--deals", "400", "--seed", seed)
+		highestLow, lowestHigh = max(highestLow, a.Actions[1].Low), min(lowestHigh, a.Actions[1].High)
+	}
+	if highestLow > lowestHigh {
+		t.Errorf("one interval ends at %v, and another starts at %v", lowestHigh, highestLow)
+	}
+	var a adviceJSON
+	if runJSON(t, &a, "advise", "--cards", "3 9 K", "--cards-left", "0,3,0", "--deals", "20"); a.Exact {
+		t.Error("values cannot be exact while the other hand is drawn at random")
+	}
+}
+
+func TestAdviseSaysWhenAnotherMoveScoresBest(t *testing.T) {
+	t.Parallel()
+	endgame := []string{"advise", "--ranks", "4", "--cards", "2 5", "--cards-left", "0,1,0", "--played", "2x3 3x3 4x4 5x3", "--agent"}
+	if out := mustRun(t, append(endgame, "greedy")...); !strings.Contains(out, "greedy plays 2. But 5x1 scores best: 0.50 more") {
+		t.Errorf("got\n%s", out)
+	}
+	var a adviceJSON
+	if runJSON(t, &a, append(endgame, "search")...); a.Best != "5x1" || a.Better != "" {
+		t.Errorf("got %+v", a)
 	}
 }
 

@@ -64,6 +64,10 @@ func TestBotAnswersRequests(t *testing.T) {
 	if r := piped(t, openingRequest, "bot", "--agent", "greedy", "--game", "ruler"); r.out != "2x3\n" {
 		t.Errorf("--game fixed more than the game: %+v", r)
 	}
+	fromPandas := strings.NewReplacer(`:0,`, `:0.0,`, `:2,`, `:2.0,`, `[4,4]`, `[4.0,4.0]`, `:1,`, `:1.0,`).Replace(openingRequest)
+	if r := piped(t, fromPandas, "bot", "--agent", "greedy"); r.out != "2x3\n" {
+		t.Errorf("whole numbers with a decimal point: %+v", r)
+	}
 	if r := rlcard(t, "bot", "--agent", "heuristic:shed=1"); r.code != 0 {
 		t.Errorf("a parameter of Ladder's was refused before any request: %+v", r)
 	}
@@ -81,6 +85,8 @@ func TestBotRefusesBadInput(t *testing.T) {
 		{`{"game":"ruler"}`, "--agent greedy", `needs "game", "player" and "view"`, 1},
 		{strings.Replace(openingRequest, `"2x3"`, `"3x2"`, 1), "--agent greedy", "allows 2x1 3x1 2x2 2x3", 1},
 		{strings.Replace(openingRequest, `"player":0`, `"player":1`, 1), "--agent greedy", "not to move", 1},
+		{strings.Replace(openingRequest, `"player":0`, `"player":0.5`, 1), "--agent greedy", "player must be a whole number", 1},
+		{strings.Replace(openingRequest, `[4,4]`, `"4"`, 1), "--agent greedy", "cards_left must be a list", 1},
 		{openingRequest, "--agent greedy --rounds 5", "the flags are for", 1},
 		{strings.Repeat("x", 2*protocol.MaxRequest), "--agent greedy", "at most", 1},
 	} {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -39,8 +40,27 @@ func TestAFaultyBotStopsTheCommand(t *testing.T) {
 			t.Errorf("%s: got %+v, want exit 1 with the bot, the request and %q", script, r, want)
 		}
 	}
-	if r := rlcard(t, "eval", "--agent", "exec:sleep 600", "--move-timeout", "50ms"); r.code != 1 || !strings.Contains(r.err, "within 50ms") {
-		t.Errorf("a hang: got %+v", r)
+}
+
+func TestStartingHasALimitOfItsOwn(t *testing.T) {
+	t.Parallel()
+	if r := rlcard(t, "eval", "--agent", "exec:sleep 600", "--start-timeout", "50ms"); r.code != 1 || !strings.Contains(r.err, "start and answer within 50ms") {
+		t.Errorf("a bot that never starts: got %+v", r)
+	}
+	slowThenStuck := shellBot(`sleep 0.2; read -r line; ` + firstLegal + `; echo $action; sleep 600`)
+	r := rlcard(t, "eval", "--agent", slowThenStuck, "--workers", "1", "--move-timeout", "50ms", "--start-timeout", "5m")
+	if r.code != 1 || !strings.Contains(r.err, "did not answer within 50ms") {
+		t.Errorf("a slow start, then a hang: got %+v", r)
+	}
+}
+
+func TestAnAnswerMayHave1024Bytes(t *testing.T) {
+	t.Parallel()
+	for format, code := range map[string]int{`%1024s\n`: 0, `%1024s\r\n`: 0, `%1025s\n`: 1} {
+		bot := shellBot(`while read -r line; do ` + firstLegal + `; printf '` + format + `' $action; done`)
+		if r := piped(t, openingRequest, "bot", "--agent", bot, "--move-timeout", "5m"); r.code != code || strings.Contains(r.err, "over 1024") != (code == 1) {
+			t.Errorf("%s: got %+v", format, r)
+		}
 	}
 }
 
@@ -94,12 +114,17 @@ func TestNoProcessIsLeftBehind(t *testing.T) {
 	const start = `sleep 600 & read -r line; echo ready >&2; `
 	for _, c := range []struct {
 		name, script string
-		code         int
+		signal       syscall.Signal
 	}{
 		{"success", start + `while ` + firstLegal + `; echo $action; read -r line; do :; done; sleep 600`, 0},
-		{"nonsense", start + `echo banana; sleep 600`, 1},
-		{"ctrl-c", start + `sleep 600`, 130},
+		{"nonsense", start + `echo banana; sleep 600`, 0},
+		{"ctrl-c", start + `sleep 600`, syscall.SIGINT},
+		{"hang-up", start + `sleep 600`, syscall.SIGHUP},
+		{"kill", start + `sleep 600`, syscall.SIGKILL},
 	} {
+		if c.signal != 0 && signal.Ignored(c.signal) { // as under nohup, and the command inherits that
+			continue
+		}
 		command := exec.Command(binary(t), "eval", "--agent", shellBot(c.script), "--games", "4", "--ranks", "3", "--rounds", "1", "--move-timeout", "5m")
 		command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 		stderr, err := command.StderrPipe()
@@ -109,9 +134,9 @@ func TestNoProcessIsLeftBehind(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		_ = stderr.(*os.File).SetReadDeadline(time.Now().Add(2 * time.Minute))
-		if _, err := stderr.Read(make([]byte, 1)); err == nil && c.code == 130 {
-			_ = syscall.Kill(-command.Process.Pid, syscall.SIGINT) // a terminal signals the whole group
+		_ = stderr.(*os.File).SetReadDeadline(time.Now().Add(time.Minute))
+		if _, err := stderr.Read(make([]byte, 1)); err == nil && c.signal != 0 {
+			_ = syscall.Kill(-command.Process.Pid, c.signal) // a terminal signals the whole group
 		}
 		said, err := io.ReadAll(stderr)
 		if err != nil {
@@ -119,7 +144,8 @@ func TestNoProcessIsLeftBehind(t *testing.T) {
 			t.Errorf("%s: a process is still running: %v", c.name, err)
 		}
 		_ = command.Wait()
-		if code := command.ProcessState.ExitCode(); code != c.code || bytes.Contains(said, []byte("rlcard:")) != (c.code == 1) {
+		want, exits := map[string]int{"success": 0, "nonsense": 1, "ctrl-c": 130}[c.name]
+		if code := command.ProcessState.ExitCode(); exits && code != want || bytes.Contains(said, []byte("rlcard:")) != (want == 1) {
 			t.Errorf("%s: exit %d: %s", c.name, code, said)
 		}
 	}

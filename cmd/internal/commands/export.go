@@ -44,6 +44,9 @@ func (a *app) export(model, path string, table *settings.Table) error {
 	if err != nil {
 		return err
 	}
+	if notice := agents.ParseName(model).Ambiguity(); notice != "" {
+		a.catalog.Notice(notice)
+	}
 	network, err := agents.Model(model, game)
 	if err != nil {
 		return err

@@ -138,6 +138,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.Var(settings.Count(&a.workers), "workers", "threads to use (default all cores)")
 	flags.BoolVar(&a.json, "json", false, "print the result as one JSON value")
 	flags.DurationVar(&a.catalog.MoveTimeout, "move-timeout", agents.DefaultMoveTimeout, "time that an exec: bot has for each move")
+	flags.DurationVar(&a.catalog.StartTimeout, "start-timeout", 0, "time that it has to start and make its first move (default 6 × --move-timeout, at least 5s)")
 	for _, command := range a.commands() {
 		run := command.RunE
 		command.RunE = func(command *cobra.Command, args []string) error {
@@ -146,6 +147,9 @@ func (a *app) rootCommand() *cobra.Command {
 			}
 			if a.catalog.MoveTimeout <= 0 {
 				return fmt.Errorf("--move-timeout must be above 0, not %v", a.catalog.MoveTimeout)
+			}
+			if flags.Changed("start-timeout") && a.catalog.StartTimeout <= 0 {
+				return fmt.Errorf("--start-timeout must be above 0, not %v", a.catalog.StartTimeout)
 			}
 			if err := refuseOverwrites(command.Flags()); err != nil {
 				return err
