@@ -42,7 +42,7 @@ func (p *rulerPlayer) Choose(view env.View, _ *env.Rand) env.Action {
 	v := view.(*ruler.View)
 	var c count
 	c.take(v)
-	hand := v.Hand()
+	hand := c.hand
 	top, _ := v.Top()
 	perCard := p.Size / max(float64(hand.Len())/cards.Ranks, 1) // large sets are common in a large hand
 	worth := func(rank cards.Rank, size int) float64 {
@@ -59,9 +59,7 @@ func (p *rulerPlayer) Choose(view env.View, _ *env.Rand) env.Action {
 			}
 			return score
 		}
-		rank, size := ruler.Cards(action)
-		rest := hand
-		rest[rank] -= uint8(max(size, 1))
+		rank, size, rest := c.split(action)
 		score := worth(rank, int(rest[rank])) - worth(rank, int(hand[rank]))
 		switch {
 		case v.Trading():
@@ -72,11 +70,14 @@ func (p *rulerPlayer) Choose(view env.View, _ *env.Rand) env.Action {
 		stands := c.stands(&c.thisTrick, rank, size)
 		// The root allows for the runs that survive the loss of a trick.
 		score += p.Lead*stands + p.Out*math.Sqrt(stands*c.runsOut(rest))
-		if rest.AtLeast(size)>>(rank+1) != 0 || rest.AtLeast(size+1) != 0 {
+		if c.canBeat(rest, rank, size) {
 			score += p.Retake
 		}
 		if top == ruler.Pass && size > c.shortest {
 			score += p.Block
+		}
+		if v.Has(ruler.Revolution) && size >= ruler.RevolutionSize {
+			score += p.Height * c.reversal(rest)
 		}
 		return score
 	})
