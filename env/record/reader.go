@@ -121,7 +121,7 @@ func (w *wireRecord) complete() (*Record, error) {
 		}
 		r.Moves[i] = Move{*move.Player, move.Action, move.Legal}
 	}
-	if w.Returns == nil || slices.Contains(w.Returns, nil) {
+	if w.Returns == nil && w.Moves != nil || slices.Contains(w.Returns, nil) {
 		return nil, errors.New(`"returns" needs a number for each player`)
 	}
 	for player, points := range w.Returns {

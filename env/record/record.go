@@ -35,10 +35,15 @@ type Move struct {
 // New writes down the game that these actions make after Env.Reset(seed).
 // Any races given replace the first that the seed draws. It leaves Seed and Agents to the caller.
 func New(game env.Game, seed uint64, actions []env.Action, races ...[]int) (*Record, error) {
+	return Deals(nil).Record(game, seed, actions, races...)
+}
+
+// Record is [New] for a game that started from d.Chance(seed).
+func (d Deals) Record(game env.Game, seed uint64, actions []env.Action, races ...[]int) (*Record, error) {
 	spec, e := game.Spec(), game.New()
 	r := &Record{Format: format, Table: spec.Table, Moves: make([]Move, len(actions)), Returns: make([]float64, spec.Players)}
 	var script env.Script
-	chance := script.Record(seed)
+	chance := d.follow(&script, seed)
 	script.Races = slices.Clip(races)
 	e.Start(chance)
 	for i, a := range actions {

@@ -25,3 +25,10 @@ func Interval(mean, standardError float64, samples int, least, most float64) (lo
 	margin, unseen := Margin(standardError, samples), Unseen(samples)
 	return max(mean-max(margin, unseen*(mean-least)), least), min(mean+max(margin, unseen*(most-mean)), most)
 }
+
+// Even reports whether an interval can be written as its mean ± its longer side: its two
+// sides are nearly alike, and the longer one does not reach past least or most.
+func Even(mean, low, high, least, most float64) bool {
+	longer, shorter := max(mean-low, high-mean), min(mean-low, high-mean)
+	return shorter >= 0.9*longer && least <= mean-longer && mean+longer <= most
+}

@@ -80,6 +80,14 @@ func (f *File) Commit() error {
 	return f.failure(err)
 }
 
+// CommitAs is Commit under another name in the same folder, so that the old content stays too.
+func (f *File) CommitAs(path string) error {
+	if f.path = path; f.target != "" {
+		f.target = path
+	}
+	return f.Commit()
+}
+
 // Discard drops the new content. After Commit it does nothing, so it can be deferred.
 func (f *File) Discard() {
 	_ = f.draft.Close()

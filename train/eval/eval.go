@@ -2,6 +2,7 @@
 //
 // [Run] answers how one agent fares among copies of another. [Play] plays any
 // [Schedule] of games, and a [Tally] turns their outcomes into an [Interval].
+// A [Position] tests one move.
 // docs/evaluation.md explains the statistics.
 package eval
 
@@ -13,6 +14,7 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/record"
 )
 
 // The indices of Run's agents in an Outcome's Seats.
@@ -20,6 +22,7 @@ const (
 	agentIndex = iota
 	againstIndex
 	versusIndex
+	firstOpponentIndex
 )
 
 // Options adjusts Run.
@@ -27,6 +30,14 @@ type Options struct {
 	Games   int // rounded up to whole sets; with Precision or SPRT, the most to play
 	Seed    uint64
 	Workers int // 0 for every core
+
+	// Opponents, if set, take the place of the agent that Run plays against, which may
+	// then be nil. There is one for each other player, clockwise from the agent's left.
+	Opponents []agents.Agent
+	// Deals, if set, has the cards of each set, in place of fresh ones. The run ends when they do.
+	Deals []record.Deals
+	// FirstSet is how many sets to skip, as when playing again those of a [Failure].
+	FirstSet int
 
 	// Versus, if set, plays the agent's games again in its place, with the same deals
 	// and random sources. Precision and SPRT then judge the difference, not the score.
@@ -39,7 +50,7 @@ type Options struct {
 	Breakdown bool
 
 	// Each, if set, is shown every game in order. In its Seats the agent is 0, the
-	// one that it plays against is 1, and Versus is 2.
+	// one that it plays against is 1, Versus is 2, and the Opponents count from 3.
 	Each func(*Outcome) error
 	// Progress, if set, is told of each of the agent's games, with a guess at how many there will be.
 	Progress func(games, expected int)
@@ -50,6 +61,8 @@ func (o Options) Check() error {
 	switch limit := o.limit(); {
 	case o.Games < 1 || o.Games > math.MaxInt/4:
 		return fmt.Errorf("an evaluation needs from 1 to %d games, not %d", math.MaxInt/4, o.Games)
+	case o.FirstSet < 0 || o.FirstSet > math.MaxInt/1024 || o.Deals != nil && o.FirstSet >= len(o.Deals):
+		return fmt.Errorf("there is no set %d of the deals", o.FirstSet+1)
 	case !(o.Precision >= 0 && o.Precision <= limit):
 		return fmt.Errorf("the precision must be above 0 and at most %v, not %v", limit, o.Precision)
 	case o.SPRT != nil && !(-limit <= o.SPRT.H0 && o.SPRT.H0 < o.SPRT.H1 && o.SPRT.H1 <= limit):
@@ -89,14 +102,14 @@ func Run(ctx context.Context, game env.Game, agent, against agents.Agent, option
 	if err := options.Check(); err != nil {
 		return Result{}, err
 	}
+	if others := game.Spec().Players - 1; options.Opponents != nil && len(options.Opponents) != others {
+		return Result{}, fmt.Errorf("the table needs %d opponents, not %d", others, len(options.Opponents))
+	}
 	m := newMatch(game.Spec(), options)
 	schedule := Schedule{
-		Agents: []agents.Agent{agentIndex: agent, againstIndex: against},
-		Games:  m.sets * m.gamesPerSet, Seat: m.seat, luck: m.luck,
-		Seed: options.Seed, Workers: options.Workers,
-	}
-	if options.Versus != nil {
-		schedule.Agents = append(schedule.Agents, options.Versus)
+		Agents: append([]agents.Agent{agentIndex: agent, againstIndex: against, versusIndex: options.Versus}, options.Opponents...),
+		First:  options.FirstSet * m.gamesPerSet, Games: m.sets * m.gamesPerSet, Seat: m.seat, Luck: m.luck,
+		Seed: options.Seed, Deals: options.Deals, Workers: options.Workers, Prompt: options.Progress != nil,
 	}
 	err := Play(ctx, game, schedule, m.add)
 	if errors.Is(err, errEnough) {

@@ -20,6 +20,9 @@ type match struct {
 func newMatch(spec env.Spec, options Options) *match {
 	m := &match{options: options, players: spec.Players, rounds: spec.Rounds, gamesPerSet: spec.Players}
 	m.sets = (options.Games + spec.Players - 1) / spec.Players
+	if options.Deals != nil {
+		m.sets = min(m.sets, len(options.Deals)-options.FirstSet)
+	}
 	m.expected = m.sets
 	if options.Versus != nil {
 		m.gamesPerSet *= 2
@@ -40,11 +43,15 @@ func (m *match) locate(game int) (set, measured, player int) {
 }
 
 func (m *match) seat(dst []int, game int) (deals int) {
-	for player := range dst {
-		dst[player] = againstIndex
-	}
 	set, measured, player := m.locate(game)
 	dst[player] = measured
+	for i := range m.players - 1 {
+		other := againstIndex
+		if m.options.Opponents != nil {
+			other = firstOpponentIndex + i
+		}
+		dst[(player+1+i)%m.players] = other
+	}
 	return set
 }
 
@@ -67,7 +74,7 @@ func (m *match) add(o *Outcome) error {
 		m.breakdown.add(o, player)
 	}
 	if measured == agentIndex && m.options.Progress != nil {
-		m.options.Progress(set*m.players+player+1, m.expected*m.players)
+		m.options.Progress((set-m.options.FirstSet)*m.players+player+1, m.expected*m.players)
 	}
 	if o.Game+1 == (set+1)*m.gamesPerSet && m.enough(m.endSet()) {
 		return errEnough

@@ -3,12 +3,16 @@ package eval
 import (
 	"cmp"
 	"context"
+	"errors"
+	"math"
 	"runtime"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/record"
 	"github.com/rlcard/rlcard/internal/arena"
 )
 
@@ -23,98 +27,119 @@ type Schedule struct {
 	First, Games int
 	Seed         uint64 // its deals are never those that the same seed trains on
 	Workers      int    // 0 for every core
-
-	// luck, if set, numbers the players' random sources in a game. By default each game has its own.
-	luck func(game int) int
+	// Deals, if set, has the cards for each number that Seat returns, in place of the seed's.
+	Deals []record.Deals
+	// Luck, if set, numbers the players' random sources in a game. By default each game has its own.
+	Luck func(game int) int
+	// Prompt asks for outcomes soon after their games begin, for someone who is watching.
+	// Slow agents then get smaller batches, whose size depends on the clock.
+	Prompt bool
 }
 
-// Outcome is a finished game. It is valid only during the call that receives it.
-type Outcome struct {
-	Game      int
-	Seed      uint64 // for Env.Reset or record.New
-	Seats     []int  // as Schedule.Seat wrote them
-	Moves     []env.Action
-	Decisions int       // moves that were not forced
-	Returns   []float64 // by player
-	Places    []int     // by round, then by player
-	Rewards   []float64 // laid out as Places
-}
-
-// Wins returns how many rounds a player won, where k joint winners get 1/k each.
-func (o *Outcome) Wins(player int) (wins float64) {
-	for places := o.Places; len(places) > 0; places = places[len(o.Seats):] {
-		if places[player] != 0 {
-			continue
-		}
-		winners := 0
-		for _, place := range places[:len(o.Seats)] {
-			if place == 0 {
-				winners++
-			}
-		}
-		wins += 1 / float64(winners)
-	}
-	return wins
-}
-
-// roundsPerBlock bounds the games that a worker holds at once, and so the memory.
-const roundsPerBlock = 768
-
-// Play plays a schedule in parallel, and calls each with the outcomes one at a
-// time, in order. It stops at the first error, whether an agent's or each's.
+// Play plays a schedule in parallel, and calls each with the outcomes one at a time,
+// in order. It stops at the first error, whether each's or an agent's, which is a [*Failure].
 func Play(ctx context.Context, game env.Game, s Schedule, each func(*Outcome) error) error {
-	spec, workers := game.Spec(), max(cmp.Or(s.Workers, runtime.GOMAXPROCS(0)), 1)
-	block := max(min(roundsPerBlock/spec.Rounds, s.Games/(4*workers)), 1)
-	workers = max(min(workers, s.Games), 1)
-	seed := env.Stream(s.Seed, "evaluation")
-	dealSeed, agentSeed := env.Stream(seed, "deals"), env.Stream(seed, "agents")
-	if s.luck == nil {
-		s.luck = func(game int) int { return game }
+	workers := max(cmp.Or(s.Workers, runtime.GOMAXPROCS(0)), 1)
+	blockSize := max(min(roundsPerBlock/game.Spec().Rounds, s.Games/(4*workers)), 1)
+	if s.Luck == nil {
+		s.Luck = func(game int) int { return game }
 	}
-
-	// The workers take the blocks in rotation, and pass a baton to report them.
-	batons := make([]chan struct{}, workers)
-	for w := range batons {
-		batons[w] = make(chan struct{}, 1)
-	}
-	batons[0] <- struct{}{}
+	queue := newBlockQueue(s.First, s.Games)
 	group, ctx := errgroup.WithContext(ctx)
-	for w := range workers {
-		group.Go(func() error {
-			var a arena.Arena
-			for _, agent := range s.Agents {
-				a.Add(arena.Agent[agents.Func](agent))
-			}
-			tables, seeds := make([]*arena.Table, block), make([]uint64, block)
-			for i := range tables {
-				tables[i] = arena.NewTable(i, game.New(), spec.Players)
-			}
-			var outcome Outcome
-			for first, end := s.First+w*block, s.First+s.Games; first < end; first += workers * block {
-				tables := tables[:min(block, end-first)]
-				for i, t := range tables {
-					seeds[i] = env.Nth(dealSeed, s.Seat(t.Seats, first+i))
-					t.Deal(seeds[i])
-					t.SeedAgents(env.Nth(agentSeed, s.luck(first+i)))
-				}
-				if err := a.Play(ctx, tables); err != nil {
-					return err
-				}
-				select {
-				case <-batons[w]:
-				case <-ctx.Done():
-					return ctx.Err()
-				}
-				for i, t := range tables {
-					outcome = Outcome{first + i, seeds[i], t.Seats, t.Moves, t.Decisions, t.Returns, t.Places, t.Rewards}
-					if err := each(&outcome); err != nil {
-						return err
-					}
-				}
-				batons[(w+1)%workers] <- struct{}{}
-			}
-			return nil
-		})
+	for range min(workers, s.Games) {
+		group.Go(func() error { return newWorker(game, s).run(ctx, queue, blockSize, each) })
 	}
 	return group.Wait()
+}
+
+// worker plays a schedule's blocks on one goroutine.
+type worker struct {
+	Schedule
+	game                env.Game
+	dealSeed, agentSeed uint64
+	arena               arena.Arena
+	tables              []*arena.Table // each has the number of its deals as its ID
+}
+
+func newWorker(game env.Game, s Schedule) *worker {
+	seed := env.Stream(s.Seed, "evaluation")
+	w := &worker{Schedule: s, game: game, dealSeed: env.Stream(seed, "deals"), agentSeed: env.Stream(seed, "agents")}
+	for _, agent := range s.Agents {
+		w.arena.Add(arena.Agent[agents.Func](agent))
+	}
+	return w
+}
+
+func (w *worker) run(ctx context.Context, queue *blockQueue, blockSize int, each func(*Outcome) error) error {
+	pacer := pacer{size: blockSize, most: blockSize}
+	if w.Prompt {
+		pacer.size = 1
+	}
+	var outcome Outcome
+	for b := queue.take(pacer.size); b.games > 0; b = queue.take(pacer.size) {
+		start, tables := time.Now(), w.deal(b)
+		if err := w.arena.Play(ctx, tables); err != nil {
+			return cmp.Or[error](ctx.Err(), failure(err, tables))
+		}
+		if w.Prompt {
+			pacer.took(time.Since(start))
+		}
+		select {
+		case <-b.before:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		for i, t := range tables {
+			seed, deals := w.chance(t.ID)
+			outcome = Outcome{b.first + i, seed, deals, t.Seats, t.Moves, t.Decisions, t.Returns, t.Places, t.Rewards}
+			if err := each(&outcome); err != nil {
+				return err
+			}
+		}
+		close(b.done)
+	}
+	return nil
+}
+
+// deal seats and starts the games of a block.
+func (w *worker) deal(b block) []*arena.Table {
+	for len(w.tables) < b.games {
+		w.tables = append(w.tables, arena.NewTable(0, w.game.New(), w.game.Spec().Players))
+	}
+	for i, t := range w.tables[:b.games] {
+		t.ID = w.Seat(t.Seats, b.first+i)
+		if seed, deals := w.chance(t.ID); deals == nil {
+			t.Deal(seed)
+		} else {
+			t.Env.Start(deals.Chance(seed))
+			t.Start(t.Env)
+		}
+		t.SeedAgents(env.Nth(w.agentSeed, w.Luck(b.first+i)))
+	}
+	return w.tables[:b.games]
+}
+
+// chance returns what decides the deals that have a number.
+func (w *worker) chance(number int) (seed uint64, deals record.Deals) {
+	if w.Deals != nil {
+		deals = w.Deals[number]
+	}
+	return env.Nth(w.dealSeed, number), deals
+}
+
+// failure finds the games that an agent's error may have come from.
+func failure(err error, tables []*arena.Table) *Failure {
+	f := &Failure{First: math.MaxInt, Err: err}
+	var fault agents.TurnError
+	known := errors.As(err, &fault)
+	for _, t := range tables {
+		if t.Over() {
+			continue
+		}
+		if known && t.Rand(t.Env.Player()) == fault.Turn.Rand {
+			return &Failure{t.ID, t.ID, err}
+		}
+		f.First, f.Last = min(f.First, t.ID), max(f.Last, t.ID)
+	}
+	return f
 }

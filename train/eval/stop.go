@@ -14,14 +14,15 @@ const (
 // or more it says [NotBetter] at most 5% of the time. Between them it may say either.
 type SPRT struct{ H0, H1 float64 }
 
-// Verdict is what an [SPRT] found.
+// Verdict is which hypothesis an [SPRT] accepted. Its words compare the score with the
+// other hypothesis, and not with 0: when H0 is below 0, an equal agent is Better.
 type Verdict string
 
 // The verdicts.
 const (
-	Better    Verdict = "better"
-	NotBetter Verdict = "not better"
-	Undecided Verdict = "undecided" // the run ended first
+	Better    Verdict = "better"     // H1 was accepted, so the score is above H0
+	NotBetter Verdict = "not better" // H0 was accepted, so the score is below H1
+	Undecided Verdict = "undecided"  // the run ended first
 )
 
 // decisive is Wald's bound on the log-likelihood ratio, for errors of 5% each way.

@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/record"
 	"github.com/rlcard/rlcard/internal/store"
 	"github.com/rlcard/rlcard/train/eval"
 )
@@ -42,10 +43,11 @@ type Dataset struct {
 // played is a game in the spool.
 type played struct {
 	Seed  uint64
+	Deals record.Deals
 	Moves []env.Action
 }
 
-func (g *played) start(e env.Env) { e.Reset(g.Seed) }
+func (g *played) start(e env.Env) { e.Start(g.Deals.Chance(g.Seed)) }
 
 // NewDataset prepares to write a file. Any older one stays until Save succeeds. Release it with Close.
 func NewDataset(path string, game env.Game, encoder env.Encoder) (*Dataset, error) {
@@ -73,7 +75,7 @@ func (d *Dataset) Games() int { return d.games }
 // Add takes a game.
 func (d *Dataset) Add(o *eval.Outcome) error {
 	d.games, d.rows = d.games+1, d.rows+o.Decisions
-	return d.spooler.Encode(played{Seed: o.Seed, Moves: o.Moves})
+	return d.spooler.Encode(played{Seed: o.Seed, Deals: o.Deals, Moves: o.Moves})
 }
 
 // Save writes the file. Unless progress is nil, it is told the fraction done.

@@ -14,7 +14,7 @@ import (
 // refuseOverwrites keeps the flags that name an output file away from models and runs,
 // which took time to make. Any other file is replaced, as a shell's > would.
 func refuseOverwrites(flags *pflag.FlagSet) error {
-	for _, name := range []string{"record", "npz", "onnx"} {
+	for _, name := range []string{"record", "npz", "onnx", "save"} {
 		flag := flags.Lookup(name)
 		if flag == nil || !isFile(flag.Value.String()) {
 			continue

@@ -1,10 +1,12 @@
 package commands
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -24,6 +26,12 @@ type progress struct {
 	bar          *progressbar.ProgressBar // nil unless on a terminal
 	start, shown time.Time
 	first        float64 // the fraction already done at the start, or -1 before it is known
+
+	// What post was last told, which a ticker shows until stop is called.
+	mutex    sync.Mutex
+	fraction float64
+	status   func() string
+	stop     func()
 }
 
 func isTerminal(stream any) bool {
@@ -54,12 +62,15 @@ func (p *progress) update(fraction float64, status func() string) {
 	if p.bar != nil {
 		interval = barDelay
 	}
-	if now.Sub(p.shown) < interval || fraction <= p.first {
+	if now.Sub(p.shown) < interval {
 		return
 	}
 	p.shown = now
-	left := time.Duration(float64(now.Sub(p.start)) * (1 - fraction) / (fraction - p.first)).Round(time.Second)
-	line := fmt.Sprintf("%v left, %s", left, status())
+	line := status()
+	if fraction > p.first {
+		left := time.Duration(float64(now.Sub(p.start)) * (1 - fraction) / (fraction - p.first)).Round(time.Second)
+		line = fmt.Sprintf("%v left, %s", left, line)
+	}
 	if p.bar == nil {
 		p.app.say("%3.0f%%  %s", 100*fraction, line)
 		return
@@ -86,15 +97,48 @@ func fitLine(line string, columns int) string {
 	return line
 }
 
-// games reports that done of total games have been played.
-func (p *progress) games(done, total int) {
-	if done%64 == 0 || total < 4096 { // reading the clock for each would slow the fastest games
-		p.update(float64(done)/float64(total), func() string { return formatAmount(done) + " games" })
+// post is update for work whose steps may take microseconds or minutes. It reads no clock, and
+// a ticker shows the latest figure until clear. status is called from another goroutine.
+func (p *progress) post(fraction float64, status func() string) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.fraction, p.status = fraction, status; p.stop != nil {
+		return
 	}
+	p.update(fraction, status)
+	ctx, cancel := context.WithCancel(context.Background())
+	var ticker sync.WaitGroup
+	p.stop = func() {
+		cancel()
+		ticker.Wait()
+	}
+	ticker.Go(func() {
+		for tick := time.Tick(barDelay); ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-tick:
+				p.mutex.Lock()
+				p.update(p.fraction, p.status)
+				p.mutex.Unlock()
+			}
+		}
+	})
 }
+
+// count reports that done of total things have been done.
+func (p *progress) count(done, total int, things string) {
+	p.post(float64(done)/float64(total), func() string { return formatAmount(done) + " " + things })
+}
+
+// games reports that done of total games have been played.
+func (p *progress) games(done, total int) { p.count(done, total, "games") }
 
 // clear takes the bar off the screen.
 func (p *progress) clear() {
+	if p.stop != nil {
+		p.stop()
+	}
 	if p.bar != nil {
 		_ = p.bar.Clear()
 	}

@@ -2,42 +2,41 @@ package commands
 
 import (
 	"bufio"
-	"errors"
+	"cmp"
 	"fmt"
-	"io"
-	"os"
 
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/env/record"
+	"github.com/rlcard/rlcard/internal/store"
 	"github.com/rlcard/rlcard/train/eval"
 )
 
-// recorder writes the games of --record. It opens its file at the first finished
-// game, so a command that fails before then leaves an older file as it was.
+// partialSuffix ends the name of the file that takes the games of a command which was cut short.
+const partialSuffix = ".partial"
+
+// recorder writes the games of --record. An older file stays as it was until the new one is whole.
 type recorder struct {
 	app   *app
 	path  string // "" for none, and "-" for standard output
 	game  env.Game
 	names []string // of the schedule's agents
 
-	file   io.Closer
-	writer *bufio.Writer
+	file   *store.File
+	writer *bufio.Writer // nil before the first game
 }
 
-func (r *recorder) add(o *eval.Outcome) error {
+func (r *recorder) add(o *eval.Outcome) (err error) {
 	if r.path == "" {
 		return nil
 	}
 	if r.writer == nil && r.path == "-" {
 		r.writer = bufio.NewWriter(r.app.out)
 	} else if r.writer == nil {
-		file, err := os.Create(r.path)
-		if err != nil {
+		if r.file, err = store.Create(r.path); err != nil {
 			return fmt.Errorf("--record: %w", err)
 		}
-		r.file, r.writer = file, bufio.NewWriter(file)
+		r.writer = bufio.NewWriter(r.file)
 	}
-	played, err := record.New(r.game, o.Seed, o.Moves)
+	played, err := o.Deals.Record(r.game, o.Seed, o.Moves)
 	if err != nil {
 		return err
 	}
@@ -49,16 +48,22 @@ func (r *recorder) add(o *eval.Outcome) error {
 }
 
 // finish keeps the games so far, however the play ended, and returns the first error.
+// If the play was cut short, they go beside an older file, and not over it.
 func (r *recorder) finish(playErr error) error {
-	var err error
-	if r.writer != nil {
-		err = r.writer.Flush()
-	}
-	if r.file != nil {
-		err = errors.Join(err, r.file.Close())
-	}
-	if playErr != nil {
+	if r.writer == nil {
 		return playErr
 	}
-	return err
+	err := r.writer.Flush() // fails if any write did
+	switch {
+	case r.file == nil:
+	case err != nil:
+		r.file.Discard()
+	case playErr != nil && isFile(r.path):
+		if err = r.file.CommitAs(r.path + partialSuffix); err == nil {
+			r.app.catalog.Notice(fmt.Sprintf("%s is as it was, and the games so far are in %[1]s%s", r.path, partialSuffix))
+		}
+	default:
+		err = r.file.Commit()
+	}
+	return cmp.Or(playErr, err)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rlcard/rlcard/agents/protocol"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/record"
 	"github.com/rlcard/rlcard/internal/settings"
@@ -19,8 +20,9 @@ import (
 )
 
 type replayOptions struct {
-	table *settings.Table
-	check bool
+	table   *settings.Table
+	check   bool
+	request string
 }
 
 func (a *app) replayCommand() *cobra.Command {
@@ -32,6 +34,7 @@ func (a *app) replayCommand() *cobra.Command {
 Every record names its table, and one that contradicts a table's flag is refused.`,
 		Example: `  rlcard replay games.jsonl
   rlcard replay games.jsonl --check --game ladder
+  rlcard replay games.jsonl --request 3:17 | rlcard advise --request -
   rlcard simulate --games 1 --record - | rlcard replay - --json`,
 		Args: oneArg("a file of records, or - for standard input"),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -40,10 +43,14 @@ Every record names its table, and one that contradicts a table's flag is refused
 					return usageError{err}
 				}
 			}
+			if command.Flags().Changed("request") {
+				return a.printRequest(command.Context(), args[0], &o)
+			}
 			return a.withInput(command.Context(), args[0], func(in io.Reader) error { return a.replay(command.Context(), in, &o) })
 		},
 	}
 	command.Flags().BoolVar(&o.check, "check", false, "only referee the games, and stop at the first fault")
+	command.Flags().StringVar(&o.request, "request", "", "print the bot protocol's request for this `GAME:MOVE`, such as 3:17")
 	o.table = settings.BindTable(command.Flags())
 	return command
 }
@@ -112,6 +119,45 @@ func (c *replayCount) each(ctx context.Context, in io.Reader, flags *settings.Ta
 		return errors.New("it holds no games")
 	}
 	return nil
+}
+
+var errFound = errors.New("the move was found")
+
+// printRequest prints the position before one move of one game. Both count from 1, as replay shows them.
+func (a *app) printRequest(ctx context.Context, path string, o *replayOptions) error {
+	gameText, moveText, _ := strings.Cut(o.request, ":")
+	var game, move int
+	if cmp.Or(settings.Count(&game).Set(gameText), settings.Count(&move).Set(moveText)) != nil || game < 1 || move < 1 {
+		return usagef("--request takes a game and a move, both from 1, such as 3:17, not %.40q", o.request)
+	} else if o.check {
+		return usagef("--check and --request ask for different things: drop one")
+	}
+	var count replayCount
+	find := func(line record.Line) error {
+		if count.Games+1 < game {
+			return nil
+		} else if move > len(line.Moves) {
+			return fmt.Errorf("game %d has %s, and no move %d", game, words.Plural(len(line.Moves), "move"), move)
+		}
+		var request []byte
+		var err error
+		fault := line.Replay(func(step record.Step) {
+			if player := step.Env.Player(); step.Number == move-1 && player != env.Nobody {
+				request, err = protocol.Marshal(step.Game, step.Env.View(player))
+			}
+		})
+		if request == nil { // a fault later in the game does not matter
+			return cmp.Or(err, fault)
+		}
+		_, err = fmt.Fprintf(a.out, "%s\n", request)
+		return cmp.Or(err, errFound)
+	}
+	return a.withInput(ctx, path, func(in io.Reader) error {
+		if err := count.each(ctx, in, o.table, find); !errors.Is(err, errFound) {
+			return cmp.Or(err, fmt.Errorf("it holds %s, and no game %d", words.Plural(count.Games, "game"), game))
+		}
+		return nil
+	})
 }
 
 // retell is narrate for programs: a whole game in JSON.

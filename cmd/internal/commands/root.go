@@ -29,6 +29,7 @@ const (
 const (
 	exitFailure     = 1
 	exitUsage       = 2
+	exitUnmet       = 3
 	exitInterrupted = 130
 )
 
@@ -112,6 +113,9 @@ func Run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer
 		return exitUsage
 	}
 	a.say("rlcard: %v", err)
+	if errors.As(err, new(unmet)) {
+		return exitUnmet
+	}
 	if errors.As(err, new(usageError)) || errors.Is(err, agents.ErrBadName) || errors.Is(err, train.ErrBadConfig) {
 		return exitUsage
 	}
@@ -179,6 +183,9 @@ type usageError struct{ error }
 func (u usageError) Unwrap() error { return u.error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// unmet is a --require that was measured, and not met.
+type unmet struct{ error }
 
 // stopped is what a command has to say after Ctrl-C. Its other errors then go unsaid.
 type stopped string

@@ -3,7 +3,9 @@ package commands
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -11,6 +13,7 @@ import (
 	"github.com/rlcard/rlcard/cmd/internal/simulate"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/settings"
+	"github.com/rlcard/rlcard/internal/stats"
 	"github.com/rlcard/rlcard/internal/words"
 	"github.com/rlcard/rlcard/train/eval"
 )
@@ -21,10 +24,12 @@ type simulateOptions struct {
 	agents []string
 	record string
 	npz    string
+	deals  string
+	first  int
 }
 
 func (a *app) simulateCommand() *cobra.Command {
-	var o simulateOptions
+	o := simulateOptions{first: 1}
 	command := &cobra.Command{
 		Use:   "simulate",
 		Short: "Play games, and print statistics or records",
@@ -42,18 +47,25 @@ and how titles pass from round to round. To compare agents, use eval.`,
 	o.games = bindGames(command, "games to play")
 	flags.StringVar(&o.record, "record", "", "write the games to this file; with -, to standard output and nothing else")
 	flags.StringVar(&o.npz, "npz", "", "write the decisions to this file, as a data set for NumPy")
+	flags.StringVar(&o.deals, "deals", "", "play the deals of the records in this `file`, at their table")
+	flags.Var(settings.Count(&o.first), "first-game", "start at this game, as when playing again one that failed")
 	o.table = settings.BindTable(flags)
 	return command
 }
 
 func (a *app) simulate(ctx context.Context, o *simulateOptions) error {
-	game, err := gameFor(o.table, o.agents...)
+	game, deals, err := a.gameWithDeals(ctx, o.deals, o.record, o.table, o.agents...)
 	if err != nil {
 		return err
 	}
 	games, err := o.games.at(game)
 	if err != nil {
 		return err
+	}
+	if o.first < 1 || o.first > math.MaxInt-games || deals != nil && o.first > len(deals) {
+		return usagef("--first-game: there is no game %d", o.first)
+	} else if deals != nil {
+		games = a.withinDeals(o.games, games, len(deals)-o.first+1)
 	}
 	spec, names := game.Spec(), o.agents
 	if len(names) == 0 {
@@ -79,26 +91,42 @@ func (a *app) simulate(ctx context.Context, o *simulateOptions) error {
 	for player, name := range names {
 		seats[player] = slices.Index(names, name)
 	}
-	schedule := eval.Schedule{Agents: players, Games: games, Seed: a.seed, Workers: a.workers, Seat: func(dst []int, game int) int {
-		copy(dst, seats)
-		return game
-	}}
+	schedule := eval.Schedule{
+		Agents: players, First: o.first - 1, Games: games, Seed: a.seed, Deals: deals, Workers: a.workers, Prompt: true,
+		Seat: func(dst []int, game int) int {
+			copy(dst, seats)
+			return game
+		},
+	}
 	counter, progress := simulate.NewCounter(spec), a.newProgress()
 	records := &recorder{app: a, path: o.record, game: game, names: names}
+	progress.games(0, games)
 	err = eval.Play(ctx, game, schedule, func(outcome *eval.Outcome) error {
-		progress.games(outcome.Game, games)
+		progress.games(outcome.Game-schedule.First+1, games)
 		counter.Add(outcome)
 		return cmp.Or(records.add(outcome), data.add(outcome))
 	})
 	progress.clear()
-	if err := data.finish(ctx, records.finish(err)); err != nil || o.record == "-" {
+	err = data.finish(ctx, records.finish(err))
+	statistics := counter.Statistics(names)
+	var failure *eval.Failure
+	if statistics.Partial = errors.As(err, &failure); statistics.Partial {
+		args := []string{"simulate", "--first-game", fmt.Sprint(failure.First + 1), "--games", fmt.Sprint(failure.Last - failure.First + 1)}
+		for _, name := range names[:len(o.agents)] {
+			args = append(args, "--agent", name)
+		}
+		err = fmt.Errorf("%w\nTo play the deals that failed again:\n  %s", err, commandLine(append(args, a.dealsFlags(game, o.deals)...)...))
+	}
+	if o.record == "-" || err != nil && (!statistics.Partial || statistics.Games == 0) {
 		return err
 	}
-	statistics := counter.Statistics(names)
-	return a.print(statistics, func(p *page) { showStatistics(p, spec.Table, statistics) })
+	return cmp.Or(err, a.print(statistics, func(p *page) { showStatistics(p, spec.Table, statistics) }))
 }
 
 func showStatistics(p *page, table env.Table, s simulate.Statistics) {
+	if s.Partial {
+		p.line(partialHeading)
+	}
 	p.line("%s of %v, with 95%% intervals\n", words.Plural(s.Games, "game"), table)
 	p.line("moves a game\t%s", formatMean(s.Moves))
 	p.line("decisions a game\t%s", formatMean(s.Decisions))
@@ -118,7 +146,11 @@ func showStatistics(p *page, table env.Table, s simulate.Statistics) {
 		row := from.Title
 		for _, to := range s.Titles {
 			share := from.Next[to.Title]
-			row += fmt.Sprintf("\t%.1f ±%.1f", 100*share.Mean, 100*share.Margin())
+			if stats.Even(share.Mean, share.Low, share.High, 0, 1) {
+				row += fmt.Sprintf("\t%.1f ±%.1f", 100*share.Mean, 100*share.Margin())
+			} else {
+				row += fmt.Sprintf("\t%.1f [%.1f, %.1f]", 100*share.Mean, 100*share.Low, 100*share.High)
+			}
 		}
 		p.line("%s", row)
 	}

@@ -16,7 +16,8 @@ type Statistics struct {
 	Decisions eval.Interval `json:"decisions_per_game"`
 	Seats     []Seat        `json:"seats"`
 	// Titles has a row for each title, in a game that has titles and several rounds.
-	Titles []Succession `json:"titles,omitempty"`
+	Titles  []Succession `json:"titles,omitempty"`
+	Partial bool         `json:"partial,omitempty"` // an agent failed before the end
 }
 
 // Seat is how one player fared.
