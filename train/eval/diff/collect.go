@@ -10,6 +10,7 @@ import (
 
 // candidate is a position where the agents disagree.
 type candidate struct {
+	class
 	game int
 	view env.View
 	a, b env.Action
@@ -17,12 +18,12 @@ type candidate struct {
 }
 
 // collect plays A among copies of B, and asks B for its move at each of A's decisions.
-// It counts the disagreements in result, and returns a uniform sample of them.
-func collect(ctx context.Context, game env.Game, o Options, result *Result) (sample []*candidate, err error) {
+// It counts the disagreements in counts and result, and returns a uniform sample of them.
+func collect(ctx context.Context, game env.Game, o Options, counts census, result *Result) (sample []*candidate, err error) {
 	players, table := game.Spec().Players, game.New()
 	sampling, asking := env.NewRand(env.Stream(o.Seed, "sample")), env.NewRand(env.Stream(o.Seed, "second opinion"))
 	schedule := eval.Schedule{
-		Agents: []agents.Agent{o.A, o.B}, Games: o.Games, Workers: o.Workers,
+		Agents: []agents.Agent{o.A, o.B}, Games: o.Games, Workers: o.Workers, Prompt: true,
 		Seed: env.Stream(o.Seed, "diff"), // what is fixed here can be tested on eval's deals
 		Seat: func(dst []int, game int) int {
 			for player := range dst {
@@ -42,15 +43,18 @@ func collect(ctx context.Context, game env.Game, o Options, result *Result) (sam
 				if err := o.B.Act(ctx, other, []agents.Turn{{View: table.View(player), Rand: &asking}}); err != nil {
 					return err
 				}
+				kind := classOf(table.View(player), move)
+				counts.decisions[kind]++
 				result.Decisions++
 				if other[0] != move {
+					counts.disagreements[kind]++
 					result.Disagreements++
 					place := sampling.IntN(result.Disagreements) // reservoir sampling
 					if len(sample) < o.Candidates {
 						place, sample = len(sample), append(sample, nil)
 					}
 					if place < len(sample) {
-						sample[place] = &candidate{game: outcome.Game, view: table.Clone().View(player), a: move, b: other[0]}
+						sample[place] = &candidate{class: kind, game: outcome.Game, view: table.Clone().View(player), a: move, b: other[0]}
 					}
 				}
 			}

@@ -1,4 +1,5 @@
-// Package diff finds the positions where one agent's move costs most, next to another's.
+// Package diff shows where one agent loses points to another: in which kinds of
+// decision, and at which positions.
 package diff
 
 import (
@@ -39,7 +40,7 @@ type Options struct {
 // The counts that stand for a 0 in Options.
 const (
 	DefaultGames      = 500
-	DefaultCandidates = 300
+	DefaultCandidates = 1000
 	DefaultPositions  = 5
 	DefaultPlayouts   = 400
 )
@@ -67,17 +68,23 @@ type Result struct {
 	Rate          eval.Interval `json:"disagreement_rate"`
 	Candidates    int           `json:"candidates"`
 	MeanCost      eval.Interval `json:"mean_cost"` // over all the candidates
-	Playouts      int           `json:"playouts"`
-	Positions     []Position    `json:"positions"`
+	// Total is what A loses over all its decisions, and ByKind has its parts, in a game whose views are a [Kinder].
+	Total     Loss       `json:"total"`
+	ByKind    []Loss     `json:"by_kind"`
+	Playouts  int        `json:"playouts"`
+	Positions []Position `json:"positions"`
 }
 
 // Position is a disagreement, measured on playouts that had no part in its selection.
 type Position struct {
+	Kind    string          `json:"kind,omitempty"`
 	A       string          `json:"a"`
 	B       string          `json:"b"`
 	Cost    eval.Interval   `json:"cost"` // the round's reward after B's move, less that after A's
 	Text    string          `json:"text"`
 	Request json.RawMessage `json:"request"` // of the bot protocol
+	// Test is the position as a test, which any move but A's passes.
+	Test eval.Position `json:"-"`
 }
 
 // Run samples the agents' disagreements, and narrows them down in two stages of playouts.
@@ -96,7 +103,8 @@ func Run(ctx context.Context, game env.Game, o Options) (Result, error) {
 		o.Progress = func(float64, string) {}
 	}
 	result := Result{Games: o.Games, Playouts: o.Playouts, Positions: []Position{}}
-	candidates, err := collect(ctx, game, o, &result)
+	counts := census{o.Games, game.Spec().Rounds, map[class]int{}, map[class]int{}}
+	candidates, err := collect(ctx, game, o, counts, &result)
 	if err != nil {
 		return Result{}, err
 	}
@@ -104,6 +112,7 @@ func Run(ctx context.Context, game env.Game, o Options) (Result, error) {
 		return Result{}, err
 	}
 	result.Candidates, result.MeanCost = len(candidates), meanCost(candidates)
+	result.Total, result.ByKind = counts.losses(candidates, result.Disagreements)
 	candidates = costliest(candidates, 3*o.Positions)
 	if err := measure(ctx, candidates, o, stage{"second heat", max(o.Playouts/4, 1), 0.6, 0.8}); err != nil {
 		return Result{}, err
@@ -117,24 +126,12 @@ func Run(ctx context.Context, game env.Game, o Options) (Result, error) {
 		if err != nil {
 			return Result{}, err
 		}
-		result.Positions = append(result.Positions, Position{game.ActionName(c.a), game.ActionName(c.b), c.cost, c.view.String(), request})
+		result.Positions = append(result.Positions, Position{
+			Kind: c.kind, A: game.ActionName(c.a), B: game.ActionName(c.b), Cost: c.cost, Text: c.view.String(), Request: request,
+			Test: eval.Position{Game: game, View: c.view, Avoid: []env.Action{c.a}},
+		})
 	}
 	return result, nil
-}
-
-// meanCost counts the positions of one game as one sample.
-func meanCost(candidates []*candidate) eval.Interval {
-	slices.SortStableFunc(candidates, func(x, y *candidate) int { return x.game - y.game })
-	var tally eval.Tally
-	var sum, count float64
-	for i, c := range candidates {
-		sum, count = sum+c.cost.Mean, count+1
-		if i == len(candidates)-1 || candidates[i+1].game != c.game {
-			tally.Add(sum, count)
-			sum, count = 0, 0
-		}
-	}
-	return tally.Interval(-maxCost, maxCost)
 }
 
 // costliest returns up to n candidates, no two of which look alike.

@@ -15,7 +15,7 @@ func ExampleRun() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	result, err := diff.Run(context.Background(), game, diff.Options{A: agents.Random(), B: agents.Greedy(), Games: 50, Positions: 1, Seed: 1})
+	result, err := diff.Run(context.Background(), game, diff.Options{A: agents.Random(), B: agents.Greedy(), Games: 50, Candidates: 300, Positions: 1, Seed: 1})
 	if err != nil {
 		log.Fatal(err)
 	}
