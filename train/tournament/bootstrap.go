@@ -26,16 +26,26 @@ type pool struct {
 	times    [][]float64 // by shard; without the fields that only later shards met
 }
 
-func (p *pool) add(e *evidence) {
-	at := make([]int, len(e.Fields))
-	for i, field := range e.Fields {
-		at[i] = p.find(field)
+// add takes the parts of one shard, in a tournament of so many agents.
+func (p *pool) add(agents int, parts []*part) {
+	wins, times := make([]float64, agents), make([]float64, len(p.Fields))
+	for _, part := range parts {
+		for i, agent := range part.Agents {
+			wins[agent] += part.Wins[i]
+		}
+		for i, field := range part.Fields {
+			p.field = p.field[:0]
+			for _, member := range field {
+				p.field = append(p.field, part.Agents[member])
+			}
+			at := p.find(p.field)
+			if at == len(times) {
+				times = append(times, 0)
+			}
+			times[at] += part.Times[i]
+		}
 	}
-	times := make([]float64, len(p.Fields))
-	for i, n := range e.Times {
-		times[at[i]] += n
-	}
-	p.wins, p.times = append(p.wins, e.Wins), append(p.times, times)
+	p.wins, p.times = append(p.wins, wins), append(p.times, times)
 }
 
 // weigh sums the shards, each taken some number of times.

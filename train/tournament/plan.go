@@ -1,9 +1,14 @@
 package tournament
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
 )
 
@@ -14,7 +19,6 @@ const (
 	minSets   = 2 // one set says nothing of how sets differ
 	maxSets   = 1 << 30
 	maxShards = 128
-	maxMixed  = 6 // different agents at one table: the choices to count double with each
 )
 
 // Plan decides every game of a tournament.
@@ -22,11 +26,18 @@ type Plan struct {
 	Format int       `json:"format"`
 	Table  env.Table `json:"table"`
 	Agents []string  `json:"agents"`
-	// Models has a digest for each agent that is a model file, if the caller knows
-	// them, so that a model which has changed since is not taken for the same player.
-	Models map[string]string `json:"models,omitempty"`
-	Seed   uint64            `json:"seed"`
-	Sets   int               `json:"sets"` // of deals; each is played at every table, from every seat
+	// Digests has the [agents.Digest] of each name, if the caller knows them, so that
+	// a model or a bot which has changed since is not taken for the same player.
+	Digests map[string]string `json:"models,omitempty"`
+	Seed    uint64            `json:"seed"`
+	Sets    int               `json:"sets"` // of deals; each is played at every table, from every seat
+
+	// Labels has what the result calls the first agents. An empty one stands for the agent's name.
+	Labels []string `json:"labels,omitempty"`
+	// Gauntlet leaves out all games but those between the first agent and each of the rest.
+	Gauntlet bool `json:"gauntlet,omitempty"`
+	// Grown has how many agents there were before each addition. [Create] keeps it.
+	Grown []int `json:"grown,omitempty"`
 }
 
 // NewPlan plans a tournament in which each agent plays some games against copies
@@ -34,17 +45,127 @@ type Plan struct {
 func NewPlan(game env.Game, agents []string, games int, seed uint64) (Plan, error) {
 	spec := game.Spec()
 	plan := Plan{Format: format, Table: spec.Table, Agents: agents, Seed: seed, Sets: max((games+spec.Players-1)/spec.Players, minSets)}
-	return plan, plan.check()
+	return plan, plan.Check()
 }
 
-func (p Plan) check() error {
+// Check reports why [Create] would refuse the plan.
+func (p Plan) Check() error {
 	if n := len(p.Agents); n < 2 || n > MaxAgents {
 		return fmt.Errorf("a tournament takes from 2 to %d agents, not %d", MaxAgents, n)
 	}
 	if p.Sets < minSets || p.Sets > maxSets {
 		return fmt.Errorf("a tournament takes from %d to %d sets of deals, not %d", minSets, maxSets, p.Sets)
 	}
+	if len(p.Labels) > len(p.Agents) {
+		return fmt.Errorf("there are %d labels for %d agents", len(p.Labels), len(p.Agents))
+	}
+	for i, label := range p.Labels {
+		if label != "" && slices.Contains(p.Labels[:i], label) {
+			return fmt.Errorf("two agents have the label %.40q", label)
+		}
+	}
+	before := 1
+	for _, n := range p.Grown {
+		if n <= before || n >= len(p.Agents) {
+			return fmt.Errorf("a tournament of %d agents cannot have grown from %v", len(p.Agents), p.Grown)
+		}
+		before = n
+	}
 	return nil
+}
+
+// Digests returns the digests that some agents have now, for a Plan.
+func Digests(names []string, game env.Game) map[string]string {
+	digests := map[string]string{}
+	for _, name := range names {
+		if digest := agents.Digest(name, game); digest != "" {
+			digests[name] = digest
+		}
+	}
+	return digests
+}
+
+// Changed lists the agents, by their index, whose digests the plan knows to have been other than these.
+func (p Plan) Changed(digests map[string]string) (changed []int) {
+	for agent, name := range p.Agents {
+		if then, known := p.Digests[name]; known && then != digests[name] {
+			changed = append(changed, agent)
+		}
+	}
+	return changed
+}
+
+func (p Plan) digest() string {
+	data, _ := json.Marshal(p) // all its fields can be
+	return fmt.Sprintf("%.8x", sha256.Sum256(data))
+}
+
+// origin is the plan without all that may be amended.
+func (p Plan) origin() Plan {
+	founders := append(slices.Clone(p.Grown), len(p.Agents))[0]
+	return Plan{Table: p.Table, Agents: p.Agents[:founders], Seed: p.Seed, Sets: p.Sets}
+}
+
+// grow returns the plan with what another one adds to it. The agents that it has keep their places.
+// An error follows the words "holds a tournament".
+func (p Plan) grow(wanted Plan) (Plan, error) {
+	const way = ": choose another folder"
+	switch {
+	case p.Table.String() != wanted.Table.String():
+		return p, fmt.Errorf("at %v"+way, p.Table)
+	case p.Seed != wanted.Seed || p.Sets != wanted.Sets:
+		return p, fmt.Errorf("on %d sets of deals from seed %d"+way, p.Sets, p.Seed)
+	case wanted.Gauntlet && (!p.Gauntlet || p.Agents[0] != wanted.Agents[0]):
+		return p, fmt.Errorf("that is not a gauntlet of %s"+way, wanted.Agents[0])
+	}
+	order, missing := match(p.Agents, wanted.Agents)
+	if missing != nil {
+		return p, fmt.Errorf("that also has %s: name all its agents, or choose another folder", strings.Join(missing, " and "))
+	}
+	next := p
+	next.Agents, next.Labels, next.Digests, next.Gauntlet = nil, nil, wanted.Digests, wanted.Gauntlet
+	for agent, at := range order {
+		next.Agents = append(next.Agents, wanted.Agents[at])
+		next.Labels = append(next.Labels, cmp.Or(wanted.label(at), p.label(agent)))
+	}
+	if len(order) > len(p.Agents) {
+		next.Grown = append(slices.Clone(p.Grown), len(p.Agents))
+	}
+	return next, nil
+}
+
+// match orders a list of names so that it begins as an older one does. It returns
+// their indices in that order, and those of the older names that it lacks.
+func match(older, names []string) (order []int, missing []string) {
+	rest := upTo(len(names))
+	for _, name := range older {
+		if at := slices.IndexFunc(rest, func(i int) bool { return names[i] == name }); at >= 0 {
+			order, rest = append(order, rest[at]), slices.Delete(rest, at, at+1)
+		} else {
+			missing = append(missing, name)
+		}
+	}
+	return append(order, rest...), missing
+}
+
+// find returns the agents that some names or labels stand for. Those with one name go together.
+func (p Plan) find(names []string) (found []int, err error) {
+	labels := p.labels()
+	for _, name := range names {
+		at := slices.Index(labels, name)
+		if at < 0 {
+			at = slices.Index(p.Agents, name)
+		}
+		if at < 0 {
+			return nil, fmt.Errorf("%w %.60q: those of the tournament are %s", agents.ErrBadName, name, strings.Join(labels, ", "))
+		}
+		for agent := range p.Agents {
+			if p.Agents[agent] == p.Agents[at] {
+				found = append(found, agent)
+			}
+		}
+	}
+	return found, nil
 }
 
 // Shards returns how many shards there are. They are numbered from 0.
@@ -56,10 +177,18 @@ func (p Plan) span(shard int) (first, end int) {
 	return at(shard), at(shard + 1)
 }
 
-// labels returns the agents' names, with a number on those that repeat.
+func (p Plan) label(agent int) string {
+	if agent < len(p.Labels) {
+		return p.Labels[agent]
+	}
+	return ""
+}
+
+// labels returns each agent's label, or else its name, with a number on those that repeat.
 func (p Plan) labels() []string {
 	labels := make([]string, 0, len(p.Agents))
-	for _, name := range p.Agents {
+	for agent, name := range p.Agents {
+		name = cmp.Or(p.label(agent), name)
 		label := name
 		for n := 2; slices.Contains(labels, label); n++ {
 			label = fmt.Sprintf("%s (%d)", name, n)
@@ -67,66 +196,4 @@ func (p Plan) labels() []string {
 		labels = append(labels, label)
 	}
 	return labels
-}
-
-// design is the tables at which each set of deals is played.
-type design struct {
-	players int
-	tables  [][]int // an agent for each seat
-	pairs   int     // the first tables, where the agent in seat 0 meets copies of one other
-	seed    uint64
-}
-
-func newDesign(agents, players int, seed uint64) *design {
-	d := &design{players: players, seed: env.Stream(seed, "seating")}
-	for a := range agents {
-		for b := range agents {
-			if a < b || a > b && players > 2 { // with two players, one table serves both
-				d.tables = append(d.tables, append([]int{a}, slices.Repeat([]int{b}, players-1)...))
-			}
-		}
-	}
-	d.pairs = len(d.tables)
-	if players == 2 || agents == 2 && players == 3 { // every table is one against copies
-		return d
-	}
-
-	// A mixed table is a window on a shuffled ring of the agents, so all get as many seats.
-	ring, rng := make([]int, agents), env.NewRand(env.Stream(seed, "mixed tables"))
-	for a := range ring {
-		ring[a] = a
-	}
-	for range (agents + 2) / 4 {
-		env.Shuffle(ring, &rng)
-		for start := range ring {
-			table := make([]int, players)
-			for seat := range table {
-				table[seat] = ring[(start+seat%min(agents, maxMixed))%agents]
-			}
-			d.tables = append(d.tables, table)
-		}
-	}
-	return d
-}
-
-func (d *design) gamesPerSet() int { return len(d.tables) * d.players }
-
-// locate splits a game's number.
-func (d *design) locate(game int) (set, table, rotation int) {
-	return game / d.gamesPerSet(), game / d.players % len(d.tables), game % d.players
-}
-
-// seat is an eval.Schedule's Seat. A mixed table takes a new order for each set,
-// because it matters who plays after whom.
-func (d *design) seat(dst []int, game int) (deals int) {
-	set, table, rotation := d.locate(game)
-	copy(dst, d.tables[table])
-	if table >= d.pairs {
-		rng := env.NewRand(env.Nth(d.seed, game/d.players))
-		env.Shuffle(dst, &rng)
-	}
-	slices.Reverse(dst) // three reversals rotate
-	slices.Reverse(dst[:rotation])
-	slices.Reverse(dst[rotation:])
-	return set
 }

@@ -13,13 +13,16 @@ import (
 
 // Result is a finished tournament. Every interval is a 95% one.
 type Result struct {
-	Format  int       `json:"format"`
-	Table   env.Table `json:"table"`
-	Seed    uint64    `json:"seed"`
-	Games   int       `json:"games"`
-	Sets    int       `json:"sets"`
-	Ratings []Rating  `json:"ratings"` // best first
-	// Cross[a][b] is the score of Ratings[a] among copies of Ratings[b], and nil where a is b.
+	Format int       `json:"format"`
+	Table  env.Table `json:"table"`
+	Seed   uint64    `json:"seed"`
+	Games  int       `json:"games"`
+	Sets   int       `json:"sets"`
+	// Gauntlet reports that the agents met only the one whose Index is 0.
+	Gauntlet bool     `json:"gauntlet,omitempty"`
+	Ratings  []Rating `json:"ratings"` // best first
+	// Cross[a][b] is the score of Ratings[a] among copies of Ratings[b], and nil where
+	// a is b, or the two did not meet.
 	Cross [][]*eval.Interval `json:"cross"`
 	// Indistinct lists the neighbours in Ratings that cannot be told apart.
 	Indistinct [][2]string `json:"indistinct"`
@@ -29,53 +32,70 @@ type Result struct {
 
 // Rating is an agent's strength on the Elo scale, where the mean of all is 0.
 type Rating struct {
-	Agent  string  `json:"agent"`
-	Index  int     `json:"index"` // in the plan's Agents
-	Rating float64 `json:"rating"`
-	Low    float64 `json:"low"`
-	High   float64 `json:"high"`
+	Agent    string  `json:"agent"`               // its label, or else its name
+	FullName string  `json:"full_name,omitempty"` // the name of an agent that has a label
+	Index    int     `json:"index"`               // in the plan's Agents
+	Rating   float64 `json:"rating"`
+	Low      float64 `json:"low"`
+	High     float64 `json:"high"`
 	// Lead is this rating less the next one, and nil for the last.
 	Lead *eval.Interval `json:"lead,omitempty"`
-	// Mixed is the score at mixed tables, and nil where there were none.
+	// Mixed is the score at mixed tables, and nil where there were none, or none that all shared alike.
 	Mixed *eval.Interval `json:"mixed,omitempty"`
 }
 
-// merge sums up all the shards of a plan, which it reads one at a time.
-func merge(ctx context.Context, plan Plan, d *design, read func(number int) (*shard, error)) (*Result, error) {
-	n, labels := len(plan.Agents), plan.labels()
-	cross, mixed, all := make([]eval.Tally, n*n), make([]eval.Tally, n), new(pool)
-	for number := range plan.Shards() {
-		s, err := read(number)
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return nil, err
+// totals sums up the shards of a plan, one at a time.
+type totals struct {
+	plan         Plan
+	design       *design
+	cross, mixed []eval.Tally // as a part's, over all the agents
+	pool         pool
+}
+
+func newTotals(plan Plan, d *design) *totals {
+	n := len(plan.Agents)
+	return &totals{plan: plan, design: d, cross: make([]eval.Tally, n*n), mixed: make([]eval.Tally, n)}
+}
+
+func (t *totals) add(s *shard) {
+	n := len(t.plan.Agents)
+	t.pool.add(n, s.Parts)
+	for _, p := range s.Parts {
+		for cell, tally := range p.Cross {
+			a, b := p.Agents[cell/len(p.Agents)], p.Agents[cell%len(p.Agents)]
+			t.cross[a*n+b].Merge(tally)
 		}
-		for i := range cross {
-			cross[i].Merge(s.Cross[i])
+		if t.design.balanced && len(p.Mixed) == n { // or else the agents met unlike fields, and their scores do not compare
+			for a, tally := range p.Mixed {
+				t.mixed[a].Merge(tally)
+			}
 		}
-		for i := range mixed {
-			mixed[i].Merge(s.Mixed[i])
-		}
-		all.add(&s.evidence)
 	}
-	fit, err := all.rate(ctx, plan.Seed)
+}
+
+func (t *totals) result(ctx context.Context) (*Result, error) {
+	plan, n := t.plan, len(t.plan.Agents)
+	fit, err := t.pool.rate(ctx, plan.Seed)
 	if err != nil {
 		return nil, err
 	}
-
 	r := &Result{
-		Format: format, Table: plan.Table, Seed: plan.Seed,
-		Games: plan.Sets * d.gamesPerSet(), Sets: plan.Sets, Indistinct: [][2]string{},
+		Format: format, Table: plan.Table, Seed: plan.Seed, Gauntlet: plan.Gauntlet,
+		Games: plan.Sets * t.design.games(t.design.groups), Sets: plan.Sets, Indistinct: [][2]string{},
 	}
-	for a, label := range labels {
+	for a, label := range plan.labels() {
 		rating := fit.interval(func(ratings []float64) float64 { return ratings[a] })
 		r.Ratings = append(r.Ratings,
-			Rating{Agent: label, Index: a, Rating: rating.Mean, Low: rating.Low, High: rating.High, Mixed: score(mixed[a])})
+			Rating{Agent: label, Index: a, Rating: rating.Mean, Low: rating.Low, High: rating.High, Mixed: score(t.mixed[a])})
+		if plan.label(a) != "" {
+			r.Ratings[a].FullName = plan.Agents[a]
+		}
 	}
 	slices.SortStableFunc(r.Ratings, func(a, b Rating) int { return cmp.Compare(b.Rating, a.Rating) })
 	for rank, a := range r.Ratings {
 		row := make([]*eval.Interval, n)
 		for column, b := range r.Ratings {
-			row[column] = score(cross[a.Index*n+b.Index])
+			row[column] = score(t.cross[a.Index*n+b.Index])
 		}
 		r.Cross = append(r.Cross, row)
 		if rank+1 < n {
@@ -89,6 +109,11 @@ func merge(ctx context.Context, plan Plan, d *design, read func(number int) (*sh
 	}
 	r.Cycles = r.findCycles()
 	return r, nil
+}
+
+// challenger returns the rank of the agent that a gauntlet is for.
+func (r *Result) challenger() int {
+	return slices.IndexFunc(r.Ratings, func(r Rating) bool { return r.Index == 0 })
 }
 
 func score(t eval.Tally) *eval.Interval {
@@ -106,7 +131,7 @@ func (r *Result) findCycles() [][]string {
 	widen := distuv.UnitNormal.Quantile(1-0.05/float64(n*(n-1))) / distuv.UnitNormal.Quantile(0.975)
 	beats := func(a, b int) bool {
 		ab, ba := r.Cross[a][b], r.Cross[b][a]
-		return a != b && ab.Mean-ba.Mean > widen*(ab.Mean-ab.Low+ba.High-ba.Mean)
+		return ab != nil && ab.Mean-ba.Mean > widen*(ab.Mean-ab.Low+ba.High-ba.Mean)
 	}
 	cycles, shown := [][]string{}, make([]bool, n)
 	for start := range n {

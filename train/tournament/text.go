@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/rlcard/rlcard/internal/stats"
 	"github.com/rlcard/rlcard/train/eval"
 )
 
@@ -22,6 +23,9 @@ type Section struct {
 func (r *Result) Sections(escape func(name string) string) []Section {
 	shown := func(name string) string { return escape(oneLine(name)) }
 	sections := []Section{r.ratingsTable(shown), r.crossTable(shown)}
+	if r.Gauntlet {
+		sections[1] = r.gauntletTable(shown)
+	}
 	say := func(format string, args ...any) {
 		sections = append(sections, Section{Caption: fmt.Sprintf(format, args...)})
 	}
@@ -38,7 +42,7 @@ func (r *Result) Sections(escape func(name string) string) []Section {
 		}
 		say("A cycle, which ratings cannot show: %s%s.", chain, shown(cycle[0]))
 	}
-	if len(r.Cycles) == 0 {
+	if len(r.Cycles) == 0 && !r.Gauntlet {
 		say("No cycles were found.")
 	}
 	return sections
@@ -56,7 +60,7 @@ func (r *Result) ratingsTable(shown func(name string) string) Section {
 	return Section{fmt.Sprintf("%d games of %v on %d sets of deals, with 95%% intervals", r.Games, r.Table, r.Sets), rows}
 }
 
-// crossTable gives the longer side of each interval or, to stay narrow with many agents, the longest of all.
+// crossTable gives each interval, by its two ends if it is lopsided. To stay narrow with many agents, it gives the longest side of all.
 func (r *Result) crossTable(shown func(name string) string) Section {
 	const roomy = 5
 	rows, widest := [][]string{{"#", "agent"}}, 0.0
@@ -66,8 +70,10 @@ func (r *Result) crossTable(shown func(name string) string) Section {
 			switch {
 			case cell == nil:
 				row = append(row, "-")
-			case len(r.Ratings) <= roomy:
+			case len(r.Ratings) <= roomy && stats.Even(cell.Mean, cell.Low, cell.High, -1, 1):
 				row = append(row, fmt.Sprintf("%+.3f ±%.3f", cell.Mean, cell.Margin()))
+			case len(r.Ratings) <= roomy:
+				row = append(row, bracket(cell, 3))
 			default:
 				row, widest = append(row, fmt.Sprintf("%+.2f", cell.Mean)), max(widest, cell.Margin())
 			}
@@ -77,9 +83,22 @@ func (r *Result) crossTable(shown func(name string) string) Section {
 	}
 	caption := "Each row's score among copies of each column"
 	if widest > 0 {
-		caption += fmt.Sprintf(", to within ±%.3f", widest)
+		caption += fmt.Sprintf(". No interval reaches further than %.3f from its score; the CSV has them all", widest)
 	}
 	return Section{caption, rows}
+}
+
+// gauntletTable is the one row and the one column that a gauntlet's cross table has.
+func (r *Result) gauntletTable(shown func(name string) string) Section {
+	a := r.challenger()
+	name := shown(r.Ratings[a].Agent)
+	rows := [][]string{{"#", "opponent", name + " among its copies", "it among copies of " + name}}
+	for b, rating := range r.Ratings {
+		if b != a {
+			rows = append(rows, []string{strconv.Itoa(b + 1), shown(rating.Agent), bracket(r.Cross[a][b], 3), bracket(r.Cross[b][a], 3)})
+		}
+	}
+	return Section{"The scores of the gauntlet. Its opponents did not meet, and are rated by these games alone", rows}
 }
 
 func (r Rating) interval() *eval.Interval {

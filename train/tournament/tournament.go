@@ -15,6 +15,7 @@ import (
 // Entrant is an agent in a tournament.
 type Entrant struct {
 	Name  string
+	Label string // if set, what the result calls it
 	Agent agents.Agent
 }
 
@@ -23,34 +24,57 @@ type Options struct {
 	Games   int // of each agent against copies of each other; see [NewPlan]
 	Seed    uint64
 	Workers int // 0 for every core; it changes no result
-	// Dir, if set, is a folder to keep the games and the result in. A later call plays only what it lacks.
+	// Gauntlet plays only the games between the first entrant and each of the rest.
+	Gauntlet bool
+	// Dir, if set, is a folder to keep the games and the result in. A later call, which may
+	// have more entrants, plays only what the folder lacks. It knows entrants by their names.
 	Dir string
+	// Replay names entrants whose games in Dir are to be played again, because they have changed.
+	Replay []string
 	// Progress, if set, is called after each game with how many of the whole tournament's are done.
 	Progress func(done, total int)
 }
 
 // Run plays each entrant among copies of each other one, and at mixed tables.
 func Run(ctx context.Context, game env.Game, entrants []Entrant, options Options) (*Result, error) {
-	var names []string
+	var names, labels []string
 	players := Players{Workers: options.Workers, Progress: options.Progress}
 	for _, e := range entrants {
-		names, players.Agents = append(names, e.Name), append(players.Agents, e.Agent)
+		names, labels, players.Agents = append(names, e.Name), append(labels, e.Label), append(players.Agents, e.Agent)
 	}
-	plan, err := NewPlan(game, names, options.Games, options.Seed)
-	if err != nil {
+	plan, _ := NewPlan(game, names, options.Games, options.Seed)
+	plan.Labels, plan.Gauntlet = labels, options.Gauntlet
+	if err := plan.Check(); err != nil {
 		return nil, err
 	}
 	if options.Dir == "" {
-		d := newDesign(len(names), game.Spec().Players, plan.Seed)
-		played := players.counter(0, plan.Sets*d.gamesPerSet())
-		return merge(ctx, plan, d, func(number int) (*shard, error) { return playShard(ctx, game, plan, d, number, players, played) })
+		return runInMemory(ctx, game, plan, players)
 	}
-	folder, err := Create(options.Dir, plan)
-	if err == nil {
-		err = folder.Play(ctx, folder.Pending(), players)
-	}
+	plan.Digests = Digests(names, game)
+	folder, err := Create(options.Dir, plan, options.Replay...)
 	if err != nil {
 		return nil, err
 	}
-	return folder.Merge(ctx)
+	order, _ := match(folder.Plan.Agents, names)
+	for agent, at := range order {
+		players.Agents[agent] = entrants[at].Agent
+	}
+	return folder.Finish(ctx, players)
+}
+
+func runInMemory(ctx context.Context, game env.Game, plan Plan, players Players) (*Result, error) {
+	a := agenda{plan: plan, design: newDesign(plan, game.Spec().Players)}
+	for number := range plan.Shards() {
+		a.add(number, a.design.groups)
+	}
+	sums := newTotals(plan, a.design)
+	if err := a.play(ctx, game, players, func(_ int, parts []*part) error {
+		var s shard
+		s.add(parts)
+		sums.add(&s)
+		return nil
+	}); err != nil {
+		return nil, err
+	}
+	return sums.result(ctx)
 }

@@ -121,9 +121,12 @@ func TestTheCrossTableIsWhatEvalGives(t *testing.T) {
 func TestEveryAgentHasEverySeatAsOften(t *testing.T) {
 	for _, players := range []int{2, 3, 4, 7, 20} {
 		for _, n := range []int{2, 3, 5, 11} {
-			d, seats, counts := newDesign(n, players, 1), make([]int, players), make([]int, n*players)
-			for game := range d.gamesPerSet() {
-				if set := d.seat(seats, 7*d.gamesPerSet()+game); set != 7 {
+			d, seats, counts := newDesign(Plan{Agents: make([]string, n), Seed: 1}, players), make([]int, players), make([]int, n*players)
+			a := agenda{plan: Plan{Sets: 10}, design: d}
+			a.add(7, d.groups)
+			for game := range a.games {
+				_, s, set, first := a.locate(game)
+				if d.seat(seats, *s, set, first); set != 7 {
 					t.Fatalf("a game of set 7 has the deals of %d", set)
 				}
 				for player, agent := range seats {
@@ -178,11 +181,11 @@ func TestShardsMayBeStoppedAndPlayedAnyhow(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	players.Workers, players.Progress = 3, func(done, total int) {
-		if done == total*35/100 {
+		if done == total*65/100 {
 			cancel()
 		}
 	}
-	if err := f.Play(ctx, []int{9, 2, 5, 0, 1, 3}, players); !errors.Is(err, context.Canceled) {
+	if err := f.Play(ctx, []int{9, 2, 5, 0, 1, 3, 2}, players); !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v", err)
 	}
 	if _, err := f.Merge(t.Context()); err == nil || !strings.Contains(err.Error(), "still to be played") {
@@ -195,7 +198,7 @@ func TestShardsMayBeStoppedAndPlayedAnyhow(t *testing.T) {
 	pending, played, last := f.Pending(), 0, 0
 	players.Progress = func(done, _ int) { played, last = played+1, done }
 	got := finish(t, must(Open(f.Dir)), players)
-	if slices.Contains(pending, 9) || played != len(pending)*want.Games/10 || last != want.Games {
+	if slices.Contains(pending, 1) || !slices.Contains(pending, 9) || played-1 != len(pending)*want.Games/10 || last != want.Games {
 		t.Errorf("the shards %v took %d games, and ended at %d of %d", pending, played, last, want.Games)
 	}
 	if !reflect.DeepEqual(got, want) || !reflect.DeepEqual(must(Load(f.Dir)), want) {
@@ -207,8 +210,14 @@ func TestAShardStopsGrowing(t *testing.T) {
 	game := must(env.Make("ruler", env.Options{"ranks": 3, "rounds": 1}))
 	names, players := slips(1, 1, 1, 1)
 	fields := func(sets int) int {
-		plan := Plan{Agents: names, Sets: sets * maxShards}
-		return len(must(playShard(t.Context(), game, plan, newDesign(4, 4, 0), 0, players, func() {})).Fields)
+		f, n := create(t, game, names, 4*sets*maxShards), 0
+		if err := f.Play(t.Context(), []int{0}, players); err != nil {
+			t.Fatal(err)
+		}
+		for _, p := range must(f.readShard(0)).Parts {
+			n += len(p.Fields)
+		}
+		return n
 	}
 	if few, many := fields(20), fields(200); few != many {
 		t.Errorf("%d fields for 20 sets, and %d for 200", few, many)
@@ -242,8 +251,10 @@ func TestFaultyFoldersAreRefused(t *testing.T) {
 		{planFile, `"format": 1,`, ``, "no format"},
 		{planFile, `"sets": 3`, `"sets": 0`, "sets of deals, not 0"},
 		{planFile, `"seed": 1`, `"seed": 2`, "not shard 0 of this tournament"},
+		{planFile, `"seed": 1`, `"seed": 1, "grown": [2]`, "cannot have grown"},
+		{shardFile(1), `"format":1`, `"format":2`, "delete it"},
 		{planFile, `"ruler"`, `"snap"`, "unknown game"},
-		{shardFile(1), `"format":1`, `"format":2`, "upgrade rlcard"},
+		{shardFile(1), `"format":1`, `"format":3`, "upgrade rlcard"},
 		{shardFile(1), `"shard":1`, `"shard":2`, "delete it"},
 		{shardFile(1), `"fields":[[0`, `"fields":[[9`, "delete it"},
 		{shardFile(1), `}`, ``, "damaged"},
@@ -310,7 +321,7 @@ func TestNamesStayText(t *testing.T) {
 func TestALargeCrossTableStaysNarrow(t *testing.T) {
 	names, players := slips(0, 0.2, 0.4, 0.6, 0.8, 1)
 	cross := inMemory(t, must(env.Make("ruler", nil)), names, 8, players).crossTable(oneLine)
-	if !strings.Contains(cross.Caption, "to within ±") || len(cross.Rows) != 7 || len(cross.Rows[1][3]) != len("+0.00") {
+	if !strings.Contains(cross.Caption, "No interval reaches further than") || len(cross.Rows) != 7 || len(cross.Rows[1][3]) != len("+0.00") {
 		t.Errorf("got %q", cross)
 	}
 }

@@ -60,7 +60,10 @@ func TestTournamentMistakesLeaveNoFolder(t *testing.T) {
 		"greedy random --format xml":        "--format must",
 		"greedy random --format csv --json": "drop one",
 		"greedy random --snapshots":         "folder of a run",
-		"greedy --resume x":                 "folder alone",
+		"--resume x --games 8":              "folder alone",
+		"a=greedy a=random":                 "two agents have the label",
+		"greedy a=random --name b --name c": "left over",
+		"greedy random --replay greedy":     "has begun",
 		"--resume x --seed 2":               "folder alone",
 		strings.Repeat("greedy ", 129):      "2 to 128 agents",
 	} {
