@@ -9,7 +9,7 @@ import (
 
 func learningCurve(runs []Run) chart.Chart {
 	scores := scoreCurves(runs, work(runs), 0)
-	if scores.Empty() && !slices.ContainsFunc(runs, func(r Run) bool { return r.Config.EvalGames > 0 }) {
+	if scores.Longest() == 0 && !slices.ContainsFunc(runs, func(r Run) bool { return r.Config.EvalGames > 0 }) {
 		return valueLoss.curves(runs)
 	}
 	return scores
@@ -62,7 +62,7 @@ func scoreCurves(runs []Run, x measure, fromUpdate int) chart.Lines {
 func learningSection(runs []Run) section {
 	s := section{Title: "Learning"}
 	whole, closer := scoreCurves(runs, work(runs), 0), scoreCurves(runs, seconds, 1)
-	if whole.Empty() {
+	if whole.Longest() == 0 {
 		s.Text = "There are no scores: evaluation was off (--eval-games 0), or has yet to begin."
 		return s
 	}
@@ -143,7 +143,7 @@ func (m metric) curves(runs []Run) chart.Lines {
 func trainingSection(runs []Run) section {
 	s := section{Title: "Training"}
 	for _, m := range metrics() {
-		if lines := m.curves(runs); !lines.Empty() {
+		if lines := m.curves(runs); lines.Longest() > 0 {
 			s.Figures = append(s.Figures, figure{Title: m.title, Caption: m.caption, Chart: lines})
 		}
 	}

@@ -5,55 +5,41 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/rlcard/rlcard/train/eval"
 	"github.com/rlcard/rlcard/train/internal/chart"
 )
 
-// policySection shows a run's habits. A model that cannot be watched costs the report only this.
-func policySection(ctx context.Context, r Run, options Options) section {
-	s := section{Title: "What it learned"}
-	c, err := r.watch(ctx, options)
-	switch {
-	case err != nil:
-		s.Text = unwatched(r, err)
-	case c.decisions == 0:
-		s.Text = fmt.Sprintf("In %d games at this table every move was forced, so there is no policy to show.", c.games)
-	default:
-		s.Facts = c.facts()
-		for _, h := range c.habits {
-			s.Figures = append(s.Figures, h.figures()...)
-		}
-		s.Text = fmt.Sprintf("The model takes its most likely action in every seat, for %d games and %d decisions. Forced moves are left out, "+
-			"and so is any case that came up in fewer than %d games.", c.games, c.decisions, leastGames)
-	}
-	return s
-}
-
-func unwatched(r Run, err error) string {
-	return fmt.Sprintf("The play of %s cannot be shown: %v.", r.Name, err)
-}
-
-// habitsSection sets the habits of several runs side by side.
+// habitsSection shows the habits and pictures of a run's model, or the habits of several side by side.
+// A model that cannot be watched costs the report only this.
 func habitsSection(ctx context.Context, runs []Run, options Options) section {
 	s := section{Title: "What they learned", Text: "Each model plays itself. A run's own report has the pictures."}
 	g := grid{Head: []string{"habit"}}
 	for i, r := range runs {
-		g.Head = append(g.Head, r.Name)
 		c, err := r.watch(ctx, options)
 		if err != nil {
-			s.List = append(s.List, unwatched(r, err))
+			s.List = append(s.List, fmt.Sprintf("The play of %s cannot be shown: %v.", r.Name, err))
 		}
+		if len(runs) == 1 {
+			return c.section(s.List)
+		}
+		g.Head = append(g.Head, r.Name)
 		for _, f := range c.facts() {
-			at := slices.IndexFunc(g.Rows, func(row []cell) bool { return row[0].Text == f.Name })
-			if at < 0 {
-				at = len(g.Rows)
-				g.add(append([]cell{text(f.Name)}, slices.Repeat([]cell{missing}, len(runs))...)...)
-			}
-			g.Rows[at][1+i] = f.Value
+			g.set(f.Name, 1+i, 1+len(runs), f.Value)
 		}
 	}
-	if g.Rows != nil {
-		s.Grids = []grid{g}
+	s.Grids = []grid{g}
+	return s
+}
+
+func (c conduct) section(faults []string) section {
+	s := section{Title: "What it learned", List: faults, Facts: c.facts()}
+	for _, h := range c.habits {
+		s.Figures = append(s.Figures, h.figures()...)
+	}
+	if c.decisions > 0 {
+		s.Text = fmt.Sprintf("The model takes its most likely action in every seat, for %d games and %d decisions. Forced moves are left out, "+
+			"and so is any case that came up in fewer than %d games.", c.games, c.decisions, leastGames)
+	} else if faults == nil {
+		s.Text = fmt.Sprintf("In %d games at this table every move was forced, so there is no policy to show.", c.games)
 	}
 	return s
 }
@@ -68,37 +54,37 @@ func (c conduct) facts() (facts []fact) {
 	return facts
 }
 
-// figures draws the rows of a habit that have a known share, and so may return no figure.
+// figures draws a habit's cases. It returns no figure if no case is known.
 func (h habit) figures() []figure {
-	names, rows, values := h.Rows, []string{}, [][]eval.Interval{}
-	if names == nil {
-		names = []string{"taken"}
+	heat, numbers := grid{Head: append([]string{""}, h.Columns...), Caption: h.Across}, grid{Head: []string{h.Across}}
+	rows, line := h.Rows, chart.Series{}
+	if rows == nil {
+		rows = []string{"taken"}
 	}
-	for row, name := range names {
-		if shares := h.shares(row); slices.ContainsFunc(shares, known) {
-			rows, values = append(rows, name), append(values, shares)
+	for row, name := range rows {
+		if shares := h.shares(row); h.Columns != nil && slices.ContainsFunc(shares, known) {
+			cells := []cell{text(name)}
+			for column, i := range shares {
+				if cells = append(cells, cell{Text: "·"}); known(i) {
+					cells[1+column] = cell{Text: fmt.Sprintf("%.0f", 100*i.Mean), Shade: 0.07 + 0.93*i.Mean}
+				}
+				line.Points = append(line.Points, chart.Point{X: float64(column), Y: i})
+				numbers.set(h.Columns[column], len(numbers.Head), len(numbers.Head)+1, share(i))
+			}
+			heat.add(cells...)
+			numbers.Head = append(numbers.Head, name)
 		}
 	}
-	if h.Columns == nil || len(rows) == 0 {
+	f, often := figure{Title: h.Name, Caption: h.Caption, Numbers: &numbers}, chart.Axis{Label: "of its chances", Percent: true, Zero: true}
+	switch {
+	case heat.Rows == nil:
 		return nil
-	}
-	f := figure{Title: h.Name, Caption: h.Caption, Numbers: &grid{Head: append([]string{h.Across}, rows...)}}
-	var line chart.Series
-	for column, name := range h.Columns {
-		cells := []cell{text(name)}
-		for _, shares := range values {
-			cells = append(cells, share(shares[column]))
-		}
-		f.Numbers.add(cells...)
-		line.Points = append(line.Points, chart.Point{X: float64(column), Y: values[0][column]})
-	}
-	switch across, often := (chart.Axis{Label: h.Across, Names: h.Columns}), (chart.Axis{Label: "of its chances", Percent: true, Zero: true}); {
 	case h.Rows != nil:
-		f.Chart = chart.Heat{X: across, Rows: rows, Shares: values}
+		f.Heat = &heat
 	case h.Across != "":
-		f.Chart = chart.Lines{X: across, Y: often, Series: []chart.Series{line}}
+		f.Chart = chart.Lines{X: chart.Axis{Label: h.Across, Names: h.Columns}, Y: often, Series: []chart.Series{line}}
 	default:
-		f.Chart = chart.Ranges{X: often, Names: h.Columns, Values: values[0]}
+		f.Chart = chart.Ranges{X: often, Names: h.Columns, Values: h.shares(0)}
 	}
 	return []figure{f}
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/train"
-	"github.com/rlcard/rlcard/train/internal/chart"
 )
 
 func mustMake(t *testing.T, name string, options env.Options) env.Game {
@@ -59,10 +58,9 @@ func TestHabitsOfKnownPolicies(t *testing.T) {
 
 func TestGreedyAlwaysLeadsAndGivesItsTwos(t *testing.T) {
 	for _, h := range mustWatch(t, mustMake(t, "ruler", env.Options{"ranks": 9}), agents.Greedy()).habits[5:7] {
-		heat := h.figures()[0].Chart.(chart.Heat)
-		twos, tens := heat.Shares[0][0], heat.Shares[0][8]
-		if heat.Rows[0] != "single" || len(heat.X.Names) != 9 || heat.X.Names[8] != "10" || twos.Mean != 1 || twos.Low == 1 || tens.Mean != 0 {
-			t.Errorf("%s: a two %v and a ten %v, in %v by %v", h.Name, twos, tens, heat.Rows, heat.X.Names)
+		heat, twos := h.figures()[0].Heat, h.shares(0)[0]
+		if singles := heat.Rows[0]; singles[0].Text != "single" || len(heat.Head) != 10 || heat.Head[9] != "10" || singles[1].Text != "100" || singles[9].Text != "0" || twos.Low == 1 {
+			t.Errorf("%s: got %v, and a two %v", h.Name, heat, twos)
 		}
 	}
 }

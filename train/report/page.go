@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"html/template"
+	"slices"
 	"sync"
 
 	"github.com/rlcard/rlcard/train/eval"
@@ -38,10 +39,11 @@ type section struct {
 type figure struct {
 	Title, Caption string
 	Chart          chart.Chart
+	Heat           *grid // stands in for the chart: a small shaded cell for each case
 	Numbers        *grid // what the chart shows, folded away; may be nil
 }
 
-// grid is rows of cells. The first cell of each row names it.
+// grid is rows of cells. The first cell of each row names it. One with no rows is not shown.
 type grid struct {
 	Title   string
 	Head    []string // without one, the rows are names and values, set in columns
@@ -50,6 +52,16 @@ type grid struct {
 }
 
 func (g *grid) add(row ...cell) { g.Rows = append(g.Rows, row) }
+
+// set fills a cell of the row with a name. It adds the row if need be, and pads it to a width.
+func (g *grid) set(name string, column, width int, c cell) {
+	at := slices.IndexFunc(g.Rows, func(row []cell) bool { return row[0].Text == name })
+	if at < 0 {
+		at, g.Rows = len(g.Rows), append(g.Rows, []cell{text(name)})
+	}
+	g.Rows[at] = append(g.Rows[at], slices.Repeat([]cell{missing}, width-len(g.Rows[at]))...)
+	g.Rows[at][column] = c
+}
 
 // cell is a value, with any Detail in small print.
 type cell struct {
@@ -85,10 +97,6 @@ var pageText string
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
 		"svg": func(f figure) template.HTML { return template.HTML(chart.SVG(f.Chart, f.Title)) },
-		"shade": func(x float64) string {
-			c := chart.Shade(0.55 * x) // light enough for dark text
-			return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B)
-		},
 	}).Parse(pageText))
 })
 

@@ -52,39 +52,24 @@ func ReadRun(dir string) (r Run, err error) {
 	return r, err
 }
 
-// readThinned keeps evenly spaced updates, and evenly spaced scores. A run that has only just begun has no log.
-func readThinned(dir string) ([]train.Metrics, error) {
-	updates, scored := thinner{most: 2000}, thinner{most: 200}
-	_, err := train.ScanMetrics(dir, 0, func(m train.Metrics) {
-		if updates.add(m); m.Score != nil {
-			scored.add(m)
+// readThinned keeps evenly spaced updates, the last, and those with a score. A run that has only just begun has no log.
+func readThinned(dir string) (kept []train.Metrics, err error) {
+	const most = 2000
+	spacing := 1
+	skipped := func(m train.Metrics) bool { return m.Update%spacing != 0 && m.Score == nil }
+	_, err = train.ScanMetrics(dir, 0, func(m train.Metrics) {
+		if m.Update/spacing > most {
+			spacing *= 2
+			kept = slices.DeleteFunc(kept, skipped)
+		} else if len(kept) > 0 && skipped(kept[len(kept)-1]) {
+			kept = kept[:len(kept)-1]
 		}
+		kept = append(kept, m)
 	})
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+		err = nil
 	}
-	kept := slices.Concat(updates.kept, updates.last, scored.kept, scored.last)
-	slices.SortStableFunc(kept, func(a, b train.Metrics) int { return a.Update - b.Update })
-	return slices.CompactFunc(kept, func(a, b train.Metrics) bool { return a.Update == b.Update }), err
-}
-
-// thinner keeps the first and last of any number of updates, and evenly spaced ones between.
-type thinner struct {
-	most, seen, halvings int
-	kept, last           []train.Metrics
-}
-
-func (t *thinner) add(m train.Metrics) {
-	if t.seen%(1<<t.halvings) == 0 {
-		if len(t.kept) == t.most { // which is even, so this update is still due
-			for i := range t.most / 2 {
-				t.kept[i] = t.kept[2*i]
-			}
-			t.kept, t.halvings = t.kept[:t.most/2], t.halvings+1
-		}
-		t.kept = append(t.kept, m)
-	}
-	t.seen, t.last = t.seen+1, append(t.last[:0], m)
+	return kept, err
 }
 
 func (r Run) last() (m train.Metrics) {

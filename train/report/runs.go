@@ -17,15 +17,12 @@ import (
 
 // Runs returns the report of a run, or a comparison of several.
 func Runs(ctx context.Context, options Options, runs ...Run) (Report, error) {
-	var p page
-	var policy section
-	switch len(runs) {
-	case 0:
+	if len(runs) == 0 {
 		return Report{}, fmt.Errorf("%w: there are no runs", ErrBadRequest)
-	case 1:
-		p, policy = runHeading(runs[0]), policySection(ctx, runs[0], options)
-	default:
-		p, policy = comparisonHeading(runs), habitsSection(ctx, runs, options)
+	}
+	p := runHeading(runs[0])
+	if len(runs) > 1 {
+		p = comparisonHeading(runs)
 	}
 	for _, r := range runs {
 		if r.last().Progress < 1 {
@@ -33,7 +30,7 @@ func Runs(ctx context.Context, options Options, runs ...Run) (Report, error) {
 				r.Name, int(100*r.last().Progress)))
 		}
 	}
-	p.Sections = append(p.Sections, learningSection(runs), policy, trainingSection(runs), settingsSection(runs))
+	p.Sections = append(p.Sections, learningSection(runs), habitsSection(ctx, runs, options), trainingSection(runs), settingsSection(runs))
 	return p.report(), ctx.Err()
 }
 
@@ -119,40 +116,27 @@ func (r Run) effort() []cell {
 
 // settingsSection sets what the runs differ in apart from what they share.
 func settingsSection(runs []Run) section {
-	all, names := make([]map[string]string, len(runs)), map[string]string{}
 	differing, shared := grid{Title: "Where they differ", Head: []string{"setting"}}, grid{}
+	var all grid
 	for i, r := range runs {
-		all[i], differing.Head = r.settings(), append(differing.Head, r.Name)
-		maps.Copy(names, all[i])
-	}
-	for _, name := range slices.Sorted(maps.Keys(names)) {
-		row := []cell{text(name)}
-		for _, settings := range all {
-			row = append(row, text(cmp.Or(settings[name], missing.Text)))
+		differing.Head = append(differing.Head, r.Name)
+		for _, field := range fields.Of(&r.Config) {
+			if field.Name != "format" && field.Name != "options" && field.String() != "" {
+				all.set(field.Name, 1+i, 1+len(runs), text(field))
+			}
 		}
+		for name, value := range r.Config.Options {
+			all.set(name, 1+i, 1+len(runs), text(strings.Trim(fmt.Sprint(value), "[]")))
+		}
+	}
+	slices.SortFunc(all.Rows, func(a, b []cell) int { return strings.Compare(a[0].Text, b[0].Text) })
+	for _, row := range all.Rows {
 		if slices.ContainsFunc(row[1:], func(c cell) bool { return c != row[1] }) {
-			differing.Rows = append(differing.Rows, row)
+			differing.add(row...)
+			shared.Title = "What they share"
 		} else {
-			shared.Rows = append(shared.Rows, row[:2])
+			shared.add(row[:2]...)
 		}
 	}
-	if differing.Rows == nil {
-		return section{Title: "Settings", Grids: []grid{shared}}
-	}
-	shared.Title = "What they share"
 	return section{Title: "Settings", Grids: []grid{differing, shared}}
-}
-
-// settings lists the config and its table's options, as they would be typed.
-func (r Run) settings() map[string]string {
-	settings := map[string]string{}
-	for _, field := range fields.Of(&r.Config) {
-		if field.Name != "format" && field.Name != "options" && field.String() != "" {
-			settings[field.Name] = field.String()
-		}
-	}
-	for name, value := range r.Config.Options {
-		settings[name] = strings.Trim(fmt.Sprint(value), "[]")
-	}
-	return settings
 }

@@ -92,10 +92,10 @@ func TestAPageShowsEveryStringAstext(t *testing.T) {
 	const name = `"><img src=x>`
 	c := cell{name, name, 0.5}
 	g := grid{Title: name, Head: []string{name, name}, Rows: [][]cell{{c, c}}, Caption: name}
-	f := figure{name, name, chart.Lines{Series: []chart.Series{{Name: name, Points: make([]chart.Point, 1)}}}, &g}
-	s := section{name, name, []string{name}, []fact{{name, c}}, []grid{g, {Rows: g.Rows}}, []figure{f}}
+	f := figure{name, name, chart.Lines{Series: []chart.Series{{Name: name, Points: make([]chart.Point, 1)}}}, nil, &g}
+	s := section{name, name, []string{name}, []fact{{name, c}}, []grid{g, {Rows: g.Rows}}, []figure{f, {Heat: &g}}}
 	html := string(page{Title: name, Subtitle: name, Notes: s.List, Facts: s.Facts, Sections: []section{s}}.report().HTML)
-	if strings.Contains(html, "<img") || !strings.Contains(html, "&lt;img src=x&gt;") || !strings.Contains(html, "background: #b8d8e9") {
+	if strings.Contains(html, "<img") || !strings.Contains(html, "&lt;img src=x&gt;") || !strings.Contains(html, "--shade: 0.50") {
 		t.Errorf("got %s", html)
 	}
 }

@@ -28,11 +28,9 @@ func Sweep(r *sweep.Result) Report {
 		Subtitle: fmt.Sprintf("Scored against %s. A score runs from -1 to +1, and is 0 among equals.", r.Against),
 	}
 	if r.Best != nil {
-		p.Facts = append(p.Facts, fact{Name: "Best trial, on fresh deals", Value: score(&r.Best.Score)})
+		p.Facts = []fact{{"Best trial, on fresh deals", score(&r.Best.Score)}}
 	}
-	p.Facts = append(p.Facts,
-		fact{Name: "Sets of settings", Value: text(len(r.Plan.Candidates))},
-		fact{Name: "Seeds of each", Value: text(len(r.Plan.Seeds))})
+	p.Facts = append(p.Facts, fact{"Sets of settings", text(len(r.Plan.Candidates))}, fact{"Seeds of each", text(len(r.Plan.Seeds))})
 	if len(r.Plan.Seeds) == 1 {
 		p.Notes = append(p.Notes, "One seed cannot show how runs differ, so the intervals across seeds span the whole range.")
 	}
@@ -46,7 +44,9 @@ func Sweep(r *sweep.Result) Report {
 	for _, table := range head(r.Tables, mostTables) {
 		p.Sections = append(p.Sections, rankingSection(r, table))
 		if table.Tournament != nil {
-			p.Sections = append(p.Sections, finalSections(table)...)
+			final := tournamentPage("", table.Tournament)
+			final.Sections[0].Title, final.Sections[0].Text = "The final", "The best trial of each finalist, on fresh deals. "+final.Subtitle+"."
+			p.Sections = append(p.Sections, final.Sections...)
 		}
 	}
 	p.Sections = append(p.Sections, trialsSection(r))
@@ -99,12 +99,6 @@ func rankingSection(r *sweep.Result, table sweep.Group) section {
 	return s
 }
 
-func finalSections(table sweep.Group) []section {
-	p := tournamentPage("", table.Tournament)
-	p.Sections[0].Title, p.Sections[0].Text = "The final", "The best trial of each finalist, on fresh deals. "+p.Subtitle+"."
-	return p.Sections
-}
-
 // trialsSection lists the failed trials, then the others from the best settings down.
 func trialsSection(r *sweep.Result) section {
 	trials := grid{
@@ -132,6 +126,5 @@ func trialsSection(r *sweep.Result) section {
 	for _, key := range slices.Sorted(maps.Keys(shared)) {
 		common.add(text(key), text(shared[key]))
 	}
-	tables := slices.DeleteFunc([]grid{failures, common, trials}, func(t grid) bool { return t.Rows == nil })
-	return section{Title: "Trials", Grids: tables}
+	return section{Title: "Trials", Grids: []grid{failures, common, trials}}
 }

@@ -58,7 +58,7 @@ func (m memo[T]) get(key string, compute func() T) T {
 	return m[key]
 }
 
-func (b builder) candidate(fixed, point []entry) (c Candidate, err error) {
+func (b builder) candidate(fixed, point []*entry) (c Candidate, err error) {
 	training := settings.NewTraining(train.Defaults())
 	c.Name, c.Settings = label(point), map[string]any{}
 	for _, e := range overlay(fixed, point) {
@@ -73,7 +73,7 @@ func (b builder) candidate(fixed, point []entry) (c Candidate, err error) {
 	return c, err
 }
 
-func label(point []entry) string {
+func label(point []*entry) string {
 	if len(point) == 0 {
 		return "as given"
 	}
@@ -84,13 +84,13 @@ func label(point []entry) string {
 	return strings.Join(parts, " ")
 }
 
-func (b builder) set(training *settings.Training, e entry) error {
-	kind, key, items := b.kinds[e.key], e.key, []entry{e}
+func (b builder) set(training *settings.Training, e *entry) error {
+	kind, key, items := b.kinds[e.key], e.key, []*entry{e}
 	switch {
 	case kind == "":
 		return e.errorf("is no setting of a trial: `rlcard train --help` lists those, and the sweep's own keys go above every [table]")
 	case e.isTable(), e.isList() && kind != "names" && kind != "name" && kind != "widths",
-		slices.ContainsFunc(e.children, func(item entry) bool { return item.isList() || item.isTable() }):
+		slices.ContainsFunc(e.children, func(item *entry) bool { return item.isList() || item.isTable() }):
 		return e.errorf("takes one value here: list several under [grid], or give a range under [random]")
 	case kind != "widths" && len(e.children) > 0:
 		key, items = strings.TrimSuffix(key, "s"), e.children // so that a name may hold commas

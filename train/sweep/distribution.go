@@ -12,32 +12,26 @@ import (
 
 // distribution is a list of choices, or a range.
 type distribution struct {
-	entry
+	*entry
 	least, most float64
 	log, whole  bool
 }
 
-func (s *space) takeRandom(e entry) error {
+func (s *space) takeRandom(e *entry) error {
 	kind := settings.Keys()[e.key]
-	d := distribution{entry: e, least: math.NaN(), most: math.NaN(), whole: kind == "count"}
+	d := distribution{entry: e, whole: kind == "count"}
 	if !e.isTable() || !d.whole && kind != "float" {
 		s.random = append(s.random, d)
 		return e.checkChoices()
 	}
-	for _, part := range e.children {
-		var ok bool
-		switch part.key {
-		case "min":
-			d.least, ok = d.bound(part)
-		case "max":
-			d.most, ok = d.bound(part)
-		case "log":
-			d.log, ok = part.value.(bool)
-		}
-		if !ok {
-			return e.errorf("cannot have %.40s = %.40q", part.key, part.text())
-		}
+	var given struct {
+		Min, Max string
+		Log      bool
 	}
+	if err := e.each(func(part *entry) error { return part.setField(&given) }); err != nil {
+		return err
+	}
+	d.least, d.most, d.log = d.bound(given.Min), d.bound(given.Max), given.Log
 	if !(d.least <= d.most) || d.log && d.least <= 0 {
 		return e.errorf("needs a range such as {min = 0.001, max = 0.01}, and with log = true a min above 0")
 	}
@@ -45,16 +39,17 @@ func (s *space) takeRandom(e entry) error {
 	return nil
 }
 
-func (d distribution) bound(e entry) (float64, bool) {
-	if d.whole {
-		n, err := fields.ParseCount(e.text())
-		return float64(n), err == nil && n < 1<<53
+// bound reads an end of the range, or returns NaN.
+func (d distribution) bound(text string) float64 {
+	if n, err := fields.ParseCount(text); d.whole && err == nil && n < 1<<53 {
+		return float64(n)
+	} else if x, err := strconv.ParseFloat(text, 64); !d.whole && err == nil && !math.IsInf(x, 0) {
+		return x
 	}
-	x, err := strconv.ParseFloat(e.text(), 64)
-	return x, err == nil && !math.IsInf(x, 0)
+	return math.NaN()
 }
 
-func (d distribution) draw(rng *env.Rand) entry {
+func (d distribution) draw(rng *env.Rand) *entry {
 	if d.isList() {
 		return d.children[rng.IntN(len(d.children))]
 	}
@@ -73,9 +68,9 @@ func (d distribution) draw(rng *env.Rand) entry {
 	return d.at(min(max(x, d.least), d.most))
 }
 
-func (d distribution) at(x float64) entry {
+func (d distribution) at(x float64) *entry {
 	if d.whole {
-		return entry{key: d.key, value: int64(x), before: d.before}
+		return &entry{key: d.key, value: int64(x), before: d.before}
 	}
-	return entry{key: d.key, value: x, before: d.before}
+	return &entry{key: d.key, value: x, before: d.before}
 }

@@ -2,10 +2,8 @@ package sweep
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,16 +17,17 @@ import (
 // entry is a key of a TOML file, and its value.
 type entry struct {
 	key      string // in lower case, with hyphens; an item has its list's
+	spelt    string // the key as the file has it
 	value    any
-	children []entry // a table's entries or a list's items, in the file's order
-	before   []byte  // the file up to the key; nil for a flag
+	children []*entry // a table's entries or a list's items, in the file's order
+	before   []byte   // the file up to the key; nil for a flag
 }
 
-func (e entry) isTable() bool { _, ok := e.value.(map[string]any); return ok }
-func (e entry) isList() bool  { _, ok := e.value.([]any); return ok }
+func (e *entry) isTable() bool { _, ok := e.value.(map[string]any); return ok }
+func (e *entry) isList() bool  { _, ok := e.value.([]any); return ok }
 
 // errorf returns an error whose subject is the key.
-func (e entry) errorf(format string, args ...any) error {
+func (e *entry) errorf(format string, args ...any) error {
 	err := fmt.Errorf("%.40s %w", e.key, fmt.Errorf(format, args...))
 	if e.before == nil {
 		return err
@@ -37,7 +36,7 @@ func (e entry) errorf(format string, args ...any) error {
 }
 
 // text is a value as it would be typed after a flag.
-func (e entry) text() string {
+func (e *entry) text() string {
 	if e.isList() {
 		items := make([]string, len(e.children))
 		for i, item := range e.children {
@@ -51,97 +50,78 @@ func (e entry) text() string {
 	return fmt.Sprint(e.value)
 }
 
-func (e entry) count(least, most int) (int, error) {
-	n, err := fields.ParseCount(e.text())
-	if err != nil || n < uint64(least) || n > uint64(most) {
-		return 0, e.errorf("must be a whole number from %d to %d, not %.40q", least, most, e.text())
+// setField gives the entry's value to the field of its name, in a tagged struct.
+func (e *entry) setField(pointer any) error {
+	field, known := fields.Find(pointer, e.key)
+	if !known {
+		return e.errorf("is unknown here")
+	} else if err := field.Set(e.text()); err != nil {
+		return e.errorf("cannot be %.40q: %w", e.text(), err)
 	}
-	return int(n), nil
+	return field.Check()
 }
 
-// document is valid TOML, and where its keys stand. The decoder forgets their order, which is that of the trials.
-type document struct {
-	text    []byte
-	offsets map[string]int // by a path such as /list/0/clip
-}
-
-// parseTOML returns the entries at the top of a file.
-func parseTOML(text []byte) ([]entry, error) {
-	root := map[string]any{}
-	if err := toml.Unmarshal(text, &root); err != nil {
+// parseTOML returns the table at the top of a file. The decoder gives their
+// values, and the parser their order, which is that of the trials.
+func parseTOML(text []byte) (*entry, error) {
+	values := map[string]any{}
+	if err := toml.Unmarshal(text, &values); err != nil {
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ := syntax.Position()
 			err = fmt.Errorf("line %d: %w", line, err)
 		}
 		return nil, err
 	}
-	d, items := document{text, map[string]int{}}, map[string]int{}
 	var parser unstable.Parser
 	parser.Reset(text)
-	for table := ""; parser.NextExpression(); {
+	root := &entry{value: values}
+	for table := root; parser.NextExpression(); {
 		switch node := parser.Expression(); node.Kind {
 		case unstable.KeyValue:
-			d.locate(table, node)
+			table.fill(text, node)
 		case unstable.Table:
-			table = d.locateKey("", node)
+			table = root.follow(text, node)
 		case unstable.ArrayTable:
-			list := d.locateKey("", node)
-			table = join(list, items[list])
-			items[list]++
+			table = root.follow(text, node).nextItem()
 		}
 	}
-	top, err := d.entry("", entry{value: root})
-	return top.children, err
+	return root, nil
 }
 
-// join extends a path. It cuts off one that is far deeper than any setting's.
-func join(path string, part any) string { return fmt.Sprintf("%.100s/%v", path, part) }
-
-// locate notes every key in a node.
-func (d document) locate(path string, node *unstable.Node) {
-	if node.Kind == unstable.KeyValue {
-		path, node = d.locateKey(path, node), node.Value()
-	}
-	for i, children := 0, node.Children(); children.Next(); i++ {
-		if node.Kind == unstable.Array {
-			d.locate(join(path, i), children.Node())
-		} else {
-			d.locate(path, children.Node())
-		}
-	}
-}
-
-func (d document) locateKey(path string, node *unstable.Node) string {
+// follow returns the entry of a node's dotted key, and adds it if it is new.
+func (e *entry) follow(text []byte, node *unstable.Node) *entry {
 	for key := node.Key(); key.Next(); {
-		path = join(path, string(key.Node().Data))
-		if _, known := d.offsets[path]; !known {
-			d.offsets[path] = int(key.Node().Raw.Offset)
+		if e.isList() {
+			e = e.children[len(e.children)-1]
 		}
+		name := string(key.Node().Data)
+		at := slices.IndexFunc(e.children, func(child *entry) bool { return child.spelt == name })
+		if at < 0 {
+			at, e.children = len(e.children), append(e.children, &entry{
+				key: strings.ReplaceAll(strings.ToLower(name), "_", "-"), spelt: name,
+				value: e.value.(map[string]any)[name], before: text[:key.Node().Raw.Offset],
+			})
+		}
+		e = e.children[at]
 	}
-	return path
+	return e
 }
 
-// entry gives an entry its children.
-func (d document) entry(path string, e entry) (entry, error) {
-	items, _ := e.value.([]any)
-	for i, item := range items {
-		child, err := d.entry(join(path, i), entry{key: e.key, value: item, before: e.before})
-		if err != nil {
-			return e, err
-		}
-		e.children = append(e.children, child)
+func (e *entry) nextItem() *entry {
+	e.children = append(e.children, &entry{key: e.key, value: e.value.([]any)[len(e.children)], before: e.before})
+	return e.children[len(e.children)-1]
+}
+
+// fill adds what a node holds.
+func (e *entry) fill(text []byte, node *unstable.Node) {
+	if node.Kind == unstable.KeyValue {
+		e, node = e.follow(text, node), node.Value()
 	}
-	table, _ := e.value.(map[string]any)
-	offset, seen := func(name string) int { return d.offsets[join(path, name)] }, map[string]bool{}
-	for _, name := range slices.SortedFunc(maps.Keys(table), func(a, b string) int { return cmp.Compare(offset(a), offset(b)) }) {
-		key := strings.ReplaceAll(strings.ToLower(name), "_", "-")
-		child, err := d.entry(join(path, name), entry{key: key, value: table[name], before: d.text[:offset(name)]})
-		if err != nil {
-			return e, err
-		} else if seen[key] {
-			return e, child.errorf("is set twice")
+	for children := node.Children(); children.Next(); {
+		if node.Kind == unstable.Array {
+			e.nextItem().fill(text, children.Node())
+		} else {
+			e.fill(text, children.Node())
 		}
-		seen[key], e.children = true, append(e.children, child)
 	}
-	return e, nil
 }

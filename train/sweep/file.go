@@ -21,9 +21,7 @@ import (
 const (
 	maxFileBytes = 1 << 20
 	maxTrials    = 100_000
-	maxFinalists = 16
 	maxRungs     = 10
-	maxGames     = 1_000_000_000
 )
 
 // ErrBadFile is wrapped by the error for a file that describes no sweep.
@@ -57,8 +55,21 @@ func Read(path string, options Options) (*Plan, error) {
 
 // file is a sweep file, part read.
 type file struct {
-	Plan
 	space
+	seeds   []uint64
+	halving halving
+	own     struct {
+		Against    string
+		Games      int `min:"1" max:"1e9"`
+		FinalGames int `json:"final_games" min:"1" max:"1e9"`
+		Finalists  int `min:"1" max:"16"`
+		Samples    int `min:"1" max:"1e5"`
+	}
+}
+
+type halving struct {
+	Factor int `min:"2" max:"10"`
+	Rungs  int `min:"1" max:"10"`
 }
 
 // Parse reads the TOML of a sweep file, and checks every trial that it describes.
@@ -66,80 +77,70 @@ func Parse(data []byte, options Options) (*Plan, error) {
 	if len(data) > maxFileBytes {
 		return nil, fmt.Errorf("it is over %d MiB", maxFileBytes>>20)
 	}
-	entries, err := parseTOML(plaintext.Decode(data))
+	root, err := parseTOML(plaintext.Decode(data))
 	if err != nil {
 		return nil, err
-	} else if len(entries) == 0 {
+	} else if len(root.children) == 0 {
 		return nil, errors.New("it is empty: `rlcard sweep --help` shows one")
 	}
 	// The format comes first, since a newer one may explain any other fault.
-	if at := slices.IndexFunc(entries, func(e entry) bool { return e.key == "format" }); at >= 0 {
-		n, err := entries[at].count(1, maxGames)
-		if err := cmp.Or(err, store.CheckFormat("the file", n, format)); err != nil {
+	if at := slices.IndexFunc(root.children, func(e *entry) bool { return e.key == "format" }); at >= 0 {
+		var version struct {
+			Format int `min:"1"`
+		}
+		if err := cmp.Or(root.children[at].setField(&version), store.CheckFormat("the file", version.Format, format)); err != nil {
 			return nil, err
 		}
 	}
-	seeds := []uint64{options.Seed, options.Seed + 1, options.Seed + 2}
-	f := file{Plan: Plan{Format: format, Seed: options.Seed, Seeds: seeds, Against: "greedy", Finalists: 3, Rungs: 1, Factor: 1}}
-	for _, e := range entries {
-		if err := f.take(e); err != nil {
-			return nil, err
-		}
-	}
-	f.Against = cmp.Or(options.Against, f.Against)
-	if err := f.pin(tableEntries(options.Table)); err != nil {
+	f := file{seeds: []uint64{options.Seed, options.Seed + 1, options.Seed + 2}, halving: halving{1, 1}}
+	f.own.Against, f.own.Finalists = "greedy", 3
+	if err := cmp.Or(root.each(f.take), f.pin(tableEntries(options.Table))); err != nil {
 		return nil, err
 	}
-	if err := f.expand(&f.space, options.Catalog); err != nil {
-		return nil, err
+	f.samples = f.own.Samples
+	plan := &Plan{
+		Format: format, Seed: options.Seed, Seeds: f.seeds, Against: cmp.Or(options.Against, f.own.Against),
+		Games: f.own.Games, FinalGames: f.own.FinalGames, Finalists: f.own.Finalists, Rungs: f.halving.Rungs, Factor: f.halving.Factor,
 	}
-	return &f.Plan, nil
+	return plan, plan.expand(&f.space, options.Catalog)
 }
 
 // tableEntries returns the flags of a table as settings.
-func tableEntries(table env.Table) (entries []entry) {
+func tableEntries(table env.Table) (entries []*entry) {
 	if table.Game != "" {
-		entries = append(entries, entry{key: "game", value: table.Game})
+		entries = append(entries, &entry{key: "game", value: table.Game})
 	}
 	for _, name := range slices.Sorted(maps.Keys(table.Options)) {
 		value := table.Options[name]
 		if list, ok := value.([]string); ok {
 			value = strings.Join(list, ",")
 		}
-		entries = append(entries, entry{key: name, value: value})
+		entries = append(entries, &entry{key: name, value: value})
 	}
 	return entries
 }
 
 // take reads an entry from the top of the file. One that is not the sweep's own is a setting of train.
-func (f *file) take(e entry) (err error) {
+func (f *file) take(e *entry) (err error) {
 	switch e.key {
 	case "format":
-	case "against":
-		f.Against = e.text()
-	case "games":
-		f.Games, err = e.count(1, maxGames)
-	case "final-games":
-		f.FinalGames, err = e.count(1, maxGames)
-	case "finalists":
-		f.Finalists, err = e.count(1, maxFinalists)
-	case "samples":
-		f.samples, err = e.count(1, maxTrials)
+	case "against", "games", "final-games", "finalists", "samples":
+		err = e.setField(&f.own)
 	case "seeds":
 		err = f.takeSeeds(e)
 	case "halving":
-		f.Factor, f.Rungs = 2, 3
-		err = e.each(f.takeHalving)
+		f.halving = halving{Factor: 2, Rungs: 3}
+		err = e.each(func(e *entry) error { return e.setField(&f.halving) })
 	case "grid":
-		f.grid, err = e.children, e.each(entry.checkChoices)
+		f.grid, err = e.children, e.each((*entry).checkChoices)
 	case "random":
 		err = e.each(f.takeRandom)
 	case "list":
-		if !e.isList() || len(e.children) == 0 || slices.ContainsFunc(e.children, func(item entry) bool { return !item.isTable() }) {
+		if !e.isList() || len(e.children) == 0 {
 			return e.errorf("must be written [[list]], once above each set of settings")
 		}
 		for _, item := range e.children {
-			f.list = append(f.list, item.children)
+			f.list, err = append(f.list, item.children), cmp.Or(err, item.each(func(*entry) error { return nil }))
 		}
 	default:
 		f.fixed = append(f.fixed, e)
@@ -148,46 +149,36 @@ func (f *file) take(e entry) (err error) {
 }
 
 // each takes the entries of a table in turn.
-func (e entry) each(take func(entry) error) error {
+func (e *entry) each(take func(*entry) error) error {
 	if !e.isTable() {
-		return e.errorf("must be a table, written [%s]", e.key)
+		return e.errorf("must be a table of settings")
 	}
-	for _, child := range e.children {
-		if err := take(child); err != nil {
+	for i, child := range e.children {
+		if slices.ContainsFunc(e.children[:i], func(other *entry) bool { return other.key == child.key }) {
+			return child.errorf("is set twice")
+		} else if err := take(child); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (e entry) checkChoices() error {
+func (e *entry) checkChoices() error {
 	if !e.isList() || len(e.children) == 0 {
 		return e.errorf("must be a list of the values to try, in square brackets")
 	}
 	return nil
 }
 
-func (f *file) takeSeeds(e entry) error {
-	f.Seeds = nil
+func (f *file) takeSeeds(e *entry) error {
+	f.seeds = nil
 	seen := map[uint64]bool{}
 	for _, item := range e.children {
 		seed, err := fields.ParseCount(item.text())
 		if err != nil || seen[seed] {
 			return e.errorf("must be whole numbers, each listed once, and has %.40q", item.text())
 		}
-		seen[seed], f.Seeds = true, append(f.Seeds, seed)
+		seen[seed], f.seeds = true, append(f.seeds, seed)
 	}
 	return e.checkChoices()
-}
-
-func (f *file) takeHalving(e entry) (err error) {
-	switch e.key {
-	case "factor":
-		f.Factor, err = e.count(2, 10)
-	case "rungs":
-		f.Rungs, err = e.count(1, maxRungs)
-	default:
-		err = e.errorf("is unknown: [halving] has factor and rungs")
-	}
-	return err
 }

@@ -132,7 +132,7 @@ func TestTrialsCanStartFromTheBuiltInModels(t *testing.T) {
 
 func TestNoFlagOfTrainIsHiddenByAKeyOfTheSweep(t *testing.T) {
 	for key := range settings.Keys() {
-		if f := new(file); f.take(entry{key: key}) != nil || len(f.fixed) != 1 {
+		if f := new(file); f.take(&entry{key: key}) != nil || len(f.fixed) != 1 {
 			t.Errorf("a file cannot set --%s", key)
 		}
 	}
@@ -206,7 +206,7 @@ var badFiles = map[string]string{
 	"[grid]\nclip = [1]\nseeds = [1]":                 "own keys go above every [table]",
 	"[[list]]\nclip = 1\n[[list]]\n\nclip = 'x'":      `line 5: clip cannot be "x": want a number`,
 	"list = [\n{clip = 1},\n{clip = 11}]":             "with clip=11: clip must be from 0 to 10",
-	"list = [1]":                                      "line 1: list must be written [[list]]",
+	"list = [1]":                                      "line 1: list must be a table",
 	"game = 'ruler'\nhand = 5":                        "hand is an option of ladder",
 	"\ngame = 'chess'\nsteps = 1":                     "unknown game",
 	"\nsteps = 300k":                                  "line 2: toml:",
@@ -221,7 +221,7 @@ var badFiles = map[string]string{
 	"[grid]\nopponents = ['past',\n'nobody']":         "with opponents=nobody: opponents: unknown agent",
 	"\ninit = 'greedy'":                               "init: there is no model",
 	"init = 'pretrained'\nhidden = 3":                 "drop hidden",
-	"[halving]\nfactor = 1":                           "line 2: factor must be a whole number from 2",
+	"[halving]\nfactor = 1":                           "factor must be from 2 to 10",
 	"[random]\nclip = [1]":                            "[random] and samples go together",
 	"samples = 2":                                     "[random] and samples go together",
 	"samples = 1\n[random]\nclip = {min=0, max=10.1}": "with clip=10.1: clip must be from 0 to 10",

@@ -11,15 +11,15 @@ import (
 
 // space is the settings to search: each of list, with each point of grid, with each sample of random.
 type space struct {
-	fixed   []entry
-	list    [][]entry
-	grid    []entry // each a list of choices
+	fixed   []*entry
+	list    [][]*entry
+	grid    []*entry // each a list of choices
 	random  []distribution
 	samples int
 }
 
 // pin replaces fixed settings with those of the command line. It refuses a setting that is varied twice, or is also pinned.
-func (s *space) pin(flags []entry) error {
+func (s *space) pin(flags []*entry) error {
 	axes, varied := slices.Clone(s.grid), slices.Concat(s.list...)
 	for _, d := range s.random {
 		axes = append(axes, d.entry)
@@ -40,13 +40,13 @@ func (s *space) pin(flags []entry) error {
 }
 
 // points lists the varied settings of each candidate.
-func (s *space) points(seed uint64, seeds int) ([][]entry, error) {
+func (s *space) points(seed uint64, seeds int) ([][]*entry, error) {
 	if (s.samples > 0) != (s.random != nil) {
 		return nil, errors.New("[random] and samples go together: a line such as samples = 20, at the top, sets the number of draws")
 	}
 	points, samples := s.list, max(s.samples, 1)
 	if points == nil {
-		points = [][]entry{nil}
+		points = [][]*entry{nil}
 	}
 	trials := float64(len(points)) * float64(samples) * float64(seeds)
 	for _, axis := range s.grid {
@@ -56,10 +56,10 @@ func (s *space) points(seed uint64, seeds int) ([][]entry, error) {
 		return nil, fmt.Errorf("a sweep has at most %d trials, not %.0f", maxTrials, trials)
 	}
 	for _, axis := range s.grid {
-		points = cross(points, len(axis.children), func(i int) []entry { return axis.children[i : i+1] })
+		points = cross(points, len(axis.children), func(i int) []*entry { return axis.children[i : i+1] })
 	}
 	// Each setting has its own stream, so that adding samples or settings changes no other draw.
-	return cross(points, samples, func(i int) (sample []entry) {
+	return cross(points, samples, func(i int) (sample []*entry) {
 		for _, d := range s.random {
 			rng := env.NewRand(env.Nth(env.Stream(env.Stream(seed, "search"), d.key), i))
 			sample = append(sample, d.draw(&rng))
@@ -70,21 +70,21 @@ func (s *space) points(seed uint64, seeds int) ([][]entry, error) {
 
 // extremes moves a point to each choice and each end of a range in turn, so that
 // a bad one is found even if it is never drawn.
-func (s *space) extremes(point []entry) (all [][]entry) {
+func (s *space) extremes(point []*entry) (all [][]*entry) {
 	for _, d := range s.random {
 		choices := d.children
 		if !d.isList() {
-			choices = []entry{d.at(d.least), d.at(d.most)}
+			choices = []*entry{d.at(d.least), d.at(d.most)}
 		}
 		for _, choice := range choices {
-			all = append(all, overlay(point, []entry{choice}))
+			all = append(all, overlay(point, []*entry{choice}))
 		}
 	}
 	return all
 }
 
 // cross extends each point in each of n ways.
-func cross(points [][]entry, n int, way func(int) []entry) (crossed [][]entry) {
+func cross(points [][]*entry, n int, way func(int) []*entry) (crossed [][]*entry) {
 	for _, point := range points {
 		for i := range n {
 			crossed = append(crossed, slices.Concat(point, way(i)))
@@ -94,12 +94,12 @@ func cross(points [][]entry, n int, way func(int) []entry) (crossed [][]entry) {
 }
 
 // overlay returns the settings of top, after those of base that they do not replace.
-func overlay(base, top []entry) []entry {
-	kept := slices.DeleteFunc(slices.Clone(base), func(e entry) bool { return slices.ContainsFunc(top, e.sameSetting) })
+func overlay(base, top []*entry) []*entry {
+	kept := slices.DeleteFunc(slices.Clone(base), func(e *entry) bool { return slices.ContainsFunc(top, e.sameSetting) })
 	return append(kept, top...)
 }
 
 // sameSetting reports whether two keys are one, in the singular or the plural.
-func (e entry) sameSetting(other entry) bool {
+func (e *entry) sameSetting(other *entry) bool {
 	return strings.TrimSuffix(e.key, "s") == strings.TrimSuffix(other.key, "s")
 }

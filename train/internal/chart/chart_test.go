@@ -69,12 +69,11 @@ func TestAwkwardNumbersStillDraw(t *testing.T) {
 	nan, inf := math.NaN(), math.Inf(1)
 	odd := []eval.Interval{{Mean: nan, Low: nan, High: nan}, {Mean: 0.5, Low: -inf, High: inf}}
 	for _, c := range []chart.Chart{
-		chart.Lines{}, chart.Heat{}, chart.Ranges{},
+		chart.Lines{}, chart.Ranges{},
 		line(chart.Exact(0, 0)), line(chart.Exact(5, 5), chart.Exact(5, 5)), line(chart.Exact(1e-300, 1e308), chart.Exact(inf, 1)),
 		line(chart.Exact(1e15, 1), chart.Exact(1e15+1, 1+1e-15)),
 		line(chart.Point{X: 0, Y: odd[0]}, chart.Point{X: 1, Y: odd[1]}, chart.Exact(2, 1)),
 		chart.Ranges{Names: []string{"a", "b"}, Values: odd},
-		chart.Heat{X: chart.Axis{Names: []string{"a", "b"}}, Rows: []string{"r"}, Shares: [][]eval.Interval{odd}},
 	} {
 		if d := parse(t, c, ""); len(d.Texts) > 20 {
 			t.Errorf("%+v has the labels %q", c, d.Texts)
