@@ -87,7 +87,7 @@ func showSummary(p *page, config *train.Config, s train.Summary, report string) 
 // longer returns a round number of steps that at least doubles a run.
 func longer(s train.Summary) int {
 	const million, movesPerStep = 1_000_000, 100
-	return (2*max(s.Decisions, s.Moves/movesPerStep) + million - 1) / million * million
+	return (2*max(s.Decisions, s.Moves/movesPerStep, 1) + million - 1) / million * million
 }
 
 func gainVerdict(gain eval.Interval) string {
