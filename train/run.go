@@ -107,6 +107,9 @@ func (r *run) loadInit() (err error) {
 	if r.network, err = agents.Model(c.Init, game); err != nil {
 		return err
 	}
+	if notice := agents.ParseName(c.Init).Ambiguity(); notice != "" {
+		r.notice("%s", notice)
+	}
 	if trained, ok := agents.TableOf(c.Init); ok && trained.String() != game.Spec().Table.String() {
 		r.notice("%s was trained for %v, and goes on at %v", c.Init, trained, game.Spec().Table)
 	}

@@ -34,6 +34,7 @@ func (o *responseOptions) config(a *app, target string) (train.Config, error) {
 	if len(config.Opponents) > 0 {
 		return config, usagef("a best response trains against %s alone: drop --opponents", target)
 	}
+	o.training.FineTune(&config)
 	config.Seed, config.Workers = a.seed, a.workers
 	return config, nil
 }

@@ -102,8 +102,8 @@ func (a *app) train(ctx context.Context, o *trainOptions) error {
 	if !trained && summary.Stopped == "" {
 		a.catalog.Notice("the run had already finished: a larger --steps or --time extends it")
 	}
-	if kind := agents.ParseName(filepath.Clean(dir)).Kind; kind != "" {
-		a.catalog.Notice(fmt.Sprintf("as an agent's name, %s means the built-in %s: this run is ./%[1]s", filepath.Clean(dir), kind))
+	if notice := agents.ParseName(filepath.Clean(dir)).Ambiguity(); notice != "" {
+		a.catalog.Notice(notice)
 	}
 	report := a.leaveReport(ctx, dir)
 	return a.print(summary, func(p *page) { showSummary(p, &config, summary, report) })

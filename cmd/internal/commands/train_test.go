@@ -161,7 +161,7 @@ func TestTrainIgnoresNoFlagInSilence(t *testing.T) {
 		"--continue":                   {2, "give it with --out"},
 		"--eval-against random":        {0, "no effect with --eval-games 0"},
 		"--stop-at 0":                  {2, "need eval-games"},
-		"--out Pretrained":             {0, "means the built-in pretrained: this run is ./Pretrained"},
+		"--out pretrained":             {0, "./pretrained names the run's folder"},
 		"--opponent-share 1":           {0, "no effect without --opponents"},
 	} {
 		if r := rlcard(t, strings.Fields("train --steps 200 --eval-games 0 "+args)...); r.code != want.code || !strings.Contains(r.err, want.text) {
