@@ -2,6 +2,7 @@ package train
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -75,6 +76,7 @@ func parseConfig(data []byte) (Config, error) {
 			return config, fmt.Errorf("line %d: %w", line(bytes.Index(data, []byte(strconv.Quote(name)))), err)
 		}
 	}
+	config.Game = cmp.Or(config.Game, Defaults().Game)
 	return config, nil
 }
 

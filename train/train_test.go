@@ -322,6 +322,18 @@ func TestARunOfFormat1StillResumes(t *testing.T) {
 	}
 }
 
+// Its checkpoint holds a learner's memory, two more networks and the curve's best model.
+func TestARunWithAMemoryOfFormat1StillResumes(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/format1-nfsp")); err != nil {
+		t.Fatal(err)
+	}
+	summary := must(resume(t, dir, func(c *train.Config) { c.Steps = 66 }, train.Options{}))
+	if log := must(train.ReadMetrics(dir)); summary.Decisions != 66 || log[3].PolicyLoss <= 0 || log[3].ValueLoss <= 0 || summary.Best.Decisions != 0 {
+		t.Errorf("got %+v and %+v", summary, log)
+	}
+}
+
 // An agent of your own can sit at the learner's tables.
 func ExampleRun() {
 	cautious := agents.Func(func(view env.View, _ *env.Rand) env.Action {
