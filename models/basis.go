@@ -14,12 +14,13 @@ type basis struct {
 	Covariance       []float32
 	Vectors, Columns []float32 // the same vectors, as rows and as columns
 
+	n       int
 	scratch []float32
 }
 
-// observe blends in the covariance of count vectors of length n, times scale.
-func (b *basis) observe(k *kernel.Set, vectors []float32, count, n int, scale float32) {
-	const decay = 0.97
+// start readies a basis of n vectors. A new one is the axes.
+func (b *basis) start(n int) {
+	b.n, b.scratch = n, make([]float32, n*n)
 	if b.Covariance == nil {
 		b.Covariance, b.Vectors = make([]float32, n*n), make([]float32, n*n)
 		for i := range n {
@@ -27,33 +28,84 @@ func (b *basis) observe(k *kernel.Set, vectors []float32, count, n int, scale fl
 		}
 		b.Columns = slices.Clone(b.Vectors)
 	}
-	b.scratch = slices.Grow(b.scratch[:0], n*n)[:n*n]
-	k.Multiply(kernel.Product{M: n, N: n, K: count, A: vectors, ARow: 1, ACol: n, B: vectors, C: b.scratch})
-	blas32.Scal(decay, vector(b.Covariance))
-	blas32.Axpy(scale*scale, vector(b.scratch), vector(b.Covariance))
 }
 
-// refresh takes one step of subspace iteration: it multiplies the vectors by the
-// covariance, and makes them orthonormal again by Gram-Schmidt.
-func (b *basis) refresh(k *kernel.Set, n int) {
+// observe blends into some rows of the covariance those of m·mᵀ, for m times scale.
+func (b *basis) observe(k *kernel.Set, rows span, m, transposed []float32, scale float32) {
+	const decay = 0.97
+	product, covariance := rows.rowsOf(b.scratch, b.n), vector(rows.rowsOf(b.Covariance, b.n))
+	rows.multiply(k, product, m, transposed, len(m)/b.n)
+	blas32.Scal(decay, covariance)
+	blas32.Axpy(scale*scale, vector(product), covariance)
+}
+
+// refreshBases takes one step of subspace iteration: it multiplies each basis's vectors
+// by its covariance, and makes them orthonormal again by modified Gram-Schmidt.
+func refreshBases(k *kernel.Set, each parallel, bases []*basis) {
+	bases = slices.DeleteFunc(bases, func(b *basis) bool { return !(b.trace() > 1e-30) })
+	// Each round finishes one more span of each basis, and the next takes that out of all the later ones.
+	for next := 0; ; next += spanRows {
+		var jobs []func()
+		for _, b := range bases {
+			for _, rows := range spans(b.n) {
+				if rows.from >= next {
+					jobs = append(jobs, func() { b.advance(k, rows, next) })
+				}
+			}
+		}
+		if len(jobs) == 0 {
+			return
+		}
+		each(len(jobs), func(i int) { jobs[i]() })
+	}
+}
+
+// advance takes some vectors through the round that finishes the span from next.
+func (b *basis) advance(k *kernel.Set, rows span, next int) {
+	if next == 0 {
+		b.iterate(k, rows)
+	} else {
+		b.removeFrom(rows, span{next - spanRows, next})
+	}
+	if rows.from == next {
+		b.finish(rows)
+	}
+}
+
+func (b *basis) trace() (sum float32) {
+	for i := range b.n {
+		sum += b.Covariance[i*b.n+i]
+	}
+	return sum
+}
+
+// iterate multiplies some of the vectors by the covariance.
+func (b *basis) iterate(k *kernel.Set, rows span) {
 	const ridge = 1e-4 // of the trace: it keeps the vectors that the gradients never touch
-	var trace float32
-	for i := range n {
-		trace += b.Covariance[i*n+i]
-	}
-	if !(trace > 1e-30) {
-		return
-	}
-	k.Multiply(kernel.Product{M: n, N: n, K: n, A: b.Vectors, ARow: n, ACol: 1, B: b.Covariance, C: b.Columns})
-	blas32.Scal(ridge, vector(b.Vectors))
-	blas32.Axpy(1/trace, vector(b.Columns), vector(b.Vectors))
-	for i := range n {
-		v := vector(b.Vectors[i*n:][:n])
-		for j := range i {
-			u := vector(b.Vectors[j*n:][:n])
+	product, vectors := rows.rowsOf(b.scratch, b.n), vector(rows.rowsOf(b.Vectors, b.n))
+	rows.multiply(k, product, b.Vectors, b.Covariance, b.n)
+	blas32.Scal(ridge, vectors)
+	blas32.Axpy(1/b.trace(), vector(product), vectors)
+}
+
+// removeFrom makes some of the vectors orthogonal to others, which are finished.
+func (b *basis) removeFrom(rows, finished span) {
+	for i := rows.from; i < rows.to; i++ {
+		for j := finished.from; j < finished.to; j++ {
+			u, v := b.vector(j), b.vector(i)
 			blas32.Axpy(-blas32.Dot(u, v), u, v)
 		}
+	}
+}
+
+// finish makes some of the vectors orthonormal, once they are orthogonal to all before them.
+func (b *basis) finish(rows span) {
+	for i := rows.from; i < rows.to; i++ {
+		b.removeFrom(span{i, i + 1}, span{rows.from, i})
+		v := b.vector(i)
 		blas32.Scal(float32(1/math.Sqrt(float64(blas32.Dot(v, v)))), v)
 	}
-	kernel.Transpose(b.Columns, b.Vectors, n, n)
+	kernel.Transpose(b.Columns[rows.from:], b.n, rows.rowsOf(b.Vectors, b.n), rows.to-rows.from, b.n)
 }
+
+func (b *basis) vector(i int) blas32.Vector { return vector(b.Vectors[i*b.n:][:b.n]) }

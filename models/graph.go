@@ -19,18 +19,20 @@ type Loss func(dScores []float32, row int, scores []float32, value float32) (los
 // Graph is a network as a Gorgonia graph of fused ops, which Gorgonia has
 // differentiated. It follows the network's weights as they change, and serves one goroutine.
 type Graph struct {
-	network   *Network
-	ops       []*op
-	input     *batch.Batch // the rows in hand, gathered
-	losses    *gorgonia.Node
-	gradients gorgonia.Nodes // by layer
-	scratch   kernel.Scratch
+	network     *Network
+	differences *differences
+	head        *batch.Head
+	ops         []*op
+	input       *batch.Batch // the rows in hand, gathered
+	losses      *gorgonia.Node
+	gradients   gorgonia.Nodes // by layer, summed over the chunks so far
+	scratch     kernel.Scratch
 
 	// What the ops work on in this run of the graph.
 	kernel *kernel.Set
 	rows   []int
 	loss   Loss
-	stale  bool // the weights may have changed since they were last transposed
+	first  bool // this is a gradient's first chunk, so the weights may have changed
 }
 
 const chunk = kernel.Chunk
@@ -39,8 +41,14 @@ var ones = slices.Repeat([]float32{1}, chunk)
 
 // NewGraph builds the graph of a network.
 func NewGraph(n *Network) (g *Graph, err error) {
-	shape := n.Shape()
-	g = &Graph{network: n, input: batch.New(shape.Inputs, shape.Actions, shape.Features, chunk)}
+	shape, layers := n.Shape(), slices.Clone(n.Layers())
+	head := layers[len(layers)-1]
+	g = &Graph{
+		network: n, differences: newDifferences(layers[0]), head: batch.NewHead(head.Weight, head.Bias, shape.Actions),
+		input: batch.New(shape.Inputs, shape.Features, chunk),
+	}
+	layers[0] = g.differences.sums
+
 	graph := gorgonia.NewGraph()
 	leaf := func(name string, rows, cols int, data []float32) *gorgonia.Node {
 		return gorgonia.NewMatrix(graph, tensor.Float32, gorgonia.WithName(name),
@@ -48,12 +56,15 @@ func NewGraph(n *Network) (g *Graph, err error) {
 	}
 	x := leaf("input", chunk, shape.Inputs, g.input.Inputs(0, chunk))
 	var weights gorgonia.Nodes
-	for i, l := range g.network.Layers() {
+	for i, l := range layers {
 		weights = append(weights, leaf(fmt.Sprint("weights", i), l.In+1, l.Out, withBias(l)))
-		x = g.dense(i, x, weights[i])
+		if i < len(shape.Hidden) {
+			x = g.hidden(i, l, x, weights[i])
+		} else {
+			g.losses = g.objective(i, l, x, weights[i])
+		}
 	}
-	g.losses = g.objective(x)
-	seed := leaf("seed", chunk, 1, slices.Clone(ones))
+	seed := leaf("seed", chunk, 1, ones)
 	if g.gradients, err = gorgonia.Backpropagate(gorgonia.Nodes{g.losses}, gorgonia.Nodes{seed}, weights); err == nil {
 		g.ops, err = schedule(graph)
 	}
@@ -63,25 +74,59 @@ func NewGraph(n *Network) (g *Graph, err error) {
 // Gradient sums a loss over some rows of a batch, and writes the sum's gradient to
 // dst, which has Network.Size entries.
 func (g *Graph) Gradient(dst []float32, b *Batch, rows []int, loss Loss) (sum float64, err error) {
-	clear(dst)
-	g.kernel, g.loss, g.stale = kernel.Named(g.network.Kernel()), loss, true
-	for g.rows = range slices.Chunk(rows, chunk) {
+	if len(rows) == 0 {
+		clear(dst)
+		return 0, nil
+	}
+	g.kernel, g.loss = kernel.Named(g.network.Kernel()), loss
+	g.head.Forget()
+	chunks := (len(rows) + chunk - 1) / chunk
+	for i := range chunks {
+		g.first = i == 0
+		g.sortRows(b, rows[len(rows)*i/chunks:len(rows)*(i+1)/chunks])
 		g.input.Gather((*batch.Batch)(b), g.rows)
+		inputs := g.input.Inputs(0, len(g.rows))
+		if g.first {
+			g.differences.fit(g.network.Layers()[0], inputs, max(3, 16/chunks))
+		}
+		g.differences.take(g.kernel, inputs)
 		for _, o := range g.ops {
 			o.run()
 		}
-		g.stale = false
 		for _, l := range valueOf(g.losses)[:len(g.rows)] {
 			sum += float64(l)
 		}
-		rest := dst
-		for _, node := range g.gradients {
-			part := valueOf(node)
-			blas32.Axpy(1, vector(part), vector(rest[:len(part)]))
-			rest = rest[len(part):]
-		}
 	}
+	rest := dst
+	for _, node := range g.gradients {
+		rest = rest[copy(rest, valueOf(node)):]
+	}
+	head, transposed := g.network.Layers()[len(g.gradients)-1], valueOf(g.gradients[len(g.gradients)-1])
+	kernel.Transpose(dst[g.network.Size()-len(transposed):], head.Out, transposed, head.Out, head.In)
+	g.differences.backward(dst)
 	return sum, nil
+}
+
+// sortRows takes some rows in hand, in order of how many actions they have. The CPU can then
+// predict the end of each loop over a row's actions.
+func (g *Graph) sortRows(b *Batch, rows []int) {
+	var starts [33]int
+	class := func(row int) int {
+		from, to := b.Span(row)
+		return min(to-from, len(starts)-2)
+	}
+	for _, row := range rows {
+		starts[class(row)+1]++
+	}
+	for i := range starts[1:] {
+		starts[i+1] += starts[i]
+	}
+	g.rows = append(g.rows[:0], rows...)
+	for _, row := range rows {
+		next := &starts[class(row)]
+		g.rows[*next] = row
+		*next++
+	}
 }
 
 // withBias returns a layer's weights with the bias as their last row, which is how they lie in memory.
@@ -89,93 +134,86 @@ func withBias(l Layer) []float32 { return l.Weight[:(l.In+1)*l.Out] }
 
 func vector(data []float32) blas32.Vector { return blas32.Vector{N: len(data), Inc: 1, Data: data} }
 
-// dense is a layer in one op: the product, the bias and, below the head, the ReLU.
-func (g *Graph) dense(layer int, x, weights *gorgonia.Node) *gorgonia.Node {
-	l, hidden := g.network.Layers()[layer], layer < len(g.network.Layers())-1
+func (g *Graph) multiply(p kernel.Product) {
+	p.Sparse = &g.scratch
+	g.kernel.Multiply(p)
+}
+
+// hidden is a hidden layer in one op: the product, the bias and the ReLU.
+func (g *Graph) hidden(layer int, l Layer, x, weights *gorgonia.Node) *gorgonia.Node {
 	return op{
-		name: fmt.Sprint("dense", layer),
+		name: fmt.Sprint("hidden", layer),
 		do: func(out []float32, in [][]float32) {
-			g.kernel.Multiply(kernel.Product{M: len(g.rows), N: l.Out, K: l.In, A: in[0], ARow: l.In, ACol: 1, B: l.Weight, C: out, Bias: l.Bias, ReLU: hidden, Sparse: &g.scratch})
+			g.multiply(kernel.Product{M: len(g.rows), N: l.Out, K: l.In, A: in[0], ARow: l.In, ACol: 1, B: l.Weight, C: out, Bias: l.Bias, ReLU: true})
 		},
 		wrt: []bool{layer > 0, true},
 		diff: func(y, dy *gorgonia.Node) gorgonia.Nodes {
-			if hidden {
-				dy = g.reluBackward(layer, dy, y)
-			}
+			dy = op{
+				name: fmt.Sprint("reluBackward", layer),
+				out:  matrix(chunk, l.Out, valueOf(dy)), // in place, since nothing else reads dy
+				do:   func(out []float32, in [][]float32) { g.kernel.ReLUBackward(out[:len(g.rows)*l.Out], in[1]) },
+			}.apply(chunk, l.Out, dy, y)
 			if layer == 0 {
-				return gorgonia.Nodes{nil, g.weightGradient(layer, dy, x)}
+				return gorgonia.Nodes{nil, g.weightGradient(layer, l, dy, x, false)}
 			}
-			return gorgonia.Nodes{g.inputGradient(layer, dy, weights), g.weightGradient(layer, dy, x)}
+			return gorgonia.Nodes{g.inputGradient(layer, l, dy, weights), g.weightGradient(layer, l, dy, x, false)}
 		},
 	}.apply(chunk, l.Out, x, weights)
 }
 
-// reluBackward takes a gradient back through the ReLU that gave y.
-func (g *Graph) reluBackward(layer int, dy, y *gorgonia.Node) *gorgonia.Node {
-	width := g.network.Layers()[layer].Out
+// objective is the head and the loss in one op. It gives each row's loss, and its derivative is that of their sum.
+func (g *Graph) objective(layer int, l Layer, x, weights *gorgonia.Node) *gorgonia.Node {
+	var scores, dScores []float32
+	dValues := make([]float32, chunk)
 	return op{
-		name: fmt.Sprint("reluBackward", layer),
-		do:   func(out []float32, in [][]float32) { g.kernel.ReLUBackward(out[:len(g.rows)*width], in[0], in[1]) },
-	}.apply(chunk, width, dy, y)
+		name: "objective",
+		do: func(out []float32, in [][]float32) {
+			scores, dScores = scores[:0], dScores[:0]
+			values := dValues[:len(g.rows)]
+			g.head.Forward(g.kernel, &scores, values, in[0], g.input, 0, &g.scratch)
+			batch.Extend(&dScores, len(scores))
+			for i, row := range g.rows {
+				from, to := g.input.Span(i)
+				out[i], dValues[i] = g.loss(dScores[from:to], row, scores[from:to], values[i])
+			}
+		},
+		wrt: []bool{true, true},
+		diff: func(losses, dLosses *gorgonia.Node) gorgonia.Nodes {
+			dy := op{
+				name: "headBackward",
+				do:   func(out []float32, _ [][]float32) { g.head.Backward(g.kernel, out, dScores, dValues, g.input) },
+			}.apply(chunk, l.Out, dLosses, losses) // the losses order it after the forward pass
+			return gorgonia.Nodes{g.inputGradient(layer, l, dy, weights), g.weightGradient(layer, l, dy, x, true)}
+		},
+	}.apply(chunk, 1, x, weights)
 }
 
 // inputGradient is dy·Wᵀ.
-func (g *Graph) inputGradient(layer int, dy, weights *gorgonia.Node) *gorgonia.Node {
-	l := g.network.Layers()[layer]
+func (g *Graph) inputGradient(layer int, l Layer, dy, weights *gorgonia.Node) *gorgonia.Node {
 	transposed := make([]float32, len(l.Weight))
 	return op{
 		name: fmt.Sprint("inputGradient", layer),
 		do: func(out []float32, in [][]float32) {
-			if g.stale {
-				kernel.Transpose(transposed, in[1], l.In, l.Out)
+			if g.first {
+				kernel.Transpose(transposed, l.In, in[1], l.In, l.Out)
 			}
-			g.kernel.Multiply(kernel.Product{M: len(g.rows), N: l.In, K: l.Out, A: in[0], ARow: l.Out, ACol: 1, B: transposed, C: out, Sparse: &g.scratch})
+			g.multiply(kernel.Product{M: len(g.rows), N: l.In, K: l.Out, A: in[0], ARow: l.Out, ACol: 1, B: transposed, C: out})
 		},
 	}.apply(chunk, l.In, dy, weights)
 }
 
-// weightGradient is xᵀ·dy, above the column sums of dy for the bias.
-func (g *Graph) weightGradient(layer int, dy, x *gorgonia.Node) *gorgonia.Node {
-	l := g.network.Layers()[layer]
+// weightGradient adds up xᵀ·dy, above the column sums of dy for the bias. A product skips the zeros
+// of its left side, so it can take the transpose, dyᵀ·x, for a layer whose dy has the more.
+func (g *Graph) weightGradient(layer int, l Layer, dy, x *gorgonia.Node, transpose bool) *gorgonia.Node {
 	return op{
 		name: fmt.Sprint("weightGradient", layer),
 		do: func(out []float32, in [][]float32) {
-			p := kernel.Product{M: l.In, N: l.Out, K: len(g.rows), A: in[1], ARow: 1, ACol: l.In, B: in[0], C: out, Sparse: &g.scratch}
-			g.kernel.Multiply(p)
-			p.M, p.A, p.ACol, p.C = 1, ones, 1, out[len(l.Weight):]
-			g.kernel.Multiply(p)
+			p := kernel.Product{M: l.In, N: l.Out, K: len(g.rows), A: in[1], ARow: 1, ACol: l.In, B: in[0], C: out, Add: !g.first}
+			if transpose {
+				p.M, p.N, p.A, p.ACol, p.B = l.Out, l.In, in[0], l.Out, in[1]
+			}
+			g.multiply(p)
+			g.multiply(kernel.Product{M: 1, N: l.Out, K: len(g.rows), A: ones, ACol: 1, B: in[0], C: out[len(l.Weight):], Add: !g.first})
 		},
 	}.apply(l.In+1, l.Out, dy, x)
-}
-
-// objective scores each row's legal actions from the head, and gives the row's loss.
-func (g *Graph) objective(head *gorgonia.Node) *gorgonia.Node {
-	width := head.Shape()[1]
-	var scores, dScores []float32
-	dValues := make([]float32, chunk)
-	backward := op{name: "objectiveGradient", do: func(out []float32, in [][]float32) {
-		for i := range g.rows {
-			from, to := g.input.Span(i)
-			d, scale := dScores[from:to], in[0][i]
-			for j := range d {
-				d[j] *= scale
-			}
-			g.input.HeadBackward(g.kernel, out[i*width:][:width], d, dValues[i]*scale, i)
-		}
-	}}
-	return op{
-		name: "objective",
-		do: func(out []float32, in [][]float32) {
-			dScores = dScores[:0]
-			for i, row := range g.rows {
-				scores = scores[:0]
-				value := g.input.HeadForward(g.kernel, &scores, in[0][i*width:], i)
-				out[i], dValues[i] = g.loss(batch.Extend(&dScores, len(scores)), row, scores, value)
-			}
-		},
-		wrt: []bool{true},
-		diff: func(losses, dLosses *gorgonia.Node) gorgonia.Nodes {
-			return gorgonia.Nodes{backward.apply(chunk, width, dLosses, losses)} // the losses order it after the forward pass
-		},
-	}.apply(chunk, 1, head)
 }

@@ -81,7 +81,7 @@ func reference(t *testing.T, n *Network, b *Batch) (loss float32, gradient []flo
 	var pick, vectors []float32
 	width := n.Layers()[len(n.Layers())-1].Out
 	for row := range b.Len() {
-		actions, features := (*batch.Batch)(b).Legal(row)
+		_, actions, features := b.Row(row)
 		for i, a := range append(slices.Clone(actions), int32(width-1)) {
 			one, vector := make([]float32, b.Len()), make([]float32, width)
 			one[row], vector[a] = 1, 1

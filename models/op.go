@@ -27,7 +27,9 @@ type op struct {
 // apply adds the op to its inputs' graph, as a node of the given size.
 // Only a mistake in this package can make it fail.
 func (o op) apply(rows, cols int, inputs ...*gorgonia.Node) *gorgonia.Node {
-	o.out = matrix(rows, cols, make([]float32, rows*cols))
+	if o.out == nil {
+		o.out = matrix(rows, cols, make([]float32, rows*cols))
+	}
 	for _, input := range inputs {
 		o.in = append(o.in, valueOf(input))
 	}

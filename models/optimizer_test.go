@@ -69,9 +69,10 @@ func TestAGradientThatIsNotFiniteChangesNothing(t *testing.T) {
 func TestABasisFindsTheEigenvectors(t *testing.T) {
 	var b basis
 	k := kernel.Available()[0]
-	b.observe(k, []float32{6, 8, 0, -0.8, 0.6, 0}, 2, 3, 1) // nothing along the third axis
+	b.start(3)
+	b.observe(k, span{0, 3}, []float32{6, -0.8, 8, 0.6, 0, 0}, []float32{6, 8, 0, -0.8, 0.6, 0}, 1) // nothing along the third axis
 	for range 10 {
-		b.refresh(k, 3)
+		refreshBases(k, inOrder, []*basis{&b})
 	}
 	if want := []float32{0.6, 0.8, 0, -0.8, 0.6, 0, 0, 0, 1}; !slices.EqualFunc(b.Vectors, want, near(1e-3)) {
 		t.Errorf("got %v, want %v", b.Vectors, want)

@@ -7,7 +7,7 @@ type Batch batch.Batch
 
 // NewBatch returns an empty batch for networks of a shape.
 func NewBatch(shape Shape) *Batch {
-	return (*Batch)(batch.New(shape.Inputs, shape.Actions, shape.Features, 0))
+	return (*Batch)(batch.New(shape.Inputs, shape.Features, 0))
 }
 
 func (b *Batch) rows() *batch.Batch { return (*batch.Batch)(b) }
@@ -28,10 +28,10 @@ func AddRow[Action ~int32](b *Batch, legal []Action) (inputs, features []float32
 }
 
 // Row returns what AddRow was given for a row, to be read and not changed.
+// It is valid until the next Row, so Row serves one goroutine at a time.
 func (b *Batch) Row(row int) (inputs []float32, actions []int32, features []float32) {
-	actions, features = b.rows().Legal(row)
-	return b.rows().Inputs(row, 1), actions, features
+	return b.rows().Row(row)
 }
 
-// CopyRow adds a row of another batch.
+// CopyRow adds a row of another batch. It compresses the row, so this is the way to keep many.
 func (b *Batch) CopyRow(from *Batch, row int) { b.rows().Copy(from.rows(), row) }

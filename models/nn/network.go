@@ -152,7 +152,7 @@ func (n *Network) Clone() *Network {
 func (n *Network) Size() int { return len(n.weights) }
 
 // Kernels names the arithmetic routines that this CPU can run, fastest first:
-// some of "avx512", "avx2" and "portable". A network uses the first.
+// some of "avx512", "avx2", "neon" and "portable". A network uses the first.
 func Kernels() (names []string) {
 	for _, set := range kernel.Available() {
 		names = append(names, set.Name)

@@ -6,19 +6,40 @@ import "math"
 // slice. It returns the log of the normaliser: a score less that is its log probability.
 func Softmax(dst, scores []float32) (logSum float32) {
 	const negligible = -50 // keeps probabilities, and products of them, from going denormal
-	best, sum := scores[Best(scores)], float32(0)
+	best, sum := scores[0], float32(0)
+	for _, score := range scores[1:] {
+		best = max(best, score)
+	}
+	dst = dst[:len(scores)]
 	for i, score := range scores {
-		dst[i] = 0
+		var weight float32
 		if gap := score - best; !(gap < negligible) {
-			dst[i] = float32(math.Exp(float64(gap)))
+			weight = exp(gap)
 		}
-		sum += dst[i]
+		dst[i], sum = weight, sum+weight
 	}
 	scale := 1 / sum
 	for i := range scores {
 		dst[i] *= scale
 	}
 	return best + float32(math.Log(float64(sum)))
+}
+
+// powers holds the bits of 2^(i/64).
+var powers = func() (table [64]uint32) {
+	for i := range table {
+		table[i] = math.Float32bits(float32(math.Exp2(float64(i) / 64)))
+	}
+	return table
+}()
+
+// exp is e^x for x from -80 to 0, as exact as x is. It splits x into whole steps of ln(2)/64, which
+// it looks up, and a small rest. Unlike math.Exp it is inlined, so that several run at once.
+func exp(x float32) float32 {
+	const step, rounder = math.Ln2 / 64, 3 << 22 // adding that leaves a whole number in the low bits
+	rounded := x*(1/step) + rounder
+	steps, rest := math.Float32bits(rounded), x-(rounded-rounder)*step
+	return math.Float32frombits(powers[steps%64]+steps/64<<23) * (1 + rest*(1+rest/2))
 }
 
 // Best returns the index of the highest score, or of the first of them.

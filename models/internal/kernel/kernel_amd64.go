@@ -11,7 +11,7 @@ var (
 
 func accelerated() []*Set {
 	switch {
-	case !cpu.X86.HasAVX2 || !cpu.X86.HasFMA || !cpu.X86.HasBMI1:
+	case !cpu.X86.HasAVX2 || !cpu.X86.HasFMA || !cpu.X86.HasBMI1 || !cpu.X86.HasPOPCNT:
 		return nil
 	case cpu.X86.HasAVX512F:
 		return []*Set{avx512, avx2}
@@ -46,38 +46,3 @@ func stripAVX512(t *stripArgs)
 
 //go:noescape
 func stripAVX2(t *stripArgs)
-
-// packAVX2 copies a panel of b, with each row's last block first. That aligns the blocks, and
-// closes the gaps between the rows, which would crowd them into a few sets of the cache.
-//
-//go:noescape
-func packAVX2(panel, b *float32, stride, last, rows int)
-
-// nonzeroAlongAVX2 writes a word for each row: a bit for each of its first 64 floats that is not 0.
-//
-//go:noescape
-func nonzeroAlongAVX2(words *uint64, a *float32, stride, rows int)
-
-// nonzeroAcrossAVX2 does the same for the first eight rows of a transpose.
-//
-//go:noescape
-func nonzeroAcrossAVX2(words *uint64, a *float32, stride int)
-
-// The element-wise routines wait on memory, so AVX2 serves both sets.
-
-//go:noescape
-func reluBackwardAVX2(dst, gradient, activation *float32, n int)
-
-//go:noescape
-func adamAVX2(weights, mean, square, gradient *float32, n int, step *AdamStep)
-
-//go:noescape
-func dotsAVX2(dst, rows, x *float32, count, width int)
-
-//go:noescape
-func blendAVX2(dst, rows, weights *float32, count, width int)
-
-// Prefetch asks the CPU to bring the floats into its cache.
-//
-//go:noescape
-func Prefetch(floats []float32)

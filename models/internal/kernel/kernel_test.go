@@ -22,19 +22,29 @@ func near(a, b float32) bool { return math.Abs(float64(a-b)) <= 1e-4*max(1, math
 func TestMultiplyAtEveryShape(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for range 300 {
-		m, n, k := 1+rng.IntN(20), 1+rng.IntN(80), 1+rng.IntN(40)
-		p := Product{M: m, N: n, K: k, A: random(rng, m*k), ARow: k, ACol: 1, B: random(rng, k*n), ReLU: rng.IntN(2) == 0}
+		m, n, k := 1+rng.IntN(20), 1+rng.IntN(140), 1+rng.IntN(90)
+		if rng.IntN(10) == 0 {
+			n, k = blockWidth*(1+rng.IntN(4)), 250+rng.IntN(20)
+		}
+		stride := n + rng.IntN(2)*rng.IntN(40)
+		p := Product{M: m, N: n, K: k, A: random(rng, m*k), ARow: k, ACol: 1, B: random(rng, k*stride), BRow: stride}
 		if rng.IntN(2) == 0 {
 			p.ARow, p.ACol = 1, m
 		}
-		want := make([]float32, m*n+1)
 		if rng.IntN(2) == 0 {
-			p.Bias = random(rng, n)
+			p.Sparse = &Scratch{}
+		}
+		want := make([]float32, m*n+1)
+		switch rng.IntN(4) {
+		case 0:
+			p.Add, p.Sparse, want = true, &Scratch{}, slices.Repeat([]float32{7}, m*n+1)
+		case 1, 2:
+			p.Bias, p.ReLU = random(rng, n), rng.IntN(2) == 0
 			want = append(slices.Repeat(p.Bias, m), 0)
 		}
 		for at := range m * n {
 			for l := range k {
-				want[at] += p.A[at/n*p.ARow+l*p.ACol] * p.B[l*n+at%n]
+				want[at] += p.A[at/n*p.ARow+l*p.ACol] * p.B[l*stride+at%n]
 			}
 			want[at] = max(want[at], p.floor())
 		}
@@ -71,33 +81,76 @@ func TestReLULetsNaNThrough(t *testing.T) {
 	}
 }
 
-func TestElementwiseRoutinesMatchTheirTwins(t *testing.T) {
-	rng := rand.New(rand.NewPCG(3, 3))
+func TestVectorRoutinesMatchTheirTwins(t *testing.T) {
 	step := &AdamStep{Scale: 0.5, Nudge: 1e-15, Gain1: 0.1, Gain2: 0.01, Rate: 0.01, Epsilon: 1e-5}
-	for _, set := range Available() {
-		for n := range 40 {
-			gradient, activation := random(rng, n), random(rng, n)
-			got, want := random(rng, n), random(rng, n)
-			set.ReLUBackward(got, gradient, activation)
-			if reluBackward(want, gradient, activation); !slices.Equal(got, want) {
-				t.Fatalf("%s gates to %v, want %v", set.Name, got, want)
-			}
-			rows, three, sums := random(rng, 3*n), random(rng, 3), make([]float32, 6)
-			set.Blend(got, rows, three)
-			set.Dots(sums[:3], rows, gradient)
-			dots(sums[3:], rows, gradient)
-			if blend(want, rows, three); !slices.EqualFunc(got, want, near) || !slices.EqualFunc(sums[:3], sums[3:], near) {
-				t.Fatalf("%s blends to %v, want %v; its dots and their twins are %v", set.Name, got, want, sums)
-			}
-			got = append(random(rng, 2*n), make([]float32, n)...)
-			want = slices.Clone(got)
+	for name, routine := range map[string]func(s *Set, out, a, b []float32){
+		"ReLUBackward": func(s *Set, out, a, _ []float32) { s.ReLUBackward(out[:len(a)], a) },
+		"AddDots":      func(s *Set, out, a, b []float32) { s.AddDots(out[:3], b, nil, a) },
+		"picked dots":  func(s *Set, out, a, b []float32) { s.AddDots(out[:3], b, []int32{2, 0, 2}, a) },
+		"Blend":        func(s *Set, out, a, b []float32) { s.Blend(out[:len(a)], b, []float32{2, -1, 0.5}) },
+		"SubtractNext": func(s *Set, out, a, _ []float32) { s.SubtractNext(out, a) },
+		"Adam": func(s *Set, out, a, _ []float32) {
+			clear(out[2*len(a):])
 			for range 3 {
-				set.Adam(got[:n], got[n:2*n], got[2*n:], gradient, step)
-				adam(want[:n], want[n:2*n], want[2*n:], gradient, step)
+				s.Adam(out[:len(a)], out[len(a):], out[2*len(a):], a, step)
 			}
-			if !slices.EqualFunc(got, want, near) {
-				t.Fatalf("%s steps to %v, want %v", set.Name, got, want)
+		},
+	} {
+		rng := rand.New(rand.NewPCG(3, 3))
+		for n := range 42 {
+			before, a, b := random(rng, 3*n+4), random(rng, n), random(rng, 3*n)
+			want := slices.Clone(before)
+			routine(Named("portable"), want, a, b)
+			for _, set := range Available() {
+				got := slices.Clone(before)
+				if routine(set, got, a, b); !slices.EqualFunc(got, want, near) {
+					t.Fatalf("%s's %s gives %v, want %v", set.Name, name, got, want)
+				}
 			}
+		}
+	}
+}
+
+func TestCompressingLosesNoBit(t *testing.T) {
+	rng := rand.New(rand.NewPCG(6, 6))
+	values := []float32{0, 0, 1, 1, -1, 0.3, float32(math.Copysign(0, -1)), float32(math.NaN()), 1e-45}
+	sameBits := func(a, b float32) bool { return math.Float32bits(a) == math.Float32bits(b) }
+	for n := range 200 {
+		floats := make([]float32, n)
+		for i := range floats {
+			floats[i] = values[rng.IntN(len(values))]
+		}
+		for _, writer := range Available() {
+			words := writer.Compress(writer.Compress(nil, floats), floats)
+			for _, reader := range Available() {
+				got := slices.Repeat([]float32{7}, 2*n+1)
+				rest := reader.Expand(got[n:2*n], reader.Expand(got[:n], words))
+				if len(rest) > 0 || !slices.EqualFunc(got, slices.Concat(floats, floats, []float32{7}), sameBits) {
+					t.Fatalf("from %s to %s, %v became %v, with %d words left", writer.Name, reader.Name, floats, got, len(rest))
+				}
+			}
+			if bits := slices.Repeat([]float32{0, 1}, 8*n); len(writer.Compress(nil, bits)) != n {
+				t.Fatalf("%s does not take one word for 16 bits", writer.Name)
+			}
+		}
+	}
+}
+
+// Each assembly set must give the bits of fused multiply-adds in order, so that x86 and Arm agree.
+func TestTheAssemblyAgreesBitForBit(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 7))
+	const m, n, k = 9, 96, 70
+	p := Product{M: m, N: n, K: k, A: random(rng, m*k), ARow: k, ACol: 1, B: random(rng, k*n)}
+	want := make([]float32, m*n)
+	for at := range want {
+		for l := range k {
+			want[at] = float32(math.FMA(float64(p.A[at/n*k+l]), float64(p.B[l*n+at%n]), float64(want[at])))
+		}
+	}
+	for _, set := range accelerated() {
+		p.C = make([]float32, m*n)
+		if set.Multiply(p); !slices.Equal(p.C, want) {
+			t.Errorf("%s gives other bits", set.Name)
 		}
 	}
 }
@@ -106,6 +159,9 @@ func TestSkippingZerosChangesNoBit(t *testing.T) {
 	rng, scratch := rand.New(rand.NewPCG(5, 5)), &Scratch{}
 	for range 200 {
 		m, n, k := 1+rng.IntN(40), 16+rng.IntN(220), 50+rng.IntN(160)
+		if rng.IntN(4) == 0 {
+			n = blockWidth * (1 + rng.IntN(4))
+		}
 		p := Product{M: m, N: n, K: k, A: thinned(rng, m*k, rng.Float64()), ARow: k, ACol: 1, B: random(rng, k*n), ReLU: rng.IntN(2) == 0}
 		if rng.IntN(2) == 0 {
 			p.ARow, p.ACol = 1, m
@@ -138,7 +194,7 @@ func thinned(rng *rand.Rand, n int, share float64) []float32 {
 // The sparse rate counts the zeros that are skipped. A fifth of its inputs are not zero.
 func BenchmarkMultiply(b *testing.B) {
 	rng := rand.New(rand.NewPCG(4, 4))
-	const m, n, k = 256, 128, 256
+	const m, n, k = 192, 96, 256
 	p := Product{M: m, N: n, K: k, A: thinned(rng, m*k, 0.2), ARow: k, ACol: 1, B: random(rng, k*n), C: make([]float32, m*n)}
 	for _, set := range Available() {
 		for name, scratch := range map[string]*Scratch{"dense": nil, "sparse": {}} {

@@ -13,8 +13,8 @@ const (
 
 // Scratch is the memory that sparse products work in. It serves one goroutine.
 type Scratch struct {
-	panel   []float32
-	nonzero []uint64 // for each panelDepth of A's columns, a word for each row
+	panel, product []float32
+	nonzero        []uint64 // for each panelDepth of A's columns, a word for each row
 }
 
 // stripArgs is what the assembly needs to add one panel to a strip of C. Strides are in bytes.
@@ -22,38 +22,57 @@ type stripArgs struct {
 	a, panel, c, from         *float32 // the sums start as from
 	nonzero                   *uint64
 	rows, blocks              int
-	last                      int // where the strip's last block starts: it may overlap the one before
+	last                      int // where in the strip the panel's first block lies: it may overlap another
 	aRow, aCol, cRow, fromRow int
 	floor                     float32
 }
 
-// suitsSparse reports whether the assembly can skip the product's zeros, and has rows enough to repay the packing.
+// suitsSparse reports whether the assembly can skip the product's zeros.
 func (p *Product) suitsSparse() bool {
-	return p.M >= 2*lanes && p.N >= blockWidth && p.K >= panelDepth && (p.ACol == 1 || p.ARow == 1)
+	return p.N >= blockWidth && p.K >= panelDepth && (p.ACol == 1 || p.ARow == 1 && p.M >= lanes)
 }
 
 func (s *Set) multiplySparse(p *Product) {
-	scratch := p.Sparse
-	scratch.findNonzero(p)
-	if scratch.panel == nil {
-		scratch.panel = make([]float32, panelDepth*mostBlocks*blockWidth)
+	p.Sparse.findNonzero(p)
+	for first := 0; first < p.N; {
+		width := min(s.blocks*blockWidth, p.N-first)
+		if rest := p.N - first - width; rest > 0 && rest < blockWidth {
+			width -= blockWidth // leaves the last strip a whole block
+		}
+		s.multiplyStrip(p, first, width)
+		first += width
 	}
-	t := stripArgs{panel: &scratch.panel[0], rows: p.M, aRow: 4 * p.ARow, aCol: 4 * p.ACol, cRow: 4 * p.N}
-	for j := 0; j < p.N; j += s.blocks * blockWidth {
-		j := min(j, p.N-blockWidth)
-		width := min(s.blocks*blockWidth, p.N-j)
-		t.blocks, t.last = (width+blockWidth-1)/blockWidth, 4*(width-blockWidth)
-		t.c, t.from, t.fromRow, t.floor = &p.C[j], p.bias(j, width), 0, noFloor
-		for k := 0; k < p.K; k += panelDepth {
-			depth := min(panelDepth, p.K-k)
-			t.a, t.nonzero = &p.A[k*p.ACol], &scratch.nonzero[k/panelDepth*p.M]
-			packAVX2(t.panel, &p.B[k*p.N+j], 4*p.N, t.last, depth)
-			if k+depth == p.K {
-				t.floor = p.floor()
-			}
-			s.strip(&t)
+}
+
+// multiplyStrip computes some columns of the product.
+func (s *Set) multiplyStrip(p *Product, first, width int) {
+	t := stripArgs{
+		rows: p.M, blocks: (width + blockWidth - 1) / blockWidth, last: 4 * (width - blockWidth),
+		aRow: 4 * p.ARow, aCol: 4 * p.ACol, cRow: 4 * p.N, floor: noFloor,
+	}
+	// Rows of B that are whole blocks, with no gaps, are a panel as they lie, if the strip
+	// counts from its second block. The AVX-512 assembly has not been tried on that.
+	inPlace, origin := p.BRow == t.blocks*blockWidth && width == p.BRow && t.blocks > 1 && s.narrower == nil, 0
+	if inPlace {
+		origin, t.last = blockWidth, -4*blockWidth
+	} else if p.Sparse.panel == nil {
+		p.Sparse.panel = make([]float32, panelDepth*mostBlocks*blockWidth)
+	}
+	t.c, t.from = &p.C[first+origin], &p.bias(first, width)[origin]
+	for k := 0; k < p.K; k += panelDepth {
+		depth := min(panelDepth, p.K-k)
+		t.a, t.nonzero, t.panel = &p.A[k*p.ACol], &p.Sparse.nonzero[k/panelDepth*p.M], &p.B[k*p.BRow+first]
+		if !inPlace {
+			pack(&p.Sparse.panel[0], t.panel, 4*p.BRow, t.last, depth)
+			t.panel = &p.Sparse.panel[0]
+		}
+		if k > 0 || p.Add {
 			t.from, t.fromRow = t.c, t.cRow
 		}
+		if k+depth == p.K {
+			t.floor = p.floor()
+		}
+		s.strip(&t)
 	}
 }
 
@@ -63,11 +82,11 @@ func (s *Scratch) findNonzero(p *Product) {
 		s.nonzero = slices.Grow(s.nonzero, p.M)[:len(s.nonzero)+p.M]
 		words, first := s.nonzero[len(s.nonzero)-p.M:], min(k, p.K-panelDepth)
 		if p.ACol == 1 {
-			nonzeroAlongAVX2(&words[0], &p.A[first], 4*p.ARow, p.M)
+			nonzeroAlong(&words[0], &p.A[first], 4*p.ARow, p.M)
 		} else {
 			for i := 0; i < p.M; i += lanes {
 				i := min(i, p.M-lanes)
-				nonzeroAcrossAVX2(&words[i], &p.A[first*p.ACol+i], 4*p.ACol)
+				nonzeroAcross(&words[i], &p.A[first*p.ACol+i], 4*p.ACol)
 			}
 		}
 		if first < k { // the last words began early, so as to stay within A

@@ -103,8 +103,8 @@ TEXT ·stripAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS Y3, 96(DI)         \
 	ADDQ    $128, DI
 
-// func packAVX2(panel, b *float32, stride, last, rows int)
-TEXT ·packAVX2(SB), NOSPLIT, $0-40
+// func pack(panel, b *float32, stride, last, rows int)
+TEXT ·pack(SB), NOSPLIT, $0-40
 	MOVQ panel+0(FP), DI
 	MOVQ b+8(FP), SI
 	MOVQ stride+16(FP), DX
@@ -135,8 +135,8 @@ next:
 	VMOVMSKPS Y1, AX                    \
 	MOVB      AX, byte(DI)
 
-// func nonzeroAlongAVX2(words *uint64, a *float32, stride, rows int)
-TEXT ·nonzeroAlongAVX2(SB), NOSPLIT, $0-32
+// func nonzeroAlong(words *uint64, a *float32, stride, rows int)
+TEXT ·nonzeroAlong(SB), NOSPLIT, $0-32
 	MOVQ   words+0(FP), DI
 	MOVQ   a+8(FP), SI
 	MOVQ   stride+16(FP), DX
@@ -152,8 +152,8 @@ row:
 	VZEROUPPER
 	RET
 
-// func nonzeroAcrossAVX2(words *uint64, a *float32, stride int)
-TEXT ·nonzeroAcrossAVX2(SB), NOSPLIT, $0-24
+// func nonzeroAcross(words *uint64, a *float32, stride int)
+TEXT ·nonzeroAcross(SB), NOSPLIT, $0-24
 	MOVQ   words+0(FP), DI
 	MOVQ   a+8(FP), SI
 	MOVQ   stride+16(FP), DX

@@ -1,0 +1,103 @@
+package kernel
+
+import "math"
+
+// Each of these routines gives the assembly as many floats as it takes, and does the rest in Go.
+
+// ReLUBackward clears the gradient wherever the activation is not positive.
+func (s *Set) ReLUBackward(gradient, activation []float32) {
+	activation = activation[:len(gradient)]
+	n := s.whole(len(gradient))
+	if n > 0 {
+		reluBackward(&gradient[0], &activation[0], n)
+	}
+	for i := n; i < len(gradient); i++ {
+		bits := math.Float32bits(gradient[i]) // an integer, so that the compiler needs no branch
+		if !(activation[i] > 0) {
+			bits = 0
+		}
+		gradient[i] = math.Float32frombits(bits)
+	}
+}
+
+// AddDots adds to each entry of dst the dot product of x with a row: the one that picks
+// gives, which the caller has checked, or the next if picks is nil.
+func (s *Set) AddDots(dst, rows []float32, picks []int32, x []float32) {
+	switch {
+	case len(dst) == 0 || len(x) == 0:
+	case s.whole(len(x)) < len(x):
+		for i := range dst {
+			row := i
+			if picks != nil {
+				row = int(picks[i])
+			}
+			dst[i] += dot(rows[row*len(x):], x)
+		}
+	case picks == nil:
+		addDots(&dst[0], &rows[:len(dst)*len(x)][0], nil, &x[0], len(dst), len(x))
+	default:
+		addDots(&dst[0], &rows[0], &picks[:len(dst)][0], &x[0], len(dst), len(x))
+	}
+}
+
+// dot keeps four sums, so that no addition waits for the one before.
+func dot(a, b []float32) float32 {
+	var s0, s1, s2, s3 float32
+	for a = a[:len(b)]; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
+		s0, s1, s2, s3 = s0+a[0]*b[0], s1+a[1]*b[1], s2+a[2]*b[2], s3+a[3]*b[3]
+	}
+	for i, x := range b {
+		s0 += a[i] * x
+	}
+	return s0 + s1 + (s2 + s3)
+}
+
+// Blend writes the sum of len(weights) rows, each times its weight.
+func (s *Set) Blend(dst, rows, weights []float32) {
+	if rows = rows[:len(weights)*len(dst)]; len(rows) > 0 && s.whole(len(dst)) == len(dst) {
+		blend(&dst[0], &rows[0], &weights[0], len(weights), len(dst))
+		return
+	}
+	clear(dst)
+	for i, w := range weights {
+		for j, r := range rows[i*len(dst):][:len(dst)] {
+			dst[j] += w * r
+		}
+	}
+}
+
+// SubtractNext takes from each of len(shares) entries of x its share of the entry that follows.
+func (s *Set) SubtractNext(x, shares []float32) {
+	x = x[:len(shares)+1]
+	n := s.whole(len(shares))
+	if n > 0 {
+		subtractNext(&x[0], &shares[0], n)
+	}
+	for i := n; i < len(shares); i++ {
+		x[i] -= shares[i] * x[i+1]
+	}
+}
+
+// AdamStep holds the constants of one step of Adam.
+type AdamStep struct {
+	Scale        float32 // of the gradient
+	Nudge        float32 // added to it, to keep the moments from going denormal
+	Gain1, Gain2 float32 // 1-β for each moment
+	Rate         float32 // with the bias corrections folded in
+	Epsilon      float32
+}
+
+// Adam updates the weights and both moments.
+func (s *Set) Adam(weights, mean, square, gradient []float32, step *AdamStep) {
+	mean, square, gradient = mean[:len(weights)], square[:len(weights)], gradient[:len(weights)]
+	n := s.whole(len(weights))
+	if n > 0 {
+		adam(&weights[0], &mean[0], &square[0], &gradient[0], n, step)
+	}
+	for i := n; i < len(weights); i++ {
+		g := gradient[i]*step.Scale + step.Nudge
+		mean[i] += step.Gain1 * (g - mean[i])
+		square[i] += step.Gain2 * (g*g - square[i])
+		weights[i] -= step.Rate * mean[i] / (float32(math.Sqrt(float64(square[i]))) + step.Epsilon)
+	}
+}
