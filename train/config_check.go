@@ -50,8 +50,8 @@ func (c *Config) checkLimits(shape nn.Shape) error {
 		return errors.New("a run needs steps or time above 0")
 	case c.EvalGames == 0 && (c.StopAt != nil || c.Patience > 0):
 		return errors.New("stop-at and patience follow the learning curve, so they need eval-games above 0")
-	case !slices.Contains([]string{"", "avx512", "avx2", "portable"}, strings.ToLower(c.Kernel)): // another CPU's may be among them
-		return fmt.Errorf("kernel must be avx512, avx2 or portable, not %.40q", c.Kernel)
+	case !slices.Contains([]string{"", "avx512", "avx2", "neon", "portable"}, strings.ToLower(c.Kernel)): // another CPU's may be among them
+		return fmt.Errorf("kernel must be avx512, avx2, neon or portable, not %.40q", c.Kernel)
 	}
 	return cmp.Or(shape.Check(), c.checkSize(shape))
 }

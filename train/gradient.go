@@ -31,16 +31,22 @@ func (t *trainer) step(n *network, loss algo.Loss, rowsOf func(worker int) (*rol
 	if err != nil {
 		return err
 	}
-	total, samples := vector(n.workspaces[0].gradient), n.workspaces[0].samples
-	for _, w := range n.workspaces[1:] {
-		blas32.Axpy(1, vector(w.gradient), total)
+	samples := 0
+	for _, w := range n.workspaces {
 		samples += w.samples
 	}
 	if samples == 0 {
 		return nil
 	}
-	blas32.Scal(1/float32(samples), total)
-	norm, err := n.optimizer.Step(n.Network, total.Data, t.rate, t.pool.each)
+	mean := n.workspaces[0].gradient
+	t.pool.each(t.pool.size, func(part int) {
+		from, to := share(len(mean), part, t.pool.size)
+		for _, w := range n.workspaces[1:] {
+			blas32.Axpy(1, vector(w.gradient[from:to]), vector(mean[from:to]))
+		}
+		blas32.Scal(1/float32(samples), vector(mean[from:to]))
+	})
+	norm, err := n.optimizer.Step(n.Network, mean, t.rate, t.pool.each)
 	if err != nil {
 		return diverged(err)
 	}

@@ -7,64 +7,108 @@ import (
 	"time"
 )
 
-// workerPool is a fixed set of goroutines that do jobs together. The jobs are a few
-// milliseconds long, and waking a sleeping core costs a fair part of one,
-// so workers wait for a moment before they sleep.
+// workerPool is a fixed set of goroutines that do jobs together, the caller being the first.
+// A job's result never depends on which of them takes it.
 type workerPool struct {
-	size    int
-	jobs    []chan func(worker int) error // for each worker but the caller
-	results []chan error
+	size int
+	// each runs the jobs from 0 to n-1. The benchmark of many cores replaces it, to time them.
+	each func(n int, job func(int))
+
+	next *round
+}
+
+// round is the jobs of one call of each.
+type round struct {
+	posted, done signal
+
+	job   func(int)
+	taken []atomic.Bool
+	left  atomic.Int64
+	next  *round // nil when the pool closes
+}
+
+func newRound() *round {
+	return &round{posted: signal{closed: make(chan struct{})}, done: signal{closed: make(chan struct{})}}
 }
 
 func startWorkers(size int) *workerPool {
-	p := &workerPool{size: size}
+	p := &workerPool{size: size, next: newRound()}
+	p.each = p.runRound
 	for worker := 1; worker < size; worker++ {
-		jobs, results := make(chan func(int) error, 1), make(chan error, 1)
-		p.jobs, p.results = append(p.jobs, jobs), append(p.results, results)
-		go func() {
-			for job := receive(jobs); job != nil; job = receive(jobs) {
-				results <- job(worker)
-			}
-		}()
+		go p.work(worker, p.next)
 	}
 	return p
 }
 
-// do runs a job on every worker, the caller being worker 0, and returns the first one's error.
-func (p *workerPool) do(job func(worker int) error) error {
-	for _, jobs := range p.jobs {
-		jobs <- job
+func (p *workerPool) work(worker int, r *round) {
+	hasCore := worker < runtime.GOMAXPROCS(0)
+	for ; r != nil; r = r.next {
+		r.posted.wait(hasCore)
+		r.take(worker, p.size)
 	}
-	err := job(0)
-	for _, results := range p.results {
-		err = cmp.Or(err, receive(results))
-	}
-	return err
 }
 
-// each runs the jobs from 0 to n-1, handing the next to whichever worker is free.
-func (p *workerPool) each(n int, job func(int)) {
-	var taken atomic.Int64
-	_ = p.do(func(int) error { // these jobs cannot fail
-		for i := int(taken.Add(1)); i <= n; i = int(taken.Add(1)) {
-			job(i - 1)
+func (p *workerPool) runRound(n int, job func(int)) {
+	if n == 0 {
+		return
+	}
+	r := p.next
+	p.next = newRound()
+	r.job, r.taken, r.next = job, make([]atomic.Bool, n), p.next
+	r.left.Store(int64(n))
+	r.posted.raise()
+	r.take(0, p.size)
+	r.done.wait(true)
+}
+
+// take runs first the jobs that this worker always has, whose data is in its cache, and then any that are left.
+func (r *round) take(worker, workers int) {
+	try := func(i int) {
+		if !r.taken[i].Load() && !r.taken[i].Swap(true) {
+			if r.job(i); r.left.Add(-1) == 0 {
+				r.done.raise()
+			}
 		}
-		return nil
-	})
-}
-
-func (p *workerPool) Close() {
-	for _, jobs := range p.jobs {
-		close(jobs)
+	}
+	for i := worker; i < len(r.taken); i += workers {
+		try(i)
+	}
+	for i := range r.taken {
+		try((worker + i) % len(r.taken))
 	}
 }
 
-func receive[T any](from chan T) T {
-	const patience = time.Millisecond
-	for start := time.Now(); len(from) == 0 && time.Since(start) < patience; {
-		runtime.Gosched()
+// do runs a job for each worker's share of the work, and returns the first one's error.
+func (p *workerPool) do(job func(worker int) error) error {
+	errs := make([]error, p.size)
+	p.each(p.size, func(worker int) { errs[worker] = job(worker) })
+	return cmp.Or(errs...)
+}
+
+func (p *workerPool) Close() { p.next.posted.raise() }
+
+// signal is raised once.
+type signal struct {
+	raised atomic.Bool
+	closed chan struct{}
+}
+
+func (s *signal) raise() {
+	s.raised.Store(true)
+	close(s.closed)
+}
+
+// wait can spin for a moment before it sleeps, since waking a core takes as long as many a job.
+func (s *signal) wait(spin bool) {
+	const patience, polls = time.Millisecond, 4000
+	for start := time.Now(); spin && time.Since(start) < patience; runtime.Gosched() {
+		for range polls {
+			if s.raised.Load() {
+				return
+			}
+		}
 	}
-	return <-from
+	<-s.closed
 }
 
 // share returns the ith of n nearly equal parts of a length.

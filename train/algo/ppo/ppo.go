@@ -72,6 +72,8 @@ func (o objective) loss(dScores []float32, s *rollout.Sample, scores []float32, 
 	dLogProb := surrogate // its derivative by the chosen action's log probability
 	if clipped := min(max(ratio, 1-o.clip), 1+o.clip) * s.Advantage; clipped < surrogate {
 		surrogate, dLogProb = clipped, 0
+	}
+	if max(ratio-1, 1-ratio) > o.clip {
 		sums.Clipped++
 	}
 	for i, probability := range policy {
