@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"io/fs"
 	"os"
 	"reflect"
@@ -21,12 +22,12 @@ import (
 )
 
 // checkpoint is stored as a line with its version, then gob, then a CRC-32 of both.
+// A learner's State is a second value in the gob.
 // Gob matches fields by name, so renaming one, here or in a type within, changes the format.
 type checkpoint struct {
 	Progress progress
 	Model    []byte         // a model file
 	Networks []savedNetwork // the learner's others
-	Learner  []byte         // the gob of its State
 }
 
 // progress is a run's state between two updates, apart from the learner's. Random
@@ -75,14 +76,11 @@ func (r *run) save() (err error) {
 	for _, n := range r.trainer.networks[1:] {
 		c.Networks = append(c.Networks, savedNetwork{n.name, n.Weights(), n.optimizer})
 	}
+	values := []any{c}
 	if learner, ok := r.learner.(algo.Stateful); ok {
-		var state bytes.Buffer
-		if err := gob.NewEncoder(&state).Encode(learner.State()); err != nil {
-			return fmt.Errorf("saving the state of %s: %w", r.config.Algo, err)
-		}
-		c.Learner = state.Bytes()
+		values = append(values, learner.State())
 	}
-	if err := c.write(r.folder.path(checkpointFile)); err != nil {
+	if err := writeCheckpoint(r.folder.path(checkpointFile), values); err != nil {
 		return err
 	}
 	return r.writeModels()
@@ -103,7 +101,7 @@ func (r *run) writeModels() error {
 
 // restore takes up the run's checkpoint. A run that died before its first starts over.
 func (r *run) restore() error {
-	c, err := readCheckpoint(r.folder.path(checkpointFile))
+	c, rest, err := readCheckpoint(r.folder.path(checkpointFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		if len(Snapshots(r.folder.dir)) > 1 {
 			return fmt.Errorf("%s has lost its checkpoint: start a new run from its model, with --init", r.folder.dir)
@@ -127,7 +125,7 @@ func (r *run) restore() error {
 	}
 	if learner, ok := r.learner.(algo.Stateful); ok {
 		reflect.ValueOf(learner.State()).Elem().SetZero() // gob leaves out what is zero
-		if err := gob.NewDecoder(bytes.NewReader(c.Learner)).Decode(learner.State()); err != nil {
+		if err := rest.Decode(learner.State()); err != nil {
 			return fmt.Errorf("the checkpoint does not hold the state of %s: %w", r.config.Algo, err)
 		}
 	}
@@ -143,37 +141,61 @@ func (r *run) matchesConfig() bool {
 		label.Algo == learner && label.Encoder == r.tasks[0].encoder.Encoding().Name && reflect.DeepEqual(optimizer, c.optimizer())
 }
 
-func (c *checkpoint) write(path string) error {
-	data := bytes.NewBuffer(fmt.Appendf(nil, checkpointHeader, runFormat))
-	if err := gob.NewEncoder(data).Encode(c); err != nil {
-		return err
-	}
-	if data.Len()+crc32.Size > maxCheckpointBytes {
-		return fmt.Errorf("a checkpoint is at most %d MiB, and the learner's state has outgrown that: the last one stays", maxCheckpointBytes>>20)
-	}
-	return store.WriteFile(path, binary.LittleEndian.AppendUint32(data.Bytes(), crc32.ChecksumIEEE(data.Bytes())))
+// checksum counts and sums the bytes that are written to it, up to the limit of a checkpoint.
+type checksum struct {
+	size int
+	crc  uint32
 }
 
-func readCheckpoint(path string) (*checkpoint, error) {
+func (c *checksum) Write(data []byte) (int, error) {
+	if c.size += len(data); c.size+crc32.Size > maxCheckpointBytes {
+		return 0, fmt.Errorf("it would be over %d MiB: start a new run with a smaller memory, from the last one", maxCheckpointBytes>>20)
+	}
+	c.crc = crc32.Update(c.crc, crc32.IEEETable, data)
+	return len(data), nil
+}
+
+func writeCheckpoint(path string, values []any) error {
+	file, err := store.Create(path)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	var sum checksum
+	out := io.MultiWriter(&sum, file)
+	_, err = fmt.Fprintf(out, checkpointHeader, runFormat)
+	for encoder := gob.NewEncoder(out); err == nil && len(values) > 0; values = values[1:] {
+		err = encoder.Encode(values[0])
+	}
+	if err == nil {
+		err = binary.Write(file, binary.LittleEndian, sum.crc)
+	}
+	if err != nil {
+		return fmt.Errorf("no new checkpoint: %w", err)
+	}
+	return file.Commit()
+}
+
+// readCheckpoint also returns the decoder of what follows the checkpoint.
+func readCheckpoint(path string) (c checkpoint, rest *gob.Decoder, err error) {
 	if info, err := os.Stat(path); err == nil && info.Size() > maxCheckpointBytes {
-		return nil, fmt.Errorf("%s: a checkpoint is at most %d MiB", path, maxCheckpointBytes>>20)
+		return c, nil, fmt.Errorf("%s: a checkpoint is at most %d MiB", path, maxCheckpointBytes>>20)
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, err
+		return c, nil, err
 	}
 	damaged := fmt.Errorf("%s is cut off or corrupt: start a new run from its model, with --init", path)
 	reader, format := bytes.NewReader(data), 0
 	if _, err := fmt.Fscanf(reader, checkpointHeader, &format); err != nil {
-		return nil, damaged
+		return c, nil, damaged
 	}
 	if err := store.CheckFormat(path, format, runFormat); err != nil {
-		return nil, err
+		return c, nil, err
 	}
-	var c checkpoint
-	end := len(data) - crc32.Size
-	if crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) || gob.NewDecoder(reader).Decode(&c) != nil {
-		return nil, damaged
+	rest, end := gob.NewDecoder(reader), len(data)-crc32.Size
+	if crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) || rest.Decode(&c) != nil {
+		return c, nil, damaged
 	}
-	return &c, nil
+	return c, rest, nil
 }
