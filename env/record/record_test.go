@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	_ "github.com/rlcard/rlcard/env/games"
 	"github.com/rlcard/rlcard/env/record"
@@ -46,11 +48,15 @@ func TestFormat1OpensHoweverItWasSaved(t *testing.T) {
 		"blank lines":     "\n \n" + strings.ReplaceAll(clean, "\n", "\n\t\n"),
 		"no last newline": strings.TrimSpace(clean),
 		"lower case":      strings.ToLower(clean),
+		"through pandas":  regexp.MustCompile(`([:\[,]\d+)\b([,\]}])`).ReplaceAllString(strings.Replace(clean, "{", `{"races":null,`, 1), "$1.0$2"),
 		"upper case":      strings.ToUpper(clean),
 		"no extras":       strings.NewReplacer(`"legal"`, `"x"`, `"seed"`, `"y"`, `"agents"`, `"z"`).Replace(clean),
 	} {
 		if got, err := referee(strings.NewReader(file)); got != want {
 			t.Errorf("%s: read differently: %v", name, err)
+		}
+		if got, err := referee(iotest.OneByteReader(strings.NewReader(file))); got != want {
+			t.Errorf("%s: read differently, a byte at a time: %v", name, err)
 		}
 	}
 }
@@ -95,19 +101,28 @@ func (endless) Read(p []byte) (int, error) {
 
 func TestOtherFilesAreRefused(t *testing.T) {
 	for want, file := range map[string]io.Reader{
-		"line 2: the record is cut off":    strings.NewReader("\n" + sample(t)[:100]),
-		"line 4: not a game record":        strings.NewReader("\r\n\r\r\n{}"),
-		`needs a "format"`:                 strings.NewReader(`{"hello":1}`),
-		`"moves" cannot hold a JSON strin`: strings.NewReader(`{"format":1,"moves":"none"}`),
-		`"game" cannot hold a JSON number`: strings.NewReader(`{"format":1,"game":5}`),
-		`move 1: it needs a "player"`:      strings.NewReader(strings.Replace(sample(t), `"player":0,`, "", 1)),
-		`"returns" needs a number`:         strings.NewReader(`{"format":1,"game":"ladder","returns":[null,0]}`),
-		"UTF-16":                           strings.NewReader("\xff\xfe{\x00"),
-		"must be one JSON object":          endless{},
+		"line 2: the record is cut off":          strings.NewReader("\n" + sample(t)[:100]),
+		"line 4: not a game record":              strings.NewReader("\r\n\r\r\n{}"),
+		`needs a "format"`:                       strings.NewReader(`{"hello":1}`),
+		`"moves" cannot hold a JSON strin`:       strings.NewReader(`{"format":1,"moves":"none"}`),
+		`"game" cannot hold a JSON number`:       strings.NewReader(`{"format":1,"game":5}`),
+		`move 1: it needs a "player"`:            strings.NewReader(strings.Replace(sample(t), `"player":0,`, "", 1)),
+		`"returns" needs a number`:               strings.NewReader(`{"format":1,"game":"ladder","returns":[null,0]}`),
+		`"player" cannot hold a JSON number 0.5`: strings.NewReader(strings.Replace(sample(t), `"player":0,`, `"player":0.5,`, 1)),
+		"UTF-16":                                 strings.NewReader("\xff\xfe{\x00"),
+		"must be one JSON object":                endless{},
 	} {
 		if _, err := referee(file); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+// Searching the line afresh after each read would take hours.
+func TestALongLineIsReadInLinearTime(t *testing.T) {
+	long := strings.Replace(sample(t), "{", `{"note":"`+strings.Repeat("x", 4<<20)+`",`, 1)
+	if _, err := referee(iotest.OneByteReader(strings.NewReader(long))); err != nil {
+		t.Fatal(err)
 	}
 }
 
