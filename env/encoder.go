@@ -1,7 +1,6 @@
 package env
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -21,8 +20,7 @@ type Encoder interface {
 // Encoding describes an Encoder's output. A model stores its name and version,
 // and fits any table at which that name gives the same version and sizes.
 type Encoding struct {
-	// Name makes the encoder again, arguments included. An encoder may leave it
-	// empty: [MakeEncoder] then fills in the name that it was given.
+	// Name makes the encoder again, arguments included. [MakeEncoder] fills it in.
 	Name string
 	// Version must change whenever the meaning of a float does.
 	Version int
@@ -32,6 +30,29 @@ type Encoding struct {
 	// Actions is Spec.Actions for a network with a logit for each action, or 0
 	// for one that scores actions from their features alone.
 	Actions int
+
+	// Blocks divides the whole observation, in order. It may be nil.
+	Blocks []Block
+	// No action feature is outside these, unless both are 0, for unknown.
+	FeatureLow, FeatureHigh float32
+}
+
+// Block is a run of floats in an observation. Several may share a name.
+type Block struct {
+	Name      string
+	Size      int
+	Low, High float32 // no float of the block is ever outside these
+}
+
+// Bounds returns the least and the most that each float of an observation can be,
+// or nil if the encoding has no Blocks.
+func (e Encoding) Bounds() (low, high []float32) {
+	for _, block := range e.Blocks {
+		for range block.Size {
+			low, high = append(low, block.Low), append(high, block.High)
+		}
+	}
+	return low, high
 }
 
 // EncoderMaker sets up an encoder for a table. The arguments are what follows
@@ -65,28 +86,25 @@ func MakeEncoder(name string, game Game) (Encoder, error) {
 	if e.Observation < 1 || e.Features < 0 || e.Actions != game.Spec().Actions && (e.Actions != 0 || e.Features == 0) {
 		return nil, fmt.Errorf("encoder %s: it needs an observation, and either Actions of %d or some Features", base, game.Spec().Actions)
 	}
-	if _, own := encoder.(ownEncoder); own {
+	if _, named := encoder.(namedEncoder); named {
 		return encoder, nil
 	}
-	e.Name = cmp.Or(e.Name, strings.TrimSuffix(base+":"+arguments, ":"))
+	e.Name = strings.TrimSuffix(base+":"+arguments, ":")
+	if low, _ := e.Bounds(); len(low) != e.Observation { // they are those of an encoder that this one builds on
+		e.Blocks, e.FeatureLow, e.FeatureHigh = nil, 0, 0
+	}
 	return namedEncoder{encoder, e}, nil
 }
 
+// namedEncoder is an encoder whose Encoding has the name that makes it again.
 type namedEncoder struct {
-	Encoder
+	writer
 	encoding Encoding
 }
 
-func (n namedEncoder) Encoding() Encoding { return n.encoding }
-
-// OwnEncoder returns the encoder of a table's [Spec] and of [View.Observe].
-func OwnEncoder(game Game) Encoder {
-	spec := game.Spec()
-	return ownEncoder{&Encoding{Version: spec.Encoding, Observation: spec.Observation, Features: spec.Features, Actions: spec.Actions}}
+type writer interface {
+	Observe(dst []float32, view View)
+	Features(dst []float32, view View)
 }
 
-type ownEncoder struct{ encoding *Encoding }
-
-func (o ownEncoder) Encoding() Encoding              { return *o.encoding }
-func (ownEncoder) Observe(dst []float32, view View)  { view.Observe(dst) }
-func (ownEncoder) Features(dst []float32, view View) { view.Features(dst) }
+func (n namedEncoder) Encoding() Encoding { return n.encoding }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/rlcard/rlcard/internal/fields"
 	"github.com/rlcard/rlcard/internal/registry"
 )
 
@@ -64,10 +63,3 @@ func MakeReward(name string, game Game) (Reward, error) {
 	}
 	return reward, nil
 }
-
-func init() {
-	RegisterReward("points", func(arguments string, _ Game) (Reward, error) { return nil, noArguments(arguments) })
-	RegisterEncoder("v1", func(arguments string, game Game) (Encoder, error) { return OwnEncoder(game), noArguments(arguments) })
-}
-
-func noArguments(arguments string) error { return fields.Parse(arguments, &struct{}{}) }

@@ -27,6 +27,12 @@ const leastGames, leastMoves = 3, 100
 func Run(t *testing.T, game env.Game) {
 	t.Helper()
 	s := suite{T: t, game: game, spec: game.Spec(), rng: env.NewRand(1)}
+	s.encoders = []bounded{s.bounded(env.OwnEncoder(game))}
+	for _, name := range []string{"v1", "v2"} {
+		if encoder, err := env.MakeEncoder(name, game); err == nil && encoder.Encoding().Version != s.spec.Encoding {
+			s.encoders = append(s.encoders, s.bounded(encoder))
+		}
+	}
 	used := game.New()
 	for seed, total := uint64(0), 0; seed < leastGames || total < leastMoves; seed++ {
 		moves := s.play(seed, used)
@@ -38,9 +44,10 @@ func Run(t *testing.T, game env.Game) {
 
 type suite struct {
 	*testing.T
-	game env.Game
-	spec env.Spec
-	rng  env.Rand
+	game     env.Game
+	spec     env.Spec
+	rng      env.Rand
+	encoders []bounded // the table's own first
 }
 
 // play plays a random game, checks each of its positions, and returns its moves.
@@ -121,15 +128,44 @@ func (s *suite) show(v env.View) shown {
 	return shown{fmt.Sprintf("%v\n%s\n%v", v, s.marshal(v), v.Legal()), s.encode(v)}
 }
 
-// encode returns a view's observation and features, with NaN wherever it wrote nothing.
-func (s *suite) encode(v env.View) []float32 {
-	floats := slices.Repeat([]float32{float32(math.NaN())}, s.spec.Observation+len(v.Legal())*s.spec.Features)
-	v.Observe(floats[:s.spec.Observation:s.spec.Observation])
-	v.Features(floats[s.spec.Observation:])
-	if i := slices.IndexFunc(floats, func(x float32) bool { return !(x >= -16 && x <= 16) }); i >= 0 {
-		s.Fatalf("float %d is %v: unwritten, or too large for a network's input", i, floats[i])
+// bounded is an encoder, with the range of each float of an observation, and then that of all features.
+type bounded struct {
+	env.Encoder
+	observation, features int
+	low, high             []float32
+}
+
+func (s *suite) bounded(encoder env.Encoder) bounded {
+	const most = 16 // that suits a network's input
+	e := encoder.Encoding()
+	if e.Blocks == nil {
+		e.Blocks = []env.Block{{Size: e.Observation, Low: -most, High: most}}
 	}
-	return floats
+	if e.FeatureLow == e.FeatureHigh {
+		e.FeatureLow, e.FeatureHigh = -most, most
+	}
+	e.Blocks = append(slices.Clip(e.Blocks), env.Block{Size: 1, Low: e.FeatureLow, High: e.FeatureHigh})
+	low, high := e.Bounds()
+	if len(low) != e.Observation+1 {
+		s.Fatalf("the blocks of encoding %d have %d floats, and its observation %d", e.Version, len(low)-1, e.Observation)
+	}
+	return bounded{encoder, e.Observation, e.Features, low, high}
+}
+
+// encode returns a view's observation and features, in each of the game's encodings.
+func (s *suite) encode(v env.View) (all []float32) {
+	for _, e := range s.encoders {
+		floats := slices.Repeat([]float32{float32(math.NaN())}, e.observation+len(v.Legal())*e.features)
+		e.Observe(floats[:e.observation:e.observation], v)
+		e.Features(floats[e.observation:], v)
+		for i, x := range floats {
+			if at := min(i, e.observation); !(x >= e.low[at] && x <= e.high[at]) {
+				s.Fatalf("float %d of encoding %d is %v: unwritten, or not from %v to %v, at\n%v", i, e.Encoding().Version, x, e.low[at], e.high[at], v)
+			}
+		}
+		all = append(all, floats...)
+	}
+	return all
 }
 
 func (s *suite) same(rule string, view env.View, want shown) {
@@ -182,14 +218,16 @@ func (s *suite) namesActions(e env.Env) {
 }
 
 func (s *suite) encodes(e env.Env) {
-	observation := make([]float32, s.spec.Observation)
+	floats := make([]float32, s.spec.Observation+len(e.Legal())*s.spec.Features)
 	for player := range s.spec.Players {
 		view := e.View(player)
 		if view.Player() != player || (len(view.Legal()) > 0) != (player == e.Player()) {
 			s.Fatalf("player %d's view offers player %d %v at\n%v", player, view.Player(), view.Legal(), e)
 		}
-		if e.Observe(observation, player); !slices.Equal(observation, s.encode(view)[:len(observation)]) {
-			s.Fatal("Env.Observe and View.Observe differ")
+		e.Observe(floats, player)
+		view.Features(floats[s.spec.Observation:])
+		if size := s.spec.Observation + len(view.Legal())*s.spec.Features; !slices.Equal(floats[:size], s.encode(view)[:size]) {
+			s.Fatal("Env.Observe and View.Features differ from the table's own encoder")
 		}
 	}
 }

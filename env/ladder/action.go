@@ -93,3 +93,9 @@ func (g *game) parseRung(name string) (int, error) {
 	}
 	return 0, err
 }
+
+// Shed makes the game an [env.Shedding].
+func (g *game) Shed(a env.Action) int {
+	_, plays := Rung(a)
+	return int(bit(plays))
+}

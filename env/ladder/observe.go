@@ -1,6 +1,11 @@
 package ladder
 
-import "math/bits"
+import (
+	"fmt"
+	"math/bits"
+
+	"github.com/rlcard/rlcard/env"
+)
 
 // encodingVersion covers the action numbers, Observe and Features. Stored models
 // depend on all three: docs/ladder.md describes them, and a test pins them.
@@ -13,6 +18,47 @@ const (
 
 	observationSize = tableSize + positionSize + 4*Rungs + maxPlayers*seatSize
 )
+
+// Encoder makes the game an [env.Encodable], so that its blocks have names.
+func (g *game) Encoder(version int) (env.Encoder, error) {
+	if version != encodingVersion {
+		return nil, fmt.Errorf("ladder has only encoding %d, which fits every table", encodingVersion)
+	}
+	return encoder{}, nil
+}
+
+type encoder struct{}
+
+func (encoder) Observe(dst []float32, view env.View)  { view.Observe(dst) }
+func (encoder) Features(dst []float32, view env.View) { view.Features(dst) }
+
+func (encoder) Encoding() env.Encoding {
+	var blocks []env.Block
+	add := func(name string, size int, high float32) {
+		blocks = append(blocks, env.Block{Name: name, Size: size, High: high})
+	}
+	add("table", tableSize, 1)
+	add("phase", 5, 1)
+	add("stock", 1, (deckSize-minPlayers)/16.0)
+	add("stock", 3, 1)
+	add("progress", 3, 2)
+	add("shape", 1, 2.5) // four open ladders, and a first rung
+	add("shape", 1, deckSize/32.0)
+	add("kings", 4, 2)
+	add("hand", Rungs, 2)
+	add("unseen", Rungs, 1)
+	add("needed", 2*Rungs, 1)
+	for range maxPlayers {
+		add("seats", 1, 1)
+		add("seats", 1, deckSize/8.0)
+		add("seats", 4, 2)
+		add("odds", 2, 1)
+	}
+	return env.Encoding{
+		Version: encodingVersion, Observation: observationSize, Features: featureCount, Actions: actionCount,
+		Blocks: blocks, FeatureHigh: Rungs / 4.0,
+	}
+}
 
 // Observe writes the player's observation, which has the same shape at every table.
 func (v *View) Observe(dst []float32) {

@@ -67,3 +67,9 @@ func (g *game) Describe(a env.Action) string {
 		return "plays" + strings.Repeat(" "+rank.String(), count)
 	}
 }
+
+// Shed makes the game an [env.Shedding]. A gift sheds nothing.
+func (g *game) Shed(a env.Action) int {
+	_, count := Cards(a)
+	return count
+}

@@ -55,7 +55,7 @@ func (b *viewBuilder) complete() error {
 	if !b.tradeKnown() && p.round > 0 && slices.ContainsFunc(g.trades, func(t trade) bool { return t.high == b.me || t.low == b.me }) {
 		b.assume("Nothing is known of the cards that you traded.")
 	}
-	*b.view.actions = p.legal(nil, g, &b.Hand)
+	b.view.actions.fill(g, p, &b.Hand)
 	return nil
 }
 
@@ -108,7 +108,7 @@ func (b *viewBuilder) fillPlay() error {
 		}
 	}
 	if drawn := p.played.Minus(b.Played); drawn.Len() > 0 {
-		b.assume("These cards, drawn at random, have also been played: %s.", g.show(drawn))
+		b.assume("Cards played that you did not list: %d. Which they were is drawn at random.", drawn.Len())
 	}
 	return nil
 }

@@ -1,6 +1,8 @@
 package ruler
 
 import (
+	"slices"
+
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
 	"github.com/rlcard/rlcard/env/internal/common"
@@ -18,7 +20,7 @@ type environment struct {
 	state
 	game    *game
 	history []move
-	actions []env.Action // the mover's
+	actions actionList
 	views   []View
 
 	points, zeros [maxPlayers]float64
@@ -31,7 +33,6 @@ func (g *game) newEnvironment(s state) *environment {
 		state:   s,
 		game:    g,
 		history: make([]move, 0, len(g.deck)*g.players), // at worst, all the others pass on each card
-		actions: make([]env.Action, 0, g.actions()),
 		views:   make([]View, g.players),
 	}
 	for player := range e.views {
@@ -90,7 +91,7 @@ func (e *environment) transfer(seat int, rank cards.Rank) {
 
 func (e *environment) Step(a env.Action) (env.Result, error) {
 	g := e.game
-	if e.turn == env.Nobody || !e.allows(g, &e.at(e.turn).hand, a) {
+	if e.turn == env.Nobody || g.house == 0 && !e.allows(g, &e.at(e.turn).hand, a) || g.house != 0 && !slices.Contains(e.Legal(), a) {
 		return env.Result{}, common.Illegal(e.game, e, a)
 	}
 	result := env.Result{Rewards: e.zeros[:g.players]}
@@ -126,9 +127,9 @@ func (e *environment) endRound() env.Result {
 }
 
 func (e *environment) listActions() {
-	e.actions = e.actions[:0]
+	e.actions.size = 0
 	if e.turn != env.Nobody {
-		e.actions = e.legal(e.actions, e.game, &e.at(e.turn).hand)
+		e.actions.fill(e.game, &e.public, &e.at(e.turn).hand)
 	}
 }
 
@@ -140,7 +141,7 @@ func (p *public) mover() int {
 }
 
 func (e *environment) Player() int                       { return e.mover() }
-func (e *environment) Legal() []env.Action               { return e.actions }
+func (e *environment) Legal() []env.Action               { return e.actions.list() }
 func (e *environment) Places() []int                     { return e.places[:e.game.players] }
 func (e *environment) View(player int) env.View          { return &e.views[player] }
 func (e *environment) Observe(dst []float32, player int) { e.views[player].Observe(dst) }

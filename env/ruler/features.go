@@ -1,88 +1,118 @@
 package ruler
 
 import (
+	"encoding/binary"
 	"math/bits"
 
+	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
 )
 
-const featureCount = 24
+// sharedFeatures is how many action features both encodings have. They are all of encoding 1's.
+const sharedFeatures = 24
 
-// Features describes each legal action. A pass is all zeros, and a gift counts as one card.
-func (v *View) Features(dst []float32) {
-	legal := v.Legal()
-	if len(legal) == 0 {
-		return
+// mostFeature is the greatest value of any feature: twelve lower ranks held, over 4.
+const mostFeature = 3
+
+// describe writes the shared features at the start of each legal action's row, and
+// clears the rest of it. A pass is all zeros, and a gift counts as one card.
+func (v *View) describe(dst []float32, width int, levels *levels) {
+	plays := v.Legal()
+	clear(dst[:len(plays)*width])
+	if len(plays) > 0 && plays[0] == Pass {
+		plays, dst = plays[1:], dst[width:]
 	}
-	p, hand, unseen := v.public, &v.own.hand, v.Unseen()
-	others := p.holding &^ (1 << v.seat())
-	held, left := hand.AtLeast(1), hand.Len()
-	beatable := held &^ unbeatable(hand, &unseen)
-	_, topCount := Cards(p.top)
+	switch { // the tables are as small as can be, since clearing them takes time
+	case len(plays) == 0:
+	case v.game.decks == 1:
+		var tables [2 * (cards.Suits + 1)]chances
+		v.describePlays(dst, width, plays, levels, tables[:])
+	default:
+		var tables [2 * (maxCopies + 1)]chances
+		v.describePlays(dst, width, plays, levels, tables[:])
+	}
+}
 
-	// How a set would fare in this trick, and in a later one that everybody is in.
-	var later, thinned odds
-	later.against(v, unseen, others)
-	now := &later
+func (v *View) describePlays(dst []float32, width int, plays []env.Action, levels *levels, tables []chances) {
+	g, p := v.game, v.public
+	hand := v.own.hand
+	var unseen cards.Counts
+	v.unseen(&unseen)
+	levels.sort(&hand)
+	levels.sort(&unseen)
+
+	var atLeast [33]uint16 // for each size, a bit for each level with that many cards in hand
+	most := 0
+	for atLeast[1] = hand.AtLeast(1); atLeast[most+1] != 0; most++ {
+		atLeast[most+2] = hand.AtLeast(most + 2)
+	}
+	held := atLeast[1]
+	beatable := held &^ g.unbeatable(&hand, &unseen)
+	ending, topCount := ones(beatable) <= 2, levels.plays[uint8(p.top)].count
+
+	// How a set would fare in a later trick that everybody is in, and in this one.
+	others, later := p.holding&^(1<<v.seat()), tables[:most+1]
+	v.estimate(later, 1, &unseen, others)
+	now := later
 	if p.passed&others != 0 {
-		thinned.against(v, unseen, others&^p.passed)
-		now = &thinned
+		now = tables[len(later):][:len(later)]
+		v.estimate(now, int(topCount), &unseen, others&^p.passed)
 	}
 	fewest := uint8(255)
 	for seats := others &^ p.passed; seats != 0; seats &= seats - 1 {
 		fewest = min(fewest, p.seats[bits.TrailingZeros32(seats)].left)
 	}
-	var below [cards.Ranks + 1]float32 // unseen cards under each rank
-	for rank, n := range unseen[:cards.Ranks] {
-		below[rank+1] = below[rank] + float32(n)
-	}
-	perUnseen, perCopy := 1/max(below[cards.Ranks], 1), 2/float32(v.game.copies)
+	below := unseenBelow(&unseen)
+	perUnseen, perCopy := 2/max(wholes[below[cards.Ranks]], 1), 2/wholes[uint8(g.copies)]
 
-	for i, a := range legal {
-		row := (*[featureCount]float32)(dst[i*featureCount:])
-		if a == Pass {
-			clear(row[:])
-			continue
-		}
-		rank, count := Cards(a)
-		count = max(count, 1)
-		bit, have := uint16(1)<<rank, int(hand[rank])
-		lower, higher, rest := bit-1, ^(bit<<1 - 1), have-count
-		whole := flag(rest == 0)
-		sameSize := hand.AtLeast(have) &^ hand.AtLeast(have+1)
-		retakers := hand.AtLeast(count)&higher | hand.AtLeast(count+1)&^bit
-		stands := now.stands(rank, count)
-		setsAfter, beatableAfter, restStands := held&^bit, beatable&^bit, float32(0)
-		if rest > 0 {
-			setsAfter |= bit
-			if restStands = later.stands(rank, rest); restStands < 1 {
-				beatableAfter |= bit
-			}
-		}
+	dst[19] = 1 // the weakest play
+	for i, a := range plays {
+		row := (*[sharedFeatures]float32)(dst[i*width:])
+		play := levels.plays[uint8(a)]
+		level, count := play.level%16, play.count%32
+		have := hand[level] % 32
+		rest, bit := have-count, uint16(1)<<level
+		lower, higher := bit-1, -(bit << 1)
+		stands := now[count][level]
 
 		row[0] = 1
-		row[1] = whole
-		row[2] = float32(count) * perCopy
-		row[3] = float32(rank) * (1.0 / 6)
-		row[4] = flag(stands == 1)
+		row[2] = wholes[count] * perCopy
+		row[3] = wholes[level] * (1.0 / 6)
+		row[4] = flag(stands >= 1)
 		row[5] = stands
-		row[6] = float32(bits.OnesCount16(held&lower)) / 4
+		row[6] = wholes[ones(held&lower)] / 4
 		row[7] = flag(held&higher == 0)
 		row[8] = flag(held&lower == 0)
-		row[9] = whole * flag(sameSize&lower == 0)
-		row[10] = whole * flag(sameSize&higher == 0)
-		row[11] = float32(rest) * perCopy
-		row[12] = flag(rest == 1)
-		row[13] = flag(count == left)
-		row[14] = stands * flag(setsAfter&(setsAfter-1) == 0)
-		row[15] = stands * flag(beatableAfter&(beatableAfter-1) == 0)
-		row[16] = later.stands(rank, have)
-		row[17] = restStands
-		row[18] = flag(count > max(topCount, 1))
-		row[19] = flag(i == 0 || legal[i-1] == Pass)
-		row[20] = float32(min(bits.OnesCount16(retakers), 4)) / 2
-		row[21] = flag(count > int(fewest))
+		row[16] = later[have][level]
+		row[18] = flag(count > topCount)
+		row[20] = halves[0][min(ones(atLeast[count]&higher|atLeast[count+1]&^bit), 4)]
+		row[21] = flag(count > fewest)
 		row[22] = flag(count == 1)
-		row[23] = 2 * below[rank] * perUnseen
+		row[23] = wholes[below[level]] * perUnseen
+
+		restStands, kept := later[rest][level], bit&-uint16(one(rest > 0))
+		alike := atLeast[have] &^ atLeast[have+1]
+		row[1] = flag(rest == 0)
+		row[9] = flag(alike&lower|kept == 0)
+		row[10] = flag(alike&higher|kept == 0)
+		row[11] = wholes[rest] * perCopy
+		row[12] = flag(rest == 1)
+		row[17] = restStands
+
+		if ending { // else at least two beatable sets are left, whatever is played
+			setsAfter, beatableAfter := held&^bit|kept, beatable&^bit|kept&-uint16(one(restStands < 1))
+			row[13] = flag(setsAfter == 0)
+			row[14] = stands * flag(setsAfter&(setsAfter-1) == 0)
+			row[15] = stands * flag(beatableAfter&(beatableAfter-1) == 0)
+		}
 	}
+}
+
+// unseenBelow returns how many of some cards are under each level.
+func unseenBelow(unseen *cards.Counts) (below cards.Counts) {
+	const eachByte = 0x0101010101010101
+	low, high := binary.LittleEndian.Uint64(unseen[:]), binary.LittleEndian.Uint64(unseen[8:])
+	binary.LittleEndian.PutUint64(below[:], low*eachByte<<8)
+	binary.LittleEndian.PutUint64(below[8:], (high<<8+low*eachByte>>56)*eachByte)
+	return below
 }

@@ -53,6 +53,9 @@ type game struct {
 	all    cards.Counts // the deck by rank
 	trades []trade      // in the order in which cards are given back
 	gifts  int          // cards given back in a round
+
+	levels [2]*levels              // encoding 2's, in the plain order and reversed
+	points [maxPlayers + 2]float32 // by place
 }
 
 // trade is an exchange between two seats: the low one's best cards for any of the high one's.
@@ -77,6 +80,13 @@ func newGame(options env.Options) (env.Game, error) {
 		g.deck[i] = cards.Spade(rank) + card%cards.Suits
 		g.all[rank]++
 	}
+	for i, order := range []Order{g.order, g.house.Order(true)} {
+		g.levels[i] = newLevels(order, order.strongest(&g.all))
+	}
+	for place := range g.players {
+		_, points := g.title(place)
+		g.points[place] = float32(points)
+	}
 	g.trades, g.gifts = []trade{{0, g.players - 1, 2}}, 2
 	if g.players >= 4 {
 		g.trades, g.gifts = append(g.trades, trade{1, g.players - 2, 1}), 3
@@ -93,14 +103,15 @@ func (g *game) Spec() env.Spec {
 	if g.house != 0 {
 		options["variants"] = common.VariantNames(g.house, houseRuleNames)
 	}
+	encoding := g.ownEncoding()
 	return env.Spec{
 		Table:       env.Table{Game: "ruler", Options: options},
 		Players:     g.players,
 		Rounds:      g.rounds,
-		Encoding:    encodingVersion,
+		Encoding:    encoding.Version,
 		Actions:     g.actions(),
-		Observation: g.observationSize(),
-		Features:    featureCount,
+		Observation: encoding.Observation,
+		Features:    encoding.Features,
 		Titles:      titles,
 	}
 }

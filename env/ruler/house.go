@@ -75,9 +75,9 @@ func (g *game) clears(rank cards.Rank, order Order) bool {
 
 func (g *game) reverses(count int) bool { return g.house.Has(Revolution) && count >= RevolutionSize }
 
-// legalByHouseRules is legal, for a table that has some.
-func (p *public) legalByHouseRules(dst []env.Action, g *game, hand *cards.Counts) []env.Action {
-	count, last, tooWeak := 1, g.copies, uint16(0)
+// fillInOrder is fill for any house rules, and for a trade.
+func (l *actionList) fillInOrder(g *game, p *public, hand *cards.Counts) {
+	dst, count, last, tooWeak := l.actions[:0], 1, g.copies, uint16(0)
 	if p.trading(g) {
 		count, last = 0, 0
 	} else if p.top != Pass {
@@ -100,7 +100,7 @@ func (p *public) legalByHouseRules(dst []env.Action, g *game, hand *cards.Counts
 			dst = append(dst, Play(p.order.Rank(int(lowest(held))), count))
 		}
 	}
-	return dst
+	l.size = uint(len(dst))
 }
 
 // nextByHouseRules finds who moves after an action that was made on the play before.

@@ -2,6 +2,7 @@ package ruler
 
 import (
 	"math/bits"
+	"strings"
 
 	"github.com/rlcard/rlcard/env/cards"
 )
@@ -61,6 +62,9 @@ func (o Order) names(hand cards.Counts) []string {
 	}
 	return names
 }
+
+// Show words a hand for people, weakest first.
+func (o Order) Show(hand cards.Counts) string { return strings.Join(o.names(hand), " ") }
 
 // strengths turns a bit for each rank into a bit for each strength.
 func (o Order) strengths(ranks uint16) uint16 {

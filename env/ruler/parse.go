@@ -17,13 +17,13 @@ func (g *game) ParseView(player int, data []byte) (env.View, error) {
 	if err != nil {
 		return nil, err
 	}
-	*r.actions = r.public.legal(nil, g, &r.own.hand)
+	r.actions.fill(g, r.public, &r.own.hand)
 	return r.View, nil
 }
 
 // newView returns a view that belongs to no environment.
 func (g *game) newView(player int, own private) *View {
-	return &View{g, player, new(public), &own, new([]move), new([]env.Action)}
+	return &View{g, player, new(public), &own, new([]move), new(actionList)}
 }
 
 // reader fills in a View from its JSON.
@@ -64,7 +64,8 @@ func (r *reader) readHistory() error {
 			return fmt.Errorf("history, move %d: %w", i+1, err)
 		}
 		unplayed := g.all.Minus(p.played)
-		if _, count := Cards(a); m.Player != p.mover() || !p.allows(g, &unplayed, a) || count > r.CardsLeft(m.Player) {
+		r.actions.fill(g, p, &unplayed)
+		if _, count := Cards(a); p.turn == env.Nobody || m.Player != p.mover() || !slices.Contains(r.actions.list(), a) || count > r.CardsLeft(m.Player) {
 			return fmt.Errorf("history, move %d: player %d cannot play %s there", i+1, m.Player, m.Action)
 		}
 		*r.history = append(*r.history, move{uint8(m.Player), uint8(a)})

@@ -124,51 +124,62 @@ func firstFrom(seats uint32, start int) int {
 	return (start + bits.TrailingZeros64(twice>>(start&63))) & 31
 }
 
-// legal appends the actions of a mover with this hand.
-func (p *public) legal(dst []env.Action, g *game, hand *cards.Counts) []env.Action {
-	if g.house != 0 {
-		return p.legalByHouseRules(dst, g, hand)
+// mostActions bounds a list of legal actions: a pass, and at most a play for each card.
+const mostActions = 256
+
+// actionList holds the mover's legal actions.
+type actionList struct {
+	size    uint
+	actions [mostActions]env.Action
+}
+
+func (l *actionList) list() []env.Action { return l.actions[:l.size] }
+
+// put writes, from an index on, the plays of count cards of some ranks. It returns the next index.
+func (l *actionList) put(at uint, ranks uint16, count int) uint {
+	for first := Play(0, count); ranks != 0; ranks &= ranks - 1 {
+		l.actions[at%mostActions] = first + env.Action(bits.TrailingZeros16(ranks))
+		at++
 	}
-	count, ranks := 1, hand.AtLeast(1)
-	if p.trading(g) {
-		return appendSets(dst, ranks, 0)
+	return at
+}
+
+// fill lists the actions of a mover with this hand.
+func (l *actionList) fill(g *game, p *public, hand *cards.Counts) {
+	if g.house != 0 || p.trading(g) {
+		l.fillInOrder(g, p, hand)
+		return
 	}
+	size, count := uint(0), 1
 	if p.top != Pass {
 		var rank cards.Rank
 		rank, count = Cards(p.top)
-		dst = appendSets(append(dst, Pass), hand.AtLeast(count)&^(2<<rank-1), count)
+		l.actions[0] = Pass
+		size = l.put(1, hand.AtLeast(count)&^(2<<(rank%16)-1), count)
 		count++
-		ranks = hand.AtLeast(count)
 	}
-	for ranks != 0 {
-		dst = appendSets(dst, ranks, count)
-		count++
-		ranks = hand.AtLeast(count)
+	for ; ; count++ {
+		ranks := hand.AtLeast(count)
+		if ranks == 0 {
+			l.size = size
+			return
+		}
+		size = l.put(size, ranks, count)
 	}
-	return dst
 }
 
-func appendSets(dst []env.Action, ranks uint16, count int) []env.Action {
-	for ; ranks != 0; ranks &= ranks - 1 {
-		dst = append(dst, Play(lowest(ranks), count))
-	}
-	return dst
+// legal appends the actions of a mover with this hand.
+func (p *public) legal(dst []env.Action, g *game, hand *cards.Counts) []env.Action {
+	var l actionList
+	l.fill(g, p, hand)
+	return append(dst, l.list()...)
 }
 
-// allows reports whether legal would list the action.
+// allows reports whether fill would list the action, by the inventor's rules.
 func (p *public) allows(g *game, hand *cards.Counts, a env.Action) bool {
-	if p.turn == env.Nobody || a < 0 {
-		return false
-	}
-	if a == Pass {
-		return p.top != Pass
+	if a <= Pass {
+		return a == Pass && p.top != Pass
 	}
 	rank, count := Cards(a)
-	if (count == 0) != p.trading(g) || int(hand[rank]) < max(count, 1) {
-		return false
-	}
-	if g.house != 0 {
-		return p.top == Pass || p.beats(g, a, p.top)
-	}
-	return a > p.top
+	return a > p.top && (count == 0) == p.trading(g) && int(hand[rank]) >= max(count, 1)
 }

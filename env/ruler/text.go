@@ -6,28 +6,27 @@ import (
 	"strings"
 
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/env/cards"
 )
 
 // String shows the table as its player sees it.
 func (v *View) String() string {
 	text := v.public.text(v.game, func(player int) string {
 		if player == v.player {
-			return v.game.show(v.own.hand)
+			return v.game.order.Show(v.own.hand)
 		}
 		return fmt.Sprintf("[%d left]", v.CardsLeft(player))
 	})
 	if v.own.gave.Len() > 0 {
-		text += fmt.Sprintf("\nYou gave %s.", v.game.show(v.own.gave))
+		text += fmt.Sprintf("\nYou gave %s.", v.game.order.Show(v.own.gave))
 	}
 	if v.own.got.Len() > 0 {
-		text += fmt.Sprintf("\nYou got %s.", v.game.show(v.own.got))
+		text += fmt.Sprintf("\nYou got %s.", v.game.order.Show(v.own.got))
 	}
 	return text
 }
 
 func (e *environment) String() string {
-	return e.text(e.game, func(player int) string { return e.game.show(e.private[player].hand) })
+	return e.text(e.game, func(player int) string { return e.game.order.Show(e.private[player].hand) })
 }
 
 // text lists the seats, with each player's cards as hand words them.
@@ -57,9 +56,6 @@ func (p *public) text(g *game, hand func(player int) string) string {
 	}
 	return strings.Join(lines, "\n")
 }
-
-// show lists cards in the plain order.
-func (g *game) show(hand cards.Counts) string { return strings.Join(g.order.names(hand), " ") }
 
 func (p *public) situation(g *game) string {
 	switch {

@@ -13,7 +13,7 @@ type View struct {
 	public  *public
 	own     *private
 	history *[]move
-	actions *[]env.Action // the mover's; read only when that is this player
+	actions *actionList // the mover's; read only when that is this player
 }
 
 // Player returns whose view this is.
@@ -21,6 +21,9 @@ func (v *View) Player() int { return v.player }
 
 // Players returns how many players there are.
 func (v *View) Players() int { return v.game.players }
+
+// Ranks returns how many ranks the table plays with.
+func (v *View) Ranks() int { return v.game.ranks }
 
 // Round returns the round in progress, from 1, and how many the game has.
 func (v *View) Round() (round, rounds int) { return v.public.round + 1, v.game.rounds }
@@ -66,7 +69,7 @@ func (v *View) Legal() []env.Action {
 	if v.public.turn != v.seat() {
 		return nil
 	}
-	return *v.actions
+	return v.actions.list()
 }
 
 // Hand returns the player's cards.

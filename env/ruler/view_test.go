@@ -3,14 +3,11 @@ package ruler_test
 import (
 	"encoding/json"
 	"fmt"
-	"hash/crc32"
-	"math"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/env/ruler"
 )
 
 // eachPosition plays a random game, and visits it before each move.
@@ -77,58 +74,6 @@ func TestSampledDealsRespectTheTrades(t *testing.T) {
 	}
 	if samples < 100 || trueDeals > 0 {
 		t.Errorf("%d of %d early guesses were the true deal", trueDeals, samples)
-	}
-}
-
-// Stored models depend on these numbers. If they change, so must the encoding's version.
-func TestEncoding1IsPinned(t *testing.T) {
-	for players, want := range map[int]string{4: "v1 261 66 24: 230 moves b5106aa6 -31.19", 8: "v1 485 118 24: 683 moves 65b6bac1 32.95"} {
-		game := makeGame(t, env.Options{"players": players})
-		spec, sum, moves := game.Spec(), crc32.NewIEEE(), 0
-		floats := make([]float32, spec.Observation+spec.Actions*spec.Features)
-		weighted := 0.0
-		eachPosition(t, game, 7, func(e env.Env) {
-			moves++
-			clear(floats)
-			e.Observe(floats, e.Player())
-			e.View(e.Player()).Features(floats[spec.Observation:])
-			_, _ = fmt.Fprint(sum, e.Player(), e.Legal())
-			for i, x := range floats {
-				weighted += float64(x) * math.Sin(float64(i+1000*moves))
-			}
-		})
-		got := fmt.Sprintf("v%d %d %d %d: %d moves %08x %.2f", spec.Encoding, spec.Observation, spec.Actions, spec.Features, moves, sum.Sum32(), weighted)
-		if got != want {
-			t.Errorf("%d players: got %q, want %q", players, got, want)
-		}
-	}
-}
-
-func TestASetStandsForCertainOnlyIfNoUnseenCardsBeatIt(t *testing.T) {
-	const certain = 4 // the feature's index
-	game := makeGame(t, env.Options{"players": 2, "rounds": 20})
-	spec, standing := game.Spec(), 0
-	features := make([]float32, spec.Actions*spec.Features)
-	eachPosition(t, game, 1, func(e env.Env) {
-		view := e.View(e.Player()).(*ruler.View)
-		view.Features(features)
-		for i, a := range view.Legal() {
-			if _, count := ruler.Cards(a); count == 0 {
-				continue
-			}
-			beaten := false
-			for _, rank := range view.Unseen().List() {
-				beaten = beaten || ruler.Play(rank, int(view.Unseen()[rank])) > a
-			}
-			if stands := features[i*spec.Features+certain] == 1; stands == beaten {
-				t.Fatalf("%s stands: %v, at\n%v", game.ActionName(a), stands, e)
-			} else if stands {
-				standing++
-			}
-		}
-	})
-	if standing == 0 {
-		t.Error("no set ever stood")
 	}
 }
 

@@ -3,6 +3,8 @@ package common
 import (
 	"strconv"
 	"strings"
+
+	"github.com/rlcard/rlcard/env"
 )
 
 // Sum returns the total of a list.
@@ -20,4 +22,12 @@ func Join(list []int) string {
 		words[i] = strconv.Itoa(n)
 	}
 	return strings.Join(words, ", ")
+}
+
+// Size returns how many floats some blocks have together.
+func Size(blocks []env.Block) (size int) {
+	for _, block := range blocks {
+		size += block.Size
+	}
+	return size
 }
