@@ -14,12 +14,15 @@ import (
 type key [cards.Ranks + 1]uint8
 
 // keyOf gives the same key to positions that play alike. Empty ranks drop out. Nobody
-// plays on their own cards, so neighbouring ranks that one player alone holds are sorted by size.
-func keyOf(mover, other *hand, floor env.Action) (k key) {
+// plays on their own cards, so neighbouring ranks that one player alone holds are sorted by size,
+// unless they are to be kept apart.
+func keyOf(mover, other *hand, floor env.Action, apart uint16) (k key) {
 	mine, theirs := mover.atLeast[1], other.atLeast[1]
+	held := mine | theirs
+	mine, theirs = mine|apart, theirs|apart
 	from, count := ruler.Cards(floor)
 	run, runOwner := 0, uint16(0)
-	for i, ranks := 0, mine|theirs; ranks != 0; i, ranks = i+1, ranks&(ranks-1) {
+	for i, ranks := 0, held; ranks != 0; i, ranks = i+1, ranks&(ranks-1) {
 		rank := lowest(ranks)
 		const both = 3
 		if owner := mine>>rank&1 | theirs>>rank&1<<1; owner != runOwner || owner == both {
@@ -41,29 +44,32 @@ func keyOf(mover, other *hand, floor env.Action) (k key) {
 // cache remembers solved positions in fixed memory, and prefers those that cost the most.
 type cache struct {
 	buckets []bucket
-	age     uint8 // entries of another age are forgotten
+	age     uint8 // a multiple of kinds; entries of another age are forgotten
 }
 
 // bucket fills one cache line.
 type bucket [4]entry
 
-const bucketBytes = 64
+const (
+	bucketBytes = 64
+	kinds       = 8 // see node.key
+)
 
 type entry struct {
 	key    key
-	age    uint8
+	tag    uint8 // the age, plus the kind of position
 	result uint8 // twice the logarithm of the cost, plus 1 for a win
 }
 
 func newCache(bytes int) cache {
-	return cache{buckets: make([]bucket, max(bytes/bucketBytes, 1)), age: 1}
+	return cache{buckets: make([]bucket, max(bytes/bucketBytes, 1)), age: kinds}
 }
 
 func (c *cache) forget() {
-	c.age++
+	c.age += kinds
 	if c.age == 0 {
 		clear(c.buckets)
-		c.age = 1
+		c.age = kinds
 	}
 }
 
@@ -75,28 +81,28 @@ func (c *cache) bucket(k *key) *bucket {
 	return &c.buckets[i]
 }
 
-func (c *cache) get(k key) (won, known bool) {
+func (c *cache) get(k key, kind uint8) (won, known bool) {
 	b := c.bucket(&k)
 	for i := range b {
-		if e := &b[i]; e.key == k && e.age == c.age {
+		if e := &b[i]; e.key == k && e.tag == c.age+kind {
 			return e.result&1 == 1, true
 		}
 	}
 	return false, false
 }
 
-func (c *cache) put(k key, won bool, cost int) {
+func (c *cache) put(k key, kind uint8, won bool, cost int) {
 	b := c.bucket(&k)
 	victim := &b[0]
 	for i := range b {
-		if e := &b[i]; e.age != c.age {
+		if e := &b[i]; e.tag-c.age >= kinds {
 			victim = e
 			break
 		} else if e.result < victim.result {
 			victim = e
 		}
 	}
-	*victim = entry{k, c.age, uint8(2 * bits.Len(uint(cost)))}
+	*victim = entry{k, c.age + kind, uint8(2 * bits.Len(uint(cost)))}
 	if won {
 		victim.result++
 	}

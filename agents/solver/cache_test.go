@@ -19,7 +19,7 @@ func TestPositionsWithOneKeyHaveOneResult(t *testing.T) {
 					continue
 				}
 			}
-			k, won := keyOf(&mover, &other, floor), memo.wins(p.Hand, p.Other, top)
+			k, won := keyOf(&mover, &other, floor, 0), memo.wins(p.Hand, p.Other, top)
 			if earlier, seen := results[k]; seen && earlier != won {
 				t.Fatalf("%v against %v, over action %d, shares its key with a position of the other result", p.Hand, p.Other, top)
 			}

@@ -51,8 +51,8 @@ func (p Position) risk(a env.Action) int {
 		return math.MinInt
 	}
 	next, again := p.after(a)
-	mover, other := newHand(next.Hand), newHand(next.Other)
-	risk := 2 * boundsOf(&mover, &other, next.Top).margin()
+	n := next.node()
+	risk := 2 * boundsOf(&n.mover, &n.other, n.top).margin()
 	if again {
 		risk = -risk
 	}

@@ -7,10 +7,14 @@ import (
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
+	"github.com/rlcard/rlcard/env/ruler"
 )
 
 // Opening is the first round of a two-player table, with its deck yet to be dealt.
-type Opening struct{ copies, ranks int }
+type Opening struct {
+	copies, ranks int
+	rules         ruler.HouseRules
+}
 
 // OpeningOf returns the opening of a table, which must be Ruler for two.
 func OpeningOf(game env.Game) (Opening, error) {
@@ -18,7 +22,7 @@ func OpeningOf(game env.Game) (Opening, error) {
 	if spec.Table.Game != "ruler" || spec.Players != 2 {
 		return Opening{}, errors.New("only two-player Ruler can be solved, since every other table hides cards")
 	}
-	return Opening{spec.Table.Options.Int("decks") * cards.Suits, spec.Table.Options.Int("ranks")}, nil
+	return Opening{spec.Table.Options.Int("decks") * cards.Suits, spec.Table.Options.Int("ranks"), game.New().View(0).(*ruler.View).HouseRules()}, nil
 }
 
 // Positions counts the deals that differ in more than suits. Tally solves each
@@ -37,15 +41,18 @@ func (o Opening) Positions() int64 {
 }
 
 // Sample deals the cards at random, and returns the leader's position.
-func (o Opening) Sample(rng *env.Rand) (p Position) {
+func (o Opening) Sample(rng *env.Rand) Position {
+	p, order := o.empty(), o.rules.Order(false)
 	deck := cards.Deck(o.copies/cards.Suits, o.ranks)
 	env.Shuffle(deck, rng)
 	for i := 0; i < len(deck); i += 2 {
-		p.Hand[deck[i].Rank()]++
-		p.Other[deck[i+1].Rank()]++
+		p.Hand[order.Rank(int(deck[i].Rank()))]++
+		p.Other[order.Rank(int(deck[i+1].Rank()))]++
 	}
 	return p
 }
+
+func (o Opening) empty() Position { return Position{Rules: o.rules, Ranks: o.ranks} }
 
 func (o Opening) handSize() int { return o.copies * o.ranks / 2 }
 
@@ -69,7 +76,7 @@ func (s *Solver) Tally(ctx context.Context, o Opening) (Tally, error) {
 	ways := make([]big.Int, o.ranks+1) // to hold the leader's cards below each rank
 	ways[0].SetInt64(1)
 
-	var p Position
+	p, order := o.empty(), o.rules.Order(false)
 	var deal func(rank, left int) error
 	deal = func(rank, left int) error {
 		if rank == o.ranks {
@@ -80,7 +87,7 @@ func (s *Solver) Tally(ctx context.Context, o Opening) (Tally, error) {
 			return err
 		}
 		for n := max(left-o.copies*(o.ranks-rank-1), 0); n <= min(left, o.copies); n++ {
-			p.Hand[rank], p.Other[rank] = uint8(n), uint8(o.copies-n)
+			p.Hand[order.Rank(rank)], p.Other[order.Rank(rank)] = uint8(n), uint8(o.copies-n)
 			ways[rank+1].Mul(&ways[rank], &suitings[n])
 			if err := deal(rank+1, left-n); err != nil {
 				return err

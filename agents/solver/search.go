@@ -19,16 +19,23 @@ func (s *Solver) solve(mover, other *hand, top env.Action) bool {
 	return s.search(mover, other, top)
 }
 
-// examine judges a position, and charges it to the call's limits.
 func (s *Solver) examine(mover, other *hand, top env.Action) bounds {
+	s.charge()
+	return boundsOf(mover, other, top)
+}
+
+// charge counts a position against the call's limits.
+func (s *Solver) charge() {
 	const checkEvery = 1 << 12
 	s.examined++
 	if s.budget > 0 && s.examined > s.budget {
 		s.err = ErrBudget
+		if s.options.Budget <= 0 {
+			s.err = errHouseBudget
+		}
 	} else if s.examined%checkEvery == 0 && s.err == nil {
 		s.err = s.ctx.Err()
 	}
-	return boundsOf(mover, other, top)
 }
 
 // search solves a position that its bounds leave open. No move then ends the
@@ -40,8 +47,8 @@ func (s *Solver) search(mover, other *hand, top env.Action) bool {
 			return !s.solve(other, mover, ruler.Pass)
 		}
 	}
-	key := keyOf(mover, other, floor)
-	if won, known := s.cache.get(key); known {
+	key := keyOf(mover, other, floor, 0)
+	if won, known := s.cache.get(key, 0); known {
 		return won
 	}
 	start, base := s.examined, len(s.moves)
@@ -55,7 +62,7 @@ func (s *Solver) search(mover, other *hand, top env.Action) bool {
 	}
 	s.moves = s.moves[:base]
 	if s.err == nil {
-		s.cache.put(key, won, s.examined-start)
+		s.cache.put(key, 0, won, s.examined-start)
 	}
 	return won
 }

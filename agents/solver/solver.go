@@ -6,6 +6,7 @@
 package solver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -19,32 +20,32 @@ var ErrBudget = errors.New("the position is too large for the solver's budget")
 
 // Options sets a Solver's limits. The zero value suits any position of one deck.
 type Options struct {
-	// Memory is the most bytes that remembered positions take: 4 MiB unless set.
+	// Memory is the most bytes that remembered positions take: unless set, 4 MiB, or 32 under house rules.
 	Memory int
 	// Budget, if positive, is how many positions one call of Wins or Winning may
 	// examine. Each call then forgets the earlier ones, so whether it gives up
-	// depends on its position and these options alone.
+	// depends on its position and these options alone. House rules make the search far
+	// wider, so under them a call with no Budget gives up after 100 million positions.
 	Budget int
 }
 
 // Solver solves positions, and remembers what it can for the next. It is not
 // safe for concurrent use: give each goroutine its own.
 type Solver struct {
-	cache  cache
-	budget int
+	cache   cache
+	options Options
+	rules   ruler.HouseRules // of the positions in the cache
 
 	ctx      context.Context // of the call in progress
 	err      error           // why that call stopped; every answer since means nothing
+	budget   int             // of that call; 0 for none
 	examined int             // positions, in that call
 	moves    []move          // a stack of the moves that wait at each depth
 }
 
 // New returns a Solver that knows nothing yet.
 func New(options Options) *Solver {
-	if options.Memory <= 0 {
-		options.Memory = 4 << 20
-	}
-	return &Solver{cache: newCache(options.Memory), budget: options.Budget}
+	return &Solver{options: options}
 }
 
 // Wins reports whether the mover wins against the best defence. It fails if the
@@ -77,9 +78,16 @@ func (s *Solver) begin(ctx context.Context, p Position) error {
 	if err := p.Check(); err != nil {
 		return err
 	}
-	if s.budget > 0 {
+	memory, budget := 4<<20, 0
+	if p.Rules.Has(searchedRules) {
+		memory, budget = houseMemory, houseBudget
+	}
+	if s.cache.buckets == nil || s.rules != p.Rules {
+		s.cache, s.rules = newCache(cmp.Or(max(s.options.Memory, 0), memory)), p.Rules
+	} else if s.options.Budget > 0 {
 		s.cache.forget()
 	}
+	s.budget = cmp.Or(max(s.options.Budget, 0), budget)
 	s.ctx, s.err, s.examined = ctx, ctx.Err(), 0
 	return s.err
 }
@@ -87,8 +95,8 @@ func (s *Solver) begin(ctx context.Context, p Position) error {
 // wins plays out a trade, or a trick that a third player began, and leaves the rest to the search.
 func (s *Solver) wins(p Position) bool {
 	if p.Gifts == 0 && !p.orphan {
-		mover, other := newHand(p.Hand), newHand(p.Other)
-		return s.solve(&mover, &other, p.Top)
+		n := p.node()
+		return s.searchHouse(&n)
 	}
 	for a := range p.legal {
 		if s.winsBy(p, a) || s.err != nil {

@@ -72,7 +72,7 @@ func TestEveryPositionOfFourRanks(t *testing.T) {
 	})
 }
 
-// Outlooks settle most random positions, so this test also checks every position
+// Bounds settle most random positions, so this test also checks every position
 // on minimax's way from those that they leave open.
 func TestRandomPositions(t *testing.T) {
 	for _, table := range []struct{ decks, ranks, cards, positions int }{
@@ -149,7 +149,7 @@ func (memo referee) wins(e env.Env) bool {
 	view := e.View(e.Player()).(*ruler.View)
 	top, owner := view.Top()
 	hand, unseen := view.Hand(), view.Unseen()
-	key := slices.Concat(hand[:], unseen[:], []byte{byte(top), byte(owner), byte(e.Player())})
+	key := slices.Concat(hand[:], unseen[:], []byte{byte(top), byte(owner), byte(e.Player()), byte(view.Order().Strength(0))})
 	for player := range view.Players() {
 		if view.Passed(player) {
 			key = append(key, byte(player))
@@ -167,38 +167,64 @@ func (memo referee) wins(e env.Env) bool {
 }
 
 func TestWinningAgreesWithTheEnvironment(t *testing.T) {
-	s, rng, met := New(Options{}), env.NewRand(1), map[string]int{}
+	t.Parallel()
+	s, met := New(Options{}), map[string]int{}
 	for _, table := range [][3]int{{2, 1, 3}, {3, 1, 4}, {4, 1, 5}, {6, 2, 3}} {
-		e := must(ruler.Rules().Make(env.Options{"players": table[0], "decks": table[1], "ranks": table[2], "rounds": 2})).New()
-		for range 15 * *effort {
-			e.Reset(rng.Uint64())
-			for memo := (referee{}); e.Player() != env.Nobody; {
-				view, holders := e.View(e.Player()).(*ruler.View), 0
-				for player := range view.Players() {
-					holders += min(view.CardsLeft(player), 1)
-					if _, ok := PositionOf(e.View(player).(*ruler.View)); ok && player != e.Player() {
-						t.Fatalf("player %d has a position out of turn:\n%v", player, e)
-					}
-				}
-				p, ok := PositionOf(view)
-				if ok != (holders == 2) {
-					t.Fatalf("PositionOf reports %t:\n%v", ok, e)
-				}
-				if ok {
-					want := memo.winning(e, -1)
-					if got := must(s.Winning(t.Context(), p)); !slices.Equal(got, want) {
-						t.Fatalf("winning actions are %v, want %v:\n%v", got, want, e)
-					}
-					met[fmt.Sprint(p.Gifts, p.orphan, p.otherPassed, p.inherits)]++
-				}
-				if must(e.Step(e.Legal()[rng.IntN(len(e.Legal()))])).RoundOver {
-					clear(memo) // the seats change
-				}
-			}
-		}
+		agreeWithTheEnvironment(t, s, table, nil, 15**effort, met)
 	}
 	if len(met) < 6 {
 		t.Errorf("the games missed a kind of trade or third player's trick: %v", met)
+	}
+}
+
+func TestWinningAgreesUnderEveryMixOfHouseRules(t *testing.T) {
+	t.Parallel()
+	s, met := New(Options{Memory: 1 << 16}), map[string]int{}
+	for mix := 1; mix < 64; mix++ {
+		var variants []string
+		for i, name := range strings.Fields("twos-high same-size top-clears equal-skips re-enter revolution") {
+			if mix>>i&1 == 1 {
+				variants = append(variants, name)
+			}
+		}
+		for _, table := range [][3]int{{2, 1, 3}, {2, 2, 2}, {3, 1, 5}, {4, 2, 3}} {
+			agreeWithTheEnvironment(t, s, table, variants, *effort, met)
+		}
+	}
+	if len(met) < 7 {
+		t.Errorf("the games missed a kind of trade or third player's trick: %v", met)
+	}
+}
+
+// agreeWithTheEnvironment plays random games at a table of players, decks and ranks, and counts the kinds of position met.
+func agreeWithTheEnvironment(t *testing.T, s *Solver, table [3]int, variants []string, games int, met map[string]int) {
+	e := must(ruler.Rules().Make(env.Options{"players": table[0], "decks": table[1], "ranks": table[2], "rounds": 2, "variants": variants})).New()
+	rng := env.NewRand(env.Stream(1, fmt.Sprint(variants)))
+	for range games {
+		e.Reset(rng.Uint64())
+		for memo := (referee{}); e.Player() != env.Nobody; {
+			view, holders := e.View(e.Player()).(*ruler.View), 0
+			for player := range view.Players() {
+				holders += min(view.CardsLeft(player), 1)
+				if _, ok := PositionOf(e.View(player)); ok && player != e.Player() {
+					t.Fatalf("player %d has a position out of turn:\n%v", player, e)
+				}
+			}
+			p, ok := PositionOf(view)
+			if ok != (holders == 2) {
+				t.Fatalf("PositionOf reports %t:\n%v", ok, e)
+			}
+			if ok {
+				want := memo.winning(e, -1)
+				if got := must(s.Winning(t.Context(), p)); !slices.Equal(got, want) {
+					t.Fatalf("%v: winning actions are %v, want %v:\n%v", variants, got, want, e)
+				}
+				met[fmt.Sprint(p.Gifts, p.orphan, p.otherPassed, p.inherits)]++
+			}
+			if must(e.Step(e.Legal()[rng.IntN(len(e.Legal()))])).RoundOver {
+				clear(memo) // the seats change
+			}
+		}
 	}
 }
 
@@ -234,7 +260,7 @@ func TestBudgetRepeats(t *testing.T) {
 	options := Options{Memory: 1 << 12, Budget: 300}
 	used, unlimited, rng, o := New(options), New(Options{}), env.NewRand(1), opening(1, 9)
 	gaveUp := 0
-	for range 300 { // enough for the table's age to wrap
+	for range 300 { // enough for the cache's age to wrap
 		p := o.Sample(&rng)
 		fresh := New(options)
 		_, want := fresh.Wins(t.Context(), p)

@@ -13,7 +13,6 @@ import (
 	"github.com/rlcard/rlcard/cmd/internal/games"
 	typedruler "github.com/rlcard/rlcard/cmd/internal/games/ruler"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/env/cards"
 	"github.com/rlcard/rlcard/env/ruler"
 	"github.com/rlcard/rlcard/internal/settings"
 	"github.com/rlcard/rlcard/train/eval"
@@ -30,6 +29,7 @@ type solveOptions struct {
 
 	hand, other, top games.Cards
 	gifts            int
+	reversed         bool
 
 	deals int
 
@@ -56,6 +56,7 @@ often an agent throws away a won position.`,
 	o.flags.Var(&o.other, "other", "the opponent's cards (default the rest of the deck)")
 	o.flags.Var(&o.top, "top", `the opponent's play to beat, as 7x2 or "7 7" (default none: a lead)`)
 	o.flags.Var(settings.Count(&o.gifts), "gifts", "cards that the mover must give back before leading")
+	o.flags.BoolVar(&o.reversed, "reversed", false, "a revolution has reversed the order of the ranks")
 	o.flags.Var(settings.Count(&o.deals), "deals", "solve this many random deals (default all, or 20k where they are too many)")
 	o.flags.StringVar(&o.grade, "grade", "", "count the won positions that this agent throws away")
 	o.flags.StringVar(&o.against, "against", "solver", "the graded agent's opponent")
@@ -66,7 +67,7 @@ often an agent throws away a won position.`,
 }
 
 func (a *app) solve(ctx context.Context, o *solveOptions) error {
-	for _, needs := range [][2]string{{"other", "cards"}, {"top", "cards"}, {"gifts", "cards"}, {"against", "grade"}, {"games", "grade"}} {
+	for _, needs := range [][2]string{{"other", "cards"}, {"top", "cards"}, {"gifts", "cards"}, {"reversed", "cards"}, {"against", "grade"}, {"games", "grade"}} {
 		if o.flags.Changed(needs[0]) && !o.flags.Changed(needs[1]) {
 			return usagef("--%s needs --%s", needs[0], needs[1])
 		}
@@ -99,16 +100,16 @@ func (a *app) solve(ctx context.Context, o *solveOptions) error {
 }
 
 // position reads the typed position, and holds it against the table's deck.
-func (o *solveOptions) position(table env.Table) (p solver.Position, err error) {
-	p = solver.Position{Hand: o.hand.Counts, Other: o.other.Counts, Gifts: o.gifts}
+func (o *solveOptions) position(game env.Game) (p solver.Position, err error) {
+	dealt := game.New().View(0).(*ruler.View)
+	p = solver.Position{
+		Hand: o.hand.Counts, Other: o.other.Counts, Gifts: o.gifts,
+		Rules: dealt.HouseRules(), Reversed: o.reversed, Ranks: dealt.Ranks(),
+	}
 	if p.Top, err = typedruler.Play(&o.top); err != nil {
 		return p, err
 	}
-	decks := table.Options.Int("decks")
-	var deck cards.Counts
-	for _, card := range cards.Deck(decks, table.Options.Int("ranks")) {
-		deck[card.Rank()]++
-	}
+	decks, deck := game.Spec().Table.Options.Int("decks"), dealt.Hand().Plus(dealt.Unseen())
 	named := p.Hand.Plus(p.Other).Plus(o.top.Counts)
 	if extra := named.Minus(deck).List(); len(extra) > 0 {
 		return p, usagef("there are %d cards of rank %v, and this table has %d", named[extra[0]], extra[0], deck[extra[0]])
@@ -120,7 +121,7 @@ func (o *solveOptions) position(table env.Table) (p solver.Position, err error) 
 }
 
 func (a *app) solvePosition(ctx context.Context, o *solveOptions, game env.Game) error {
-	position, err := o.position(game.Spec().Table)
+	position, err := o.position(game)
 	if err != nil {
 		return usagef("impossible position: %w", err)
 	}
@@ -142,7 +143,8 @@ func (a *app) solvePosition(ctx context.Context, o *solveOptions, game env.Game)
 		result.Value = 1
 	}
 	return a.print(result, func(p *page) {
-		p.line("mover\t%v\nopponent\t%v", position.Hand, position.Other)
+		order := position.Rules.Order(false)
+		p.line("mover\t%s\nopponent\t%s", order.Show(position.Hand), order.Show(position.Other))
 		if position.Top != ruler.Pass {
 			p.line("to beat\t%s", game.ActionName(position.Top))
 		}
