@@ -23,9 +23,13 @@ type wireView struct {
 }
 
 // MarshalJSON writes the view as the bot protocol has it.
-func (v *View) MarshalJSON() ([]byte, error) {
+func (v *View) MarshalJSON() (data []byte, err error) {
 	w := v.position()
-	w.History = common.Spell(v.game, v.History())
+	if w.History = common.Spell(v.game, v.History()); v.own.typed {
+		if w.History, err = v.historyInTurns(); err != nil {
+			return nil, err
+		}
+	}
 	return json.Marshal(w)
 }
 

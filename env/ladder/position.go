@@ -23,7 +23,7 @@ type Position struct {
 }
 
 // View completes the position, and says in sentences what it assumed. The view's history
-// is made up to fit, and takes no turns, so its JSON cannot be read back. The error
+// is made up to fit, and takes no turns, though that in its JSON does. The error
 // names what is impossible.
 func (p Position) View(table env.Game, rng *env.Rand) (view *View, assumed []string, err error) {
 	g, ok := table.(*game)

@@ -34,6 +34,7 @@ type private struct {
 	held  uint16 // a bit for each rung in hand
 	asked question
 	raced bool // the run that they are asked about began in a race
+	typed bool // the view is a Position's, whose history takes no turns
 	// passes counts their hidden passes, by the number of visible moves before them.
 	passes [maxMoves + 1]uint8
 }

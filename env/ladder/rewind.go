@@ -47,7 +47,7 @@ func (m *snapshot) view(undone []move, asked question) *View {
 	for _, rung := range m.hands[0].list() {
 		own.add(rung)
 	}
-	own.asked = asked
+	own.asked, own.typed = asked, true
 	if own.hand[g.king] >= p.kingsToWin(g) {
 		own.asked = onClaim
 	}

@@ -22,7 +22,15 @@ type wireView struct {
 }
 
 // MarshalJSON writes the view as the bot protocol has it.
-func (v *View) MarshalJSON() ([]byte, error) { return json.Marshal(v.wire()) }
+// For that of a [Position], it makes up a history.
+func (v *View) MarshalJSON() (data []byte, err error) {
+	if v.typed() {
+		if v, err = v.withHistory(); err != nil {
+			return nil, err
+		}
+	}
+	return json.Marshal(v.wire())
+}
 
 func (v *View) wire() wireView {
 	order := v.game.order

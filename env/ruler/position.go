@@ -25,7 +25,7 @@ type Position struct {
 }
 
 // View completes the position, and says in sentences what it assumed. The view has
-// no history, so its JSON cannot be read back. The error names what is impossible.
+// no history, though its JSON has a made-up one. The error names what is impossible.
 func (p Position) View(table env.Game, rng *env.Rand) (view *View, assumed []string, err error) {
 	g, ok := table.(*game)
 	if !ok {

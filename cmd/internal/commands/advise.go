@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/agents/advice"
 	"github.com/rlcard/rlcard/agents/playout"
 	"github.com/rlcard/rlcard/agents/protocol"
@@ -17,11 +17,15 @@ import (
 	"github.com/rlcard/rlcard/internal/settings"
 )
 
+// maxHistories is how many draws of a typed position are looked through for one to write as a request.
+const maxHistories = 12
+
 type adviseOptions struct {
 	table          *settings.Table
 	agent, request string
 	deals          int
 	typed          *typedPosition
+	test           *savedTest
 }
 
 // advised is the result of advise.
@@ -43,7 +47,8 @@ drawn afresh for each playout.`,
 		Example: `  rlcard advise --cards "3 3 9 K" --top 7x1
   rlcard advise --cards "3♠ 9♥ 9♦ K♣" --top "7 7" --cards-left 2,5,1 --title peasant
   rlcard advise --game ladder --cards "2 5 8 8 J" --top 4 --phase drawn
-  rlcard advise --agent search --request position.json`,
+  rlcard advise --agent search --request position.json
+  rlcard advise --cards "3 3 9 K" --top 7x1 --save tests.jsonl --avoid pass`,
 		Args: noArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return a.advise(command.Context(), &o) },
 	}
@@ -52,6 +57,7 @@ drawn afresh for each playout.`,
 	flags.StringVar(&o.request, "request", "", "read the position from a request of the bot protocol: a file, or -")
 	flags.StringVar(&o.agent, "agent", "", "the agent to ask (default pretrained, or heuristic where none fits)")
 	flags.Var(settings.Count(&o.deals), "deals", "sampled deals to play out")
+	o.test = bindSavedTest(flags)
 	o.table = settings.BindTable(flags)
 	return command
 }
@@ -72,6 +78,10 @@ func (a *app) advise(ctx context.Context, o *adviseOptions) error {
 	if err != nil {
 		return err
 	}
+	test, err := o.test.position(game, views[0])
+	if err != nil {
+		return err
+	}
 	if o.agent == "" {
 		_, result.Agent = advice.Default(game)
 	}
@@ -80,15 +90,37 @@ func (a *app) advise(ctx context.Context, o *adviseOptions) error {
 		return err
 	}
 	defer players.close()
-	if strings.HasPrefix(result.Agent, "exec:") && o.request == "" {
-		return usagef("a bot needs the round's history, which a typed position lacks: use --request")
+	agent := players[0]
+	if agents.ParseName(result.Agent).Kind == "exec" && o.request == "" {
+		if agent, err = askOnce(ctx, agent, views); err != nil {
+			return err
+		}
+		result.Assumed = append(result.Assumed, "The bot was shown one draw of the position, with a made-up history.")
 	}
-	adviser := advice.New(game, players[0])
+	adviser := advice.New(game, agent)
 	adviser.Deals = o.deals
 	if result.Advice, err = adviser.AdviseAmong(ctx, views, a.seed); err != nil {
 		return err
 	}
-	return a.print(result, func(p *page) { result.show(p, game, views[0]) })
+	if err := a.print(result, func(p *page) { result.show(p, game, views[0]) }); err != nil || o.test.path == "" {
+		return err
+	}
+	return a.saveTest(ctx, o.test.path, test, views, result.Advice)
+}
+
+// askOnce asks a bot about the first draw of a typed position for which a history
+// can be found, and returns an agent that repeats its answer.
+func askOnce(ctx context.Context, bot agents.Agent, views []env.View) (_ agents.Agent, err error) {
+	move := []env.Action{views[0].Legal()[0]}
+	for _, view := range views[:min(len(views), maxHistories)] {
+		if _, err = view.MarshalJSON(); err == nil {
+			if len(view.Legal()) > 1 {
+				err = bot.Act(ctx, move, []agents.Turn{{View: view}})
+			}
+			break
+		}
+	}
+	return agents.Func(func(env.View, *env.Rand) env.Action { return move[0] }), err
 }
 
 func (a *app) requestedPosition(ctx context.Context, o *adviseOptions) (env.Game, []env.View, error) {

@@ -35,6 +35,7 @@ func bindPosition(flags *pflag.FlagSet) *typedPosition {
 	t.flags.StringVar(&t.Title, "title", "", "ruler: your title from the last round, such as vice-ruler")
 	t.flags.Var(&t.Gave, "gave", "ruler: the cards that you handed over in this round's trade")
 	t.flags.Var(&t.Got, "got", "ruler: the cards that you received in it")
+	t.flags.BoolVar(&t.Reversed, "reversed", false, "ruler: a revolution has reversed the order of the ranks")
 	t.flags.StringVar(&t.Phase, "phase", "", "ladder: turn, drawn (you drew a card that fits), run or race (default turn)")
 	t.flags.Var(settings.Numbers(&t.Taken), "taken", "ladder: the finished ladders, in all or by player from you")
 	flags.AddFlagSet(t.flags)

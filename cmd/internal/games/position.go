@@ -11,6 +11,7 @@ type Position struct {
 	Hand, Top, Played, Gave, Got Cards
 	CardsLeft, Passed, Taken     []int
 	Title, Phase                 string
+	Reversed                     bool
 }
 
 // View draws what the position leaves open, and says in sentences what it assumed.

@@ -13,7 +13,7 @@ func init() {
 	games.Register("ruler", games.Presenter{
 		NewRenderer:   func(n *games.Narrator) games.Renderer { return &renderer{Narrator: n} },
 		Undoable:      true,
-		PositionFlags: []string{"cards", "top", "cards-left", "played", "passed", "title", "gave", "got"},
+		PositionFlags: []string{"cards", "top", "cards-left", "played", "passed", "title", "gave", "got", "reversed"},
 		Complete:      complete,
 	})
 }
@@ -25,7 +25,7 @@ func complete(p *games.Position, game env.Game, rng *env.Rand) (env.View, []stri
 	}
 	return ruler.Position{
 		Hand: p.Hand.Counts, Top: top, Played: p.Played.Counts, Gave: p.Gave.Counts, Got: p.Got.Counts,
-		CardsLeft: p.CardsLeft, Passed: p.Passed, Title: p.Title,
+		CardsLeft: p.CardsLeft, Passed: p.Passed, Title: p.Title, Reversed: p.Reversed,
 	}.View(game, rng)
 }
 

@@ -1,0 +1,109 @@
+package commands
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/rlcard/rlcard/agents/advice"
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/plaintext"
+	"github.com/rlcard/rlcard/internal/store"
+	"github.com/rlcard/rlcard/train/eval"
+)
+
+// savedTest is the flags with which advise keeps a position as a test.
+type savedTest struct {
+	path, name    string
+	expect, avoid []string
+}
+
+func bindSavedTest(flags *pflag.FlagSet) *savedTest {
+	s := new(savedTest)
+	flags.StringVar(&s.path, "save", "", "add the position to this file of tests, for eval --positions")
+	flags.StringVar(&s.name, "name", "", "the saved test's name")
+	flags.StringSliceVar(&s.expect, "expect", nil, "the actions that pass it (default all that are not clearly below the highest)")
+	flags.StringSliceVar(&s.avoid, "avoid", nil, "the actions that fail it")
+	return s
+}
+
+// position returns the test as far as the flags give it.
+func (s *savedTest) position(game env.Game, view env.View) (eval.Position, error) {
+	var err error
+	parse := func(names []string) (actions []env.Action) {
+		for _, name := range names {
+			action, bad := game.ParseAction(name)
+			if bad != nil || !slices.Contains(view.Legal(), action) {
+				err = usagef("%.40q is not among the legal actions, which are %s", name, strings.Join(env.Names(game, view.Legal()), " "))
+			}
+			actions = append(actions, action)
+		}
+		return actions
+	}
+	test := eval.Position{Name: s.name, Game: game, View: view, Expect: parse(s.expect), Avoid: parse(s.avoid)}
+	switch {
+	case s.path == "-" || s.path == "" && len(s.name)+len(s.expect)+len(s.avoid) > 0:
+		err = usagef("name the file that keeps the test, as in --save tests.jsonl")
+	case err == nil && !slices.ContainsFunc(view.Legal(), test.Passes):
+		err = usagef("no action can pass: take one out of --avoid")
+	}
+	return test, err
+}
+
+// saveTest adds a test to a file. A test holds a whole position, so of the draws of a typed
+// one it prefers the first in which the action of the highest value passes.
+func (a *app) saveTest(ctx context.Context, path string, test eval.Position, views []env.View, opinion advice.Advice) error {
+	if len(test.Expect)+len(test.Avoid) == 0 {
+		for _, action := range opinion.Actions {
+			if action.Loss <= action.LossMargin {
+				test.Expect = append(test.Expect, action.Move)
+			}
+		}
+	}
+	adviser := advice.New(test.Game, nil)
+	for _, view := range views[:min(len(views), maxHistories)] {
+		if _, err := view.MarshalJSON(); err != nil {
+			continue
+		}
+		there, err := adviser.Advise(ctx, view, a.seed)
+		if err != nil {
+			return err
+		}
+		if test.View = view; slices.ContainsFunc(there.Actions, func(x advice.Action) bool { return x.Loss == 0 && test.Passes(x.Move) }) {
+			break
+		}
+	}
+	file, err := readTests(path)
+	if err != nil {
+		return err
+	}
+	if err := test.Write(file); err != nil {
+		return err
+	}
+	if err := store.WriteFile(path, file.Bytes()); err != nil {
+		return err
+	}
+	passing := slices.DeleteFunc(slices.Clone(test.View.Legal()), func(move env.Action) bool { return !test.Passes(move) })
+	a.say("Saved as line %d of %s, where it is passed by %s.", bytes.Count(file.Bytes(), []byte("\n")), path, strings.Join(env.Names(test.Game, passing), " or "))
+	return nil
+}
+
+// readTests returns the text of a file of tests, which need not exist, ready for another line.
+func readTests(path string) (*bytes.Buffer, error) {
+	if !isFile(path) {
+		return new(bytes.Buffer), nil
+	}
+	data, err := os.ReadFile(path)
+	if data = bytes.TrimRightFunc(plaintext.Decode(data), plaintext.IsBlank); err != nil || len(data) == 0 {
+		return new(bytes.Buffer), err
+	}
+	if _, err := eval.ReadPositions(bytes.NewReader(data)); err != nil {
+		return nil, fmt.Errorf("%s is not a file of tests, so nothing was added: %w", path, err)
+	}
+	return bytes.NewBuffer(append(data, '\n')), nil
+}
