@@ -37,7 +37,7 @@ func Digest(name string, game env.Game) string {
 			}
 		}
 	case parsed.Model != "":
-		if network, err := Model(parsed.Model, game); err == nil {
+		if network, _, err := builtInModel(parsed.Model, game, true); err == nil {
 			data, _ := network.Marshal() // it has just been read
 			content = append(content, bytes.NewReader(data))
 		}

@@ -51,9 +51,13 @@ func TableOf(name string) (env.Table, bool) {
 
 // Model returns the network that a name stands for at a table: "pretrained", a
 // model file or a run's folder. It refuses one that does not fit.
+//
+// For "pretrained" it prefers a model in the table's own encoding, since its callers feed the
+// network themselves. At a table with fewer ranks, the agent of that name plays the general one.
 func Model(name string, game env.Game) (*nn.Network, error) {
-	if ParseName(name).Kind == pretrainedName {
-		return builtInModel(game)
+	if parsed := ParseName(name); parsed.Kind == pretrainedName {
+		network, _, err := builtInModel(parsed.Model, game, false)
+		return network, err
 	}
 	network, err := LoadModel(name)
 	if err != nil {
@@ -112,8 +116,8 @@ func newNeural(name Name, game env.Game, options Options) (Agent, error) {
 	return Neural(network, game, name.Sample)
 }
 
-// rulesOf describes a table without its cosmetic choices.
-func rulesOf(table env.Table) string {
+// rulesOf describes a table without its cosmetic choices, and without any options that are named.
+func rulesOf(table env.Table, without ...string) string {
 	rules, _ := env.Lookup(table.Game) // a game that is not registered has no options
 	table.Options = maps.Clone(table.Options)
 	for _, option := range rules.Options {
@@ -121,5 +125,6 @@ func rulesOf(table env.Table) string {
 			table.Options[option.Name] = slices.DeleteFunc(list, func(name string) bool { return slices.Contains(option.Cosmetic, name) })
 		}
 	}
+	maps.DeleteFunc(table.Options, func(name string, _ any) bool { return slices.Contains(without, name) })
 	return table.String()
 }

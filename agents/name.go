@@ -19,7 +19,7 @@ type Name struct {
 	// Arguments is what follows the colon after Kind.
 	Arguments string
 	// Model is what the agent plays, alone or in a search, as [Model] takes it:
-	// "pretrained" or a path. It is "" for an agent that plays none.
+	// a path, "pretrained" or "pretrained:v1". It is "" for an agent that plays none.
 	Model string
 	// Sample reports that the model's name ended in "?sample".
 	Sample bool
@@ -31,8 +31,9 @@ func ParseName(name string) Name {
 	if at := len(name) - len(sampleSuffix); at >= 0 && strings.EqualFold(name[at:], sampleSuffix) {
 		model, sample = name[:at], true
 	}
-	if kind, _ := registry.Split(model); kind == pretrainedName {
-		return Name{pretrainedName, strings.TrimPrefix(strings.TrimSpace(name)[len(kind):], ":"), strings.ToLower(strings.TrimSpace(model)), sample}
+	if kind, choice := registry.Split(model); kind == pretrainedName {
+		arguments := strings.TrimPrefix(strings.TrimSpace(name)[len(kind):], ":")
+		return Name{kind, arguments, strings.TrimSuffix(kind+":"+strings.ToLower(strings.TrimSpace(choice)), ":"), sample}
 	}
 	kind, arguments := registry.Split(name)
 	if _, err := makers.Lookup(kind); err != nil {

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/registry"
 	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/models/pretrained"
 )
@@ -15,36 +18,70 @@ import (
 const pretrainedName = "pretrained"
 
 func newPretrained(arguments string, game env.Game, options Options) (Agent, error) {
-	name := ParseName(pretrainedName + arguments)
-	if name.Model != pretrainedName {
-		return nil, badName("it takes no parameters")
-	}
-	return newNeural(name, game, options)
-}
-
-// builtInModel returns the built-in model that fits the game and was trained nearest to its table.
-func builtInModel(game env.Game) (*nn.Network, error) {
-	all, err := pretrained.List()
+	name := ParseName(pretrainedName + ":" + arguments)
+	network, general, err := builtInModel(name.Model, game, true)
 	if err != nil {
 		return nil, err
 	}
-	table := game.Spec().Table
-	all = slices.DeleteFunc(all, func(m pretrained.Model) bool { return m.Game != table.Game })
-	slices.SortStableFunc(all, func(a, b pretrained.Model) int {
-		return cmp.Compare(distance(a.Options, table.Options), distance(b.Options, table.Options))
-	})
-	for _, model := range all {
-		if network, err := model.Load(); err != nil || Fit(network, game) == nil {
-			return network, err
-		}
+	if trained, here := tableOf(network), game.Spec().Table; !general && !sameRound(trained, here) {
+		options.Notice(fmt.Sprintf("%s was trained for %s, and is playing %s", name.Model, trained, here))
 	}
-	return nil, badName("no built-in model fits %v: train one with\n  %s", table, trainCommand(table))
+	return Neural(network, game, name.Sample)
 }
 
+// builtInModel returns the model that "pretrained", "pretrained:v1" or "pretrained:ruler-4" stands
+// for at a table. Of those that fit, it is the one that was trained nearest to the table. The general
+// model comes last or, with preferGeneral, before all that were trained for other rules.
+func builtInModel(name string, game env.Game, preferGeneral bool) (network *nn.Network, general bool, err error) {
+	all, err := builtInModels(name)
+	if err != nil {
+		return nil, false, err
+	}
+	table := game.Spec().Table
+	farness := func(m pretrained.Model) int {
+		trained := env.Table{Game: m.Game}
+		_ = json.Unmarshal(m.Options, &trained.Options) // unreadable options differ in everything
+		switch {
+		case m.General && preferGeneral:
+			return 0
+		case m.General:
+			return math.MaxInt
+		case sameRound(trained, table):
+			return -1
+		}
+		return 1 + distance(trained.Options, table.Options)
+	}
+	all = slices.DeleteFunc(all, func(m pretrained.Model) bool { return m.Game != table.Game })
+	slices.SortStableFunc(all, func(a, b pretrained.Model) int { return cmp.Compare(farness(a), farness(b)) })
+	for _, model := range all {
+		if network, err := model.Load(); err != nil || Fit(network, game) == nil {
+			return network, model.General, err
+		}
+	}
+	return nil, false, badName("no built-in model fits %v: train one with\n  %s", table, trainCommand(table))
+}
+
+// builtInModels lists the models that a name allows: the newest, those of a version, or one alone.
+func builtInModels(name string) ([]pretrained.Model, error) {
+	_, choice := registry.Split(name)
+	if version, err := strconv.Atoi(strings.TrimPrefix(choice, "v")); err == nil && version >= 1 && version <= pretrained.Version() {
+		return pretrained.ListAt(version)
+	}
+	all, err := pretrained.List()
+	if choice == "" || err != nil {
+		return all, err
+	}
+	if i := slices.IndexFunc(all, func(m pretrained.Model) bool { return m.Name == choice }); i >= 0 {
+		return all[i : i+1], nil
+	}
+	return nil, badName(`%.40q is neither a version, of which the newest is v%d, nor a name that "rlcard models" lists`, choice, pretrained.Version())
+}
+
+// sameRound reports whether two tables differ in nothing but cosmetic choices and their number of rounds.
+func sameRound(a, b env.Table) bool { return rulesOf(a, "rounds") == rulesOf(b, "rounds") }
+
 // distance counts how two tables differ. A name in one list alone counts for more than a number.
-func distance(trained json.RawMessage, here env.Options) (count int) {
-	var there env.Options
-	_ = json.Unmarshal(trained, &there) // unreadable options differ in everything
+func distance(there, here env.Options) (count int) {
 	for option := range here {
 		if here.Int(option) != there.Int(option) {
 			count++

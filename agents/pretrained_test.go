@@ -1,7 +1,10 @@
 package agents_test
 
 import (
+	"crypto/sha256"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -23,9 +26,12 @@ func TestEachBuiltInModelServesItsTableAndScoresAsListed(t *testing.T) {
 			t.Fatalf("%s has a bad entry", m.Name)
 		}
 		game, _ := env.Make(m.Game, options)
-		agent, err := agents.New("Pretrained", game, agents.Options{Notice: func(line string) { t.Errorf("%s: %s", m.Name, line) }})
+		agent, err := agents.New("Pretrained:"+m.Name, game, agents.Options{Notice: func(line string) { t.Errorf("%s: %s", m.Name, line) }})
 		if err != nil {
 			t.Fatal(err)
+		}
+		if !m.General && agents.Digest("pretrained", game) != agents.Digest("pretrained:"+m.Name, game) {
+			t.Errorf("%s is not the one that plays at its table", m.Name)
 		}
 		if testing.Short() {
 			continue
@@ -51,6 +57,37 @@ func TestOtherNamesForTheCardsBringNoNotice(t *testing.T) {
 		game, _ := env.Make("ladder", env.Options{"variants": variants})
 		if _, err := agents.New("pretrained", game, agents.Options{Notice: func(line string) { t.Error(line) }}); err != nil {
 			t.Error(err)
+		}
+	}
+}
+
+// Stored runs and tournaments may have played these, so they must never change.
+func TestTheFirstReleasesModelsStayReachable(t *testing.T) {
+	first, err := pretrained.ListAt(1)
+	if err != nil || len(first) != 15 {
+		t.Fatalf("%d models, %v", len(first), err)
+	}
+	var digests string
+	for _, m := range first {
+		var options env.Options
+		if err := json.Unmarshal(m.Options, &options); err != nil {
+			t.Fatal(err)
+		}
+		digests += agents.Digest("search:model=Pretrained:V1?sample", table(t, m.Game, options))
+	}
+	if got := fmt.Sprintf("%.8x", sha256.Sum256([]byte(digests))); got != "459dd43e81661c77" {
+		t.Errorf("their digests have changed, to %s", got)
+	}
+}
+
+func TestABuiltInModelCanBeChosenByName(t *testing.T) {
+	game := table(t, "ladder", nil)
+	if multi := agents.Digest("pretrained:ladder-multi", game); multi == "" || multi == agents.Digest("pretrained", game) {
+		t.Errorf("got %q", multi)
+	}
+	for name, want := range map[string]string{"pretrained:v99": "neither a version", "pretrained:x": "neither a version", "pretrained:ruler-4": "no built-in model fits"} {
+		if _, err := agents.New(name, game, agents.Options{}); !errors.Is(err, agents.ErrBadName) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", name, err)
 		}
 	}
 }

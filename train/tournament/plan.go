@@ -88,7 +88,13 @@ func Digests(names []string, game env.Game) map[string]string {
 // Changed lists the agents, by their index, whose digests the plan knows to have been other than these.
 func (p Plan) Changed(digests map[string]string) (changed []int) {
 	for agent, name := range p.Agents {
-		if then, known := p.Digests[name]; known && then != digests[name] {
+		then, known := p.Digests[name]
+		if parsed := agents.ParseName(name); !known && parsed.Model == "pretrained" && digests[name] != "" { // from before plans kept its digest
+			if game, err := env.Make(p.Table.Game, p.Table.Options); err == nil {
+				then, known = agents.Digest(parsed.WithModel("pretrained:v1"), game), true
+			}
+		}
+		if known && then != digests[name] {
 			changed = append(changed, agent)
 		}
 	}

@@ -19,8 +19,9 @@ func (a *app) modelsCommand() *cobra.Command {
 		Use:   "models",
 		Short: "List the built-in models",
 		Long: `List the built-in models, with the command that trained each and the scores that it
-printed. Given a table, list those that fit it: the agent "pretrained" is the one
-among them that was trained nearest to it.`,
+printed. Given a table, list those that fit it. The agent "pretrained" is the one that
+was trained for that table, or else the game's general model, or else the nearest.
+"pretrained:NAME" is one of them by name, and "pretrained:v1" is the first release's.`,
 		Example: `  rlcard models
   rlcard eval --agent pretrained --against heuristic --players 6`,
 		Args: noArgs,
@@ -54,7 +55,11 @@ func (a *app) models(table *settings.Table) error {
 		if err := errors.Join(json.Unmarshal(m.Options, &table.Options), json.Unmarshal(m.Eval, &results)); err != nil {
 			return err
 		}
-		p.line("%s: %v\n%s", m.Name, table, m.Command)
+		if m.General {
+			p.line("%s, version %d: any table of %s, scored at %v\n%s", m.Name, m.Version, m.Game, table, m.Command)
+		} else {
+			p.line("%s, version %d: %v\n%s", m.Name, m.Version, table, m.Command)
+		}
 		showBaselines(&p, results)
 		p.line("")
 	}

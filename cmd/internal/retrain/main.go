@@ -1,4 +1,4 @@
-// Command retrain trains the built-in models, and writes them and their index to
+// Command retrain trains the built-in models of the newest version, and writes them and their index to
 // models/pretrained/files. Run it from the top of the repository, with the names
 // of the models or with none for all. It resumes the runs that it finds there already.
 package main
@@ -23,12 +23,12 @@ import (
 const filesDir = "models/pretrained/files"
 
 func main() {
-	all, err := pretrained.List()
+	all, err := pretrained.All()
 	if err != nil {
 		log.Fatal(err)
 	}
 	for i := range all {
-		if names := os.Args[1:]; len(names) > 0 && !slices.Contains(names, all[i].Name) {
+		if names := os.Args[1:]; all[i].Version < pretrained.Version() || len(names) > 0 && !slices.Contains(names, all[i].Name) {
 			continue
 		}
 		if err := retrain(&all[i]); err != nil {
@@ -60,7 +60,7 @@ func retrain(m *pretrained.Model) error {
 	if err != nil {
 		return err
 	}
-	return store.WriteFile(filepath.Join(filesDir, m.Name+".safetensors"), data)
+	return store.WriteFile(filepath.Join(filesDir, m.File()), data)
 }
 
 type summary struct {
