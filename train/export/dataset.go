@@ -13,8 +13,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/cards"
 	"github.com/rlcard/rlcard/env/record"
 	"github.com/rlcard/rlcard/internal/store"
 	"github.com/rlcard/rlcard/train/eval"
@@ -42,12 +44,18 @@ type Dataset struct {
 
 // played is a game in the spool.
 type played struct {
-	Seed  uint64
-	Deals record.Deals
+	Seed  uint64 // decides whatever Deals and Races leave open
+	Deals [][]cards.Card
+	Races [][]int
 	Moves []env.Action
 }
 
-func (g *played) start(e env.Env) { e.Start(g.Deals.Chance(g.Seed)) }
+func (g *played) start(e env.Env) {
+	var script env.Script
+	chance := script.Record(g.Seed)
+	script.Deals, script.Races = slices.Clip(g.Deals), slices.Clip(g.Races)
+	e.Start(chance)
+}
 
 // NewDataset prepares to write a file. Any older one stays until Save succeeds. Release it with Close.
 func NewDataset(path string, game env.Game, encoder env.Encoder) (*Dataset, error) {
@@ -72,10 +80,50 @@ func (d *Dataset) Close() {
 // Games counts the games added.
 func (d *Dataset) Games() int { return d.games }
 
-// Add takes a game.
+// Rows counts their decisions.
+func (d *Dataset) Rows() int { return d.rows }
+
+// Add takes a game that has just been played.
 func (d *Dataset) Add(o *eval.Outcome) error {
 	d.games, d.rows = d.games+1, d.rows+o.Decisions
 	return d.spooler.Encode(played{Seed: o.Seed, Deals: o.Deals, Moves: o.Moves})
+}
+
+// AddRecord referees a record, and takes its game. The first record sets Seed and
+// Agents, and one that names other agents clears the latter.
+func (d *Dataset) AddRecord(r *record.Record) error {
+	game, err := env.Make(r.Game, r.Options)
+	if err != nil {
+		return err
+	}
+	if got, want := game.Spec().Table, d.game.Spec().Table; got.String() != want.String() {
+		return fmt.Errorf("the table is %v, and the data set is of %v: keep a file for each table", got, want)
+	}
+	g, rows := played{Races: r.Races}, 0
+	if err := r.Replay(func(step record.Step) {
+		if step.Number > 0 {
+			g.Moves = append(g.Moves, step.Action)
+		}
+		if len(step.Env.Legal()) > 1 {
+			rows++
+		}
+	}); err != nil {
+		return err
+	}
+	for _, names := range r.Deals {
+		deck := make([]cards.Card, len(names))
+		for i, name := range names {
+			deck[i], _ = cards.Parse(name) // the referee has read it
+		}
+		g.Deals = append(g.Deals, deck)
+	}
+	if d.games == 0 {
+		d.Seed, d.Agents = r.Seed, r.Agents
+	} else if !slices.Equal(d.Agents, r.Agents) {
+		d.Agents = nil
+	}
+	d.games, d.rows = d.games+1, d.rows+rows
+	return d.spooler.Encode(g)
 }
 
 // Save writes the file. Unless progress is nil, it is told the fraction done.

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"syscall"
 
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/record"
+	"github.com/rlcard/rlcard/internal/settings"
 	"github.com/rlcard/rlcard/internal/words"
 	"github.com/rlcard/rlcard/train/eval"
 	"github.com/rlcard/rlcard/train/export"
@@ -21,19 +24,59 @@ type dataset struct {
 	file *export.Dataset
 }
 
-func (a *app) newDataset(path, record string, game env.Game, names []string) (_ *dataset, err error) {
+func (a *app) newDataset(path, encoderName, records string, game env.Game, names []string) (*dataset, error) {
 	d := &dataset{app: a, path: path}
-	if path == "" {
+	switch {
+	case path == "" && encoderName != "":
+		return nil, usagef("--encoder is for a data set: add --npz FILE")
+	case path == "":
 		return d, nil
+	case sameFile(path, records):
+		return nil, usagef("--npz and the records need a file each")
 	}
-	if sameFile(path, record) {
-		return nil, usagef("--npz and --record need a file each")
+	encoder, err := env.MakeEncoder(encoderName, game)
+	if err != nil {
+		return nil, usageError{err}
 	}
-	if d.file, err = export.NewDataset(path, game, env.OwnEncoder(game)); err != nil {
+	if d.file, err = export.NewDataset(path, game, encoder); err != nil {
 		return nil, fmt.Errorf("--npz: %w", err)
 	}
 	d.file.Seed, d.file.Agents = a.seed, names
 	return d, nil
+}
+
+const encoderHelp = "what writes the data set's observations and action features (default the table's own)"
+
+// exportRecords is export --npz.
+func (a *app) exportRecords(ctx context.Context, records, path, encoder string, flags *settings.Table) error {
+	var data *dataset
+	if err := a.withInput(ctx, records, func(in io.Reader) error {
+		err := new(replayCount).each(ctx, in, flags, func(line record.Line) error {
+			if data == nil {
+				game, err := env.Make(line.Game, line.Options)
+				if err == nil {
+					data, err = a.newDataset(path, encoder, records, game, nil)
+				}
+				if err != nil {
+					return err
+				}
+			}
+			return data.file.AddRecord(line.Record)
+		})
+		if err != nil && data != nil {
+			data.file.Close()
+		}
+		return err
+	}); err != nil {
+		return err
+	}
+	if err := data.finish(ctx, nil); err != nil {
+		return err
+	}
+	games, rows := data.file.Games(), data.file.Rows()
+	return a.print(map[string]any{"npz": path, "games": games, "rows": rows}, func(p *page) {
+		p.line("Wrote %s: %s in %s", path, words.Plural(rows, "decision"), words.Plural(games, "game"))
+	})
 }
 
 func (d *dataset) add(o *eval.Outcome) error {

@@ -89,3 +89,37 @@ func TestAFailureLeavesAnOlderDataSet(t *testing.T) {
 		}
 	}
 }
+
+func TestRecordsGiveTheDataSetThatTheirPlayGave(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	records, played, exported := filepath.Join(dir, "games"), filepath.Join(dir, "a.npz"), filepath.Join(dir, "b.npz")
+	var all []byte
+	for _, c := range []struct{ table, encoder string }{
+		{"--game ladder --variant speed,multi", ""}, {"--variant president,revolution", ""}, {"--players 3", "v2"},
+	} {
+		mustRun(t, append(strings.Fields("simulate --games 2 "+c.table), "--record", records, "--npz", played, "--encoder", c.encoder)...)
+		mustRun(t, "export", records, "--npz", exported, "--encoder", c.encoder)
+		want, _ := os.ReadFile(played)
+		if got, err := os.ReadFile(exported); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("%v: the data sets differ (%v)", c, err)
+		}
+		lines, _ := os.ReadFile(records)
+		all = append(all, lines...)
+	}
+	for says, text := range map[string][]byte{
+		"line 3: the table is ruler": all,
+		"line 1: move 1":             bytes.Replace(all, []byte(`"action":"`), []byte(`"action":"x`), 1),
+		"holds no games":             nil,
+	} {
+		if err := os.WriteFile(records, text, 0o644); err != nil {
+			t.Fatal(err)
+		}
+		if r := rlcard(t, "export", records, "--npz", exported); r.code != 1 || !strings.Contains(r.err, says) {
+			t.Errorf("got %+v, want %q", r, says)
+		}
+	}
+	if entries, _ := os.ReadDir(dir); len(entries) != 3 {
+		t.Errorf("the folder holds %v", entries)
+	}
+}

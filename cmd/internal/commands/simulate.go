@@ -19,13 +19,14 @@ import (
 )
 
 type simulateOptions struct {
-	table  *settings.Table
-	games  *gameCount
-	agents []string
-	record string
-	npz    string
-	deals  string
-	first  int
+	table   *settings.Table
+	games   *gameCount
+	agents  []string
+	record  string
+	npz     string
+	deals   string
+	first   int
+	encoder string
 }
 
 func (a *app) simulateCommand() *cobra.Command {
@@ -49,6 +50,7 @@ and how titles pass from round to round. To compare agents, use eval.`,
 	flags.StringVar(&o.npz, "npz", "", "write the decisions to this file, as a data set for NumPy")
 	flags.StringVar(&o.deals, "deals", "", "play the deals of the records in this `file`, at their table")
 	flags.Var(settings.Count(&o.first), "first-game", "start at this game, as when playing again one that failed")
+	flags.StringVar(&o.encoder, "encoder", "", encoderHelp)
 	o.table = settings.BindTable(flags)
 	return command
 }
@@ -82,7 +84,7 @@ func (a *app) simulate(ctx context.Context, o *simulateOptions) error {
 		return err
 	}
 	defer players.close()
-	data, err := a.newDataset(o.npz, o.record, game, names)
+	data, err := a.newDataset(o.npz, o.encoder, o.record, game, names)
 	if err != nil {
 		return err
 	}
