@@ -1,6 +1,9 @@
 package env
 
-import "math/bits"
+import (
+	"math/bits"
+	"strconv"
+)
 
 // Rand is a SplitMix64 random source. It is a small value, so a copy repeats its
 // future. A *Rand is also a math/rand/v2 Source.
@@ -67,3 +70,12 @@ func Stream(seed uint64, name string) uint64 {
 
 // Nth derives the seed of the nth game, table or player from their common seed.
 func Nth(seed uint64, n int) uint64 { return mix(mix(seed) + golden*uint64(n+1)) }
+
+// MarshalText writes the source's state, so that it can be kept in JSON.
+func (r Rand) MarshalText() ([]byte, error) { return strconv.AppendUint(nil, r.state, 16), nil }
+
+// UnmarshalText reads what MarshalText wrote.
+func (r *Rand) UnmarshalText(text []byte) (err error) {
+	r.state, err = strconv.ParseUint(string(text), 16, 64)
+	return err
+}

@@ -1,4 +1,5 @@
 # The tools that check the Python package and the exported files. .ci/python installs them.
+# The tests of PettingZoo and sb3-contrib run only if those are on PYTHONPATH: see README.md.
 channels: [conda-forge]
 dependencies:
   - python=3.12
@@ -8,6 +9,7 @@ dependencies:
   - numpy=2.5
   - onnx=1.21
   - onnxruntime=1.24
+  - pillow=12
   - pip
   - pytest=9
   - pytorch-cpu=2.10

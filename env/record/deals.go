@@ -63,6 +63,17 @@ func ReadDeals(r io.Reader) (game env.Game, all []Deals, err error) {
 	return game, all, nil
 }
 
+// ParseDeals reads the decks of a game's first rounds, spelled as in a record, and checks
+// that each is the table's own. [Deals.Chance] shuffles for any later rounds.
+func ParseDeals(game env.Game, decks [][]string) (Deals, error) {
+	script, err := (&Record{Deals: decks}).script()
+	if err != nil || len(decks) == 0 {
+		return nil, err
+	}
+	sample := sampleDeals(game)
+	return script.Deals, Deals(script.Deals).check(sample[:min(len(decks), len(sample))])
+}
+
 // sampleDeals plays a game, to learn how many deals the table takes, and of which cards.
 func sampleDeals(game env.Game) Deals {
 	var script env.Script

@@ -1,5 +1,9 @@
+import copy
+import importlib
+import pickle
 from typing import Any
 
+import numpy as np
 import pytest
 
 from rlcard_go import IllegalActionError
@@ -11,6 +15,7 @@ from rlcard_go.aec import AECEnv  # noqa: E402
 TABLES = [
     {"game": "ruler"},
     {"game": "ruler", "players": 20, "rounds": 2},
+    {"game": "ruler", "variants": ["president", "revolution"]},
     {"game": "ladder"},
     {"game": "ladder", "variants": ["speed", "multi", "old-maid"]},
 ]
@@ -21,6 +26,39 @@ TABLES = [
 def test_pettingzoos_own_tests(table: dict[str, Any]) -> None:
     pettingzoo_test.api_test(AECEnv(**table))
     pettingzoo_test.seed_test(lambda: AECEnv(**table))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("table", TABLES, ids=str)
+def test_the_state_holds_every_observation(table: dict[str, Any]) -> None:
+    checks = importlib.import_module("pettingzoo.test.state_test")
+    env = AECEnv(**table, on_illegal="forfeit")
+    checks.test_state_space(env)
+    checks.test_state(env, 10)
+    env.reset(seed=1)
+    assert (env.state() == np.concatenate([env.observe(agent)["observation"] for agent in env.agents])).all()
+
+
+def finish(env: AECEnv) -> list[Any]:
+    trace = []
+    for agent in env.agent_iter():
+        observation, reward, done, _, _ = env.last()
+        trace.append((agent, reward, env.state().tolist()))
+        env.step(None if done else observation["action_mask"].argmax())
+    return trace
+
+
+def test_copies_go_on_alike() -> None:
+    env = AECEnv("ladder", variants=["speed"])
+    env.reset(seed=1)
+    for _ in range(9):
+        env.step(env.last()[0]["action_mask"].argmax())
+    copies = [copy.copy(env), copy.deepcopy(env), pickle.loads(pickle.dumps(env))]
+    assert [finish(env)] * 3 == [finish(each) for each in copies]
+
+
+def test_pettingzoos_render_test() -> None:
+    pettingzoo_test.render_test(lambda render_mode: AECEnv(render_mode=render_mode))
 
 
 def test_every_player_collects_their_points() -> None:

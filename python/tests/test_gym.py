@@ -1,4 +1,4 @@
-import copy
+import json
 from pathlib import Path
 from typing import Any
 
@@ -7,13 +7,14 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
+from helpers import rlcard
 from rlcard_go import GymEnv, IllegalActionError
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("name", ["rlcard_go/Ruler-v1", "rlcard_go/Ladder-v1"])
-def test_check_env(name: str) -> None:
-    with gymnasium.make(name, on_illegal="forfeit") as env:
+@pytest.mark.parametrize(("game", "variants"), [("Ruler", []), ("Ruler", ["president"]), ("Ladder", [])])
+def test_check_env(game: str, variants: list[str]) -> None:
+    with gymnasium.make(f"rlcard_go/{game}-v1", variants=variants, on_illegal="forfeit") as env:
         check_env(env.unwrapped)
 
 
@@ -29,11 +30,25 @@ def test_stable_baselines_learns_on_it() -> None:
     assert min(episode["r"] for episode in model.ep_info_buffer) == -env.table.rounds
 
 
+@pytest.mark.filterwarnings("error")
+def test_stable_baselines_makes_it_by_name() -> None:
+    from stable_baselines3 import PPO
+    from stable_baselines3.common.env_util import make_vec_env
+
+    for envs in (make_vec_env("rlcard_go/Ruler-v1", 2), PPO("MlpPolicy", "rlcard_go/Ladder-v1").get_env()):
+        envs.reset()
+        assert envs.render().shape[2] == 3
+        assert len(envs.env_method("action_masks")) == envs.num_envs  # as MaskablePPO asks
+        envs.close()
+
+
 def test_maskable_ppo_never_plays_an_illegal_action() -> None:
     contrib = pytest.importorskip("sb3_contrib")
-    with GymEnv(skip_forced=True) as env:
+    from stable_baselines3.common.env_util import make_vec_env
+
+    for env in (GymEnv(skip_forced=True), "rlcard_go/Ruler-v1", make_vec_env("rlcard_go/Ruler-v1", 2)):
         model = contrib.MaskablePPO("MlpPolicy", env, n_steps=128, n_epochs=2, seed=1).learn(256)
-    assert len(model.ep_info_buffer) > 0
+        assert len(model.ep_info_buffer) > 0
 
 
 def play(env: GymEnv, seed: int | None) -> list[Any]:
@@ -111,7 +126,8 @@ def test_options_come_in_any_usual_form() -> None:
         ({"against": None}, "must name an agent"),
         ({"seat": 4}, "from 0 to 3"),
         ({"on_illegal": "ignore"}, "on_illegal"),
-        ({"render_mode": "rgb_array"}, "render_mode"),
+        ({"render_mode": "svg"}, "render_mode"),
+        ({"encoder": "v22"}, "unknown encoder"),
     ],
 )
 def test_bad_arguments(arguments: dict[str, Any], message: str) -> None:
@@ -124,7 +140,7 @@ def test_bad_arguments(arguments: dict[str, Any], message: str) -> None:
     [
         ({"game": 64}, TypeError, "game must be a name"),
         ({"against": ["greedy", "random"]}, TypeError, "against must be one agent"),
-        ({"against": len}, TypeError, "run_bot"),
+        ({"encoder": 2}, TypeError, "encoder must be a name"),
         ({"players": "3"}, ValueError, 'whole number or a list of names, not "3"'),
     ],
 )
@@ -135,9 +151,54 @@ def test_an_argument_of_the_wrong_type_is_named(
         GymEnv(**arguments)
 
 
-def test_a_reset_refuses_another_table_and_a_copy_is_refused() -> None:
-    with GymEnv() as env:
-        with pytest.raises(ValueError, match="give players when making"):
-            env.reset(options={"players": 3})
-        with pytest.raises(TypeError, match="cannot be pickled or copied"):
-            copy.deepcopy(env)
+def test_a_reset_refuses_another_table() -> None:
+    with GymEnv() as env, pytest.raises(ValueError, match="give players when making"):
+        env.reset(options={"players": 3})
+
+
+def test_a_reset_takes_a_seat_and_warns_of_what_it_does_not_know() -> None:
+    with GymEnv(seat=0) as env:
+        assert {env.reset(seed=seed, options={"seat": 2})[1]["player"] for seed in range(10)} == {2}
+        assert env.reset()[1]["player"] == 0
+        with pytest.warns(UserWarning, match="ignores the option 'saet'") as caught:
+            env.reset(options={"saet": 2})
+        assert caught[0].filename == __file__
+        with pytest.raises(ValueError, match="from 0 to 3"):
+            env.reset(options={"seat": 4})
+
+
+@pytest.mark.parametrize("game", ["ruler", "ladder"])
+def test_a_chosen_deal_plays_a_record_again(game: str, tmp_path: Path) -> None:
+    rlcard("simulate", "--game", game, "--agents", "greedy", "--games", 1, "--record", tmp_path / "game")
+    record = json.loads((tmp_path / "game").read_text())
+    with GymEnv(game) as env:
+        env.reset(options={"seat": 1, "deal": record["deals"]})
+        own = [env.table.action_names.index(move["action"]) for move in record["moves"] if move["player"] == 1]
+        steps = [env.step(action) for action in own]
+    assert steps[-1][2] and sum(step[1] for step in steps) == pytest.approx(record["returns"][1])
+
+
+def test_a_deal_may_be_typed_and_must_be_the_whole_deck() -> None:
+    with GymEnv(players=2, ranks=2, seat=0, render_mode="ansi") as env:
+        for deal in ("2s 3s 2h 3h 2d 3d 2c 3c", ["2S", "3S", "2H", "3H", "2D", "3D", "2C", "3C"]):
+            env.reset(options={"deal": deal})
+            assert "2 2 2 2" in (text := env.render())
+        for deal, error, message in [
+            ("2S 3S", ValueError, "lacks"),
+            ("2S 2S", ValueError, "2S too many"),
+            ("2S 1S", ValueError, "not a card"),
+            (["2s 3s 2h 3h 2d 3d 2c 3c"] * 4, ValueError, "it has 4"),
+            ([2, 3], TypeError, "list of cards"),
+        ]:
+            with pytest.raises(error, match=message):
+                env.reset(options={"deal": deal})
+        assert env.render() == text
+
+
+def test_pictures_show_the_view_and_keep_their_size() -> None:
+    with GymEnv(render_mode="rgb_array") as env:
+        env.reset(seed=1)
+        first = env.render()
+        play(env, 1)
+        last = env.render()
+    assert first.dtype == np.uint8 and first.shape == last.shape == (208, 496, 3) and (first != last).any()

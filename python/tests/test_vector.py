@@ -1,9 +1,12 @@
+from typing import Any
+
 import gymnasium
 import numpy as np
 import pytest
+from gymnasium.wrappers import vector as wrappers
 
 from helpers import rlcard
-from rlcard_go import IllegalActionError, VectorEnv
+from rlcard_go import GymEnv, IllegalActionError, VectorEnv
 
 
 @pytest.mark.parametrize("game", ["ruler", "ladder"])
@@ -34,6 +37,92 @@ def test_random_actions_score_as_the_random_agent_does() -> None:
             scores[first] = info["episode"]["r"][first]
     env.close()
     assert abs(scores.mean() - want) < 4 * scores.std() / np.sqrt(len(scores))
+
+
+@pytest.mark.filterwarnings("error::UserWarning", "ignore:overflow")  # DtypeObservation overflows on any float32 space
+def test_gymnasiums_wrappers_take_next_step_autoreset() -> None:
+    env = gymnasium.make_vec("rlcard_go/Ruler-v1", 4, autoreset_mode=gymnasium.vector.AutoresetMode.NEXT_STEP)
+    env = wrappers.NormalizeObservation(wrappers.DtypeObservation(wrappers.FlattenObservation(env), np.float64))
+    env = wrappers.DictInfoToList(wrappers.RecordEpisodeStatistics(wrappers.NormalizeReward(env)))
+    observations, infos = env.reset(seed=1)
+    while not any("episode" in info for info in infos):
+        observations, _, _, _, infos = env.step(env.action_space.sample(np.stack([i["action_mask"] for i in infos])))
+    env.close()
+    assert observations.dtype == np.float64 and observations.min() < 0
+
+
+def test_episode_statistics_count_games_that_end_before_the_first_move() -> None:
+    env = VectorEnv("ladder", 64, against="greedy", skip_forced=True, autoreset_mode="NextStep")
+    counted = wrappers.RecordEpisodeStatistics(env, buffer_length=10_000)
+    counted.reset(seed=1)
+    paid = sum(counted.step(env.random_actions())[1].sum(dtype=float) for _ in range(30))
+    counted.close()
+    assert min(counted.length_queue) == 1 and sum(counted.return_queue) == pytest.approx(paid)
+    assert set(np.round(counted.return_queue, 3)) == {1, -0.333}
+
+
+@pytest.mark.parametrize("mode", ["SameStep", "NextStep"])
+def test_a_first_game_goes_as_in_gymnasiums_own_vector(mode: str) -> None:
+    table: dict[str, Any] = {"against": "random", "rounds": 1}
+    theirs = gymnasium.vector.SyncVectorEnv([lambda: GymEnv(**table)] * 3, autoreset_mode=mode)
+    with VectorEnv(num_envs=3, autoreset_mode=mode, **table) as ours:
+        assert (ours.reset(seed=[5, 9, 2])[0] == theirs.reset(seed=[5, 9, 2])[0]).all()
+        done = np.zeros(3, bool)
+        while not done.any():
+            actions = ours.random_actions()
+            (observations, rewards, done, _, info), want = ours.step(actions), theirs.step(actions)
+            assert (rewards == want[1]).all() and (done == want[2]).all()
+            assert (observations == want[0])[~done | (mode == "NextStep")].all()
+        assert info.keys() == want[4].keys()
+        if mode == "SameStep":
+            assert (np.stack(info["final_obs"][done]) == np.stack(want[4]["final_obs"][done])).all()
+            assert {k: v.tolist() for k, v in info["final_info"].items()} == {
+                k: v.tolist() for k, v in want[4]["final_info"].items()
+            }
+        else:
+            observations, rewards, again, _, _ = ours.step(np.where(done, 7, ours.random_actions()))
+            assert not rewards[done].any() and not again[done].any() and (observations != want[0])[done].any()
+    theirs.close()
+
+
+def test_each_table_takes_a_seed_and_a_seat() -> None:
+    with VectorEnv(num_envs=3, against="greedy") as env:
+        observations, _ = env.reset(seed=np.array([4, 7, 4]))
+        assert (observations[0] == observations[2]).all() and (observations[0] != observations[1]).any()
+        assert env.reset(seed=[None, 1, None], options={"seat": [3, 0, 1]})[1]["player"].tolist() == [3, 0, 1]
+        for wrong in ({"seed": [1, 2]}, {"options": {"seat": []}}):
+            with pytest.raises(ValueError, match="for 3 tables"):
+                env.reset(**wrong)
+
+
+def test_the_action_spaces_sample_from_the_mask() -> None:
+    with VectorEnv(num_envs=2) as env:
+        mask = env.reset(seed=1)[1]["action_mask"]
+    env.action_space.seed(1)
+    drawn = np.stack([env.action_space.sample(mask) for _ in range(300)])
+    assert [set(column) for column in drawn.T] == [set(np.flatnonzero(row)) for row in mask]
+    assert mask[0, env.single_action_space.sample(mask[0])]
+    assert mask[[0, 1], env.action_space.sample(tuple(mask.astype(np.int8)))].all()
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        {"game": "ruler"},
+        {"game": "ruler", "players": 2, "decks": 4},
+        {"game": "ruler", "players": 20, "encoder": "v2"},
+        {"game": "ruler", "variants": "president,revolution"},
+        {"game": "ladder"},
+        {"game": "ladder", "players": 2, "variants": "multi,scored,crazy"},
+    ],
+    ids=str,
+)
+def test_observations_lie_within_true_bounds(table: dict[str, Any]) -> None:
+    with VectorEnv(num_envs=32, **table) as env:
+        env.reset(seed=1)
+        assert all(env.step(env.random_actions())[0] in env.observation_space for _ in range(400))
+        assert env.single_observation_space.low.min() >= -1 and np.median(env.single_observation_space.high) <= 2
+        assert env.single_observation_space.high.max() < 100
 
 
 def test_one_refused_action_stops_every_table() -> None:

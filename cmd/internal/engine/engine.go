@@ -16,15 +16,14 @@ import (
 	"sync"
 
 	"github.com/rlcard/rlcard/agents"
-	"github.com/rlcard/rlcard/agents/protocol"
 	"github.com/rlcard/rlcard/env"
 )
 
 const (
 	// version is that of the protocol. It is raised by any change that an older client would misread.
 	version = 1
-	// maxLine has room for a bot's request, quoted.
-	maxLine = 8 * protocol.MaxRequest
+	// maxLine has room for the saved state of many tables.
+	maxLine = 1 << 30
 )
 
 // request has the fields of every operation.
@@ -35,20 +34,28 @@ type request struct {
 	env.Table
 	Encoder string `json:"encoder"`
 	Against string `json:"against"`
+	Policy  bool   `json:"policy"`  // the client plays the opponents too
 	Workers int    `json:"workers"` // 0 for every core
 	Seed    uint64 `json:"seed"`
 
 	Tables     int  `json:"tables"`
 	Seat       *int `json:"seat"`
 	Autoreset  bool `json:"autoreset"`
+	NextStep   bool `json:"next_step"` // autoreset deals in the step after a game's last
 	SkipForced bool `json:"skip_forced"`
 	Forfeit    bool `json:"forfeit"`
+
+	Seeds []uint64   `json:"seeds"`
+	Seats []int      `json:"seats"`
+	Deals [][]string `json:"deals"`
+	State string     `json:"state"`
 
 	Index  int  `json:"index"`
 	Player *int `json:"player"`
 
 	Games *int   `json:"games"`
 	Line  string `json:"line"`
+	Model string `json:"model"`
 }
 
 // reply has the fields of every operation.
@@ -58,10 +65,14 @@ type reply struct {
 	Kind   string  `json:"kind,omitempty"`   // of error: "illegal", "usage" or "failure"
 	Memory *memory `json:"memory,omitempty"` // arrays that the client has yet to map
 
-	Spec   *spec  `json:"spec,omitempty"`
-	Text   string `json:"text,omitempty"`
-	Rows   int    `json:"rows,omitempty"`
-	Result any    `json:"result,omitempty"`
+	Spec     *spec  `json:"spec,omitempty"`
+	Text     string `json:"text,omitempty"`
+	Rows     int    `json:"rows,omitempty"`
+	Opponent bool   `json:"opponent,omitempty"` // the rows are for the client's opponent
+	State    string `json:"state,omitempty"`
+	Model    []byte `json:"model,omitempty"`
+	Algo     string `json:"algo,omitempty"`
+	Result   any    `json:"result,omitempty"`
 }
 
 type (
@@ -125,6 +136,7 @@ type client struct {
 	replies *json.Encoder
 	hangUp  context.CancelCauseFunc
 	busy    sync.Mutex // held by the conversation, except while it waits for a line
+	asking  sync.Mutex // held by the goroutine whose question the client has
 
 	id       int      // of the request that is owed a reply
 	unmapped *memory  // goes with the next reply

@@ -286,3 +286,34 @@ func TestServeStopsWhileItWaitsForInput(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// The file is a state of format 1, saved 20 steps into these games.
+func TestASavedStateGoesOnAsTheGamesDid(t *testing.T) {
+	t.Parallel()
+	const open = `{"op":"open","tables":2,"autoreset":true,"against":"random","options":{"rounds":1}}`
+	played, _ := start(t, open)
+	played.must(`{"op":"reset","seeds":[3,4],"seats":[1,2]}`)
+	for range 20 {
+		played.stepFirst()
+	}
+	saved, err := os.ReadFile("testdata/state1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	restored, _ := start(t, open)
+	for old, changed := range map[string]string{`"Format":1`: `"Format":2`, `"Player":1`: `"Player":9`, `"Moves":[`: `"Moves":[0,`, `]}`: ``} {
+		line := fmt.Sprintf(`{"op":"restore","state":%q}`, strings.Replace(string(saved), old, changed, 1))
+		if answer := restored.try(line); answer.Kind != "usage" {
+			t.Errorf("with %s for %s, got %+v", changed, old, answer)
+		}
+	}
+	restored.must(fmt.Sprintf(`{"op":"restore","state":%q}`, saved))
+	for step := range 40 {
+		a, b := played.tables, restored.tables
+		if !slices.Equal(a.observations, b.observations) || !slices.Equal(a.randomActions, b.randomActions) {
+			t.Fatalf("they differ at step %d", step)
+		}
+		played.stepFirst()
+		restored.stepFirst()
+	}
+}

@@ -15,19 +15,13 @@ type group struct {
 	arena  arena.Arena
 }
 
-func (g *group) reset(ctx context.Context) error {
-	for _, t := range g.tables {
-		t.Dealt = 0
-		g.deal(t)
-	}
-	return g.playAndShow(ctx)
-}
-
 func (g *group) step(ctx context.Context) error {
 	for _, t := range g.tables {
-		if choice := g.actions[t.ID]; !allows(g.mask(t.ID), choice) {
+		switch choice := g.actions[t.ID]; {
+		case t.Done: // with next-step autoreset, this step only deals
+		case !allows(g.mask(t.ID), choice):
 			t.forfeit(g.Rounds)
-		} else if !t.Over() {
+		case !t.Over():
 			if err := t.Step(env.Action(choice)); err != nil {
 				return err
 			}
@@ -38,9 +32,14 @@ func (g *group) step(ctx context.Context) error {
 	}
 	for _, t := range g.tables {
 		g.pay(t)
-		if g.done[t.ID] = t.Over(); g.done[t.ID] && g.options.Autoreset {
-			g.encoder.Observe(row(g.finals, t.ID, g.Observation), t.Env.View(t.player))
-			g.deal(t)
+		due := t.Done
+		t.Done = !due && t.Over()
+		if g.done[t.ID] = t.Done; t.Done && g.options.Autoreset && !g.options.NextStep {
+			g.encoder.Observe(row(g.finals, t.ID, g.Observation), t.Env.View(t.Player))
+			g.finalPlayers[t.ID], due = int64(t.Player), true
+		}
+		if due {
+			g.deal(t, nil)
 		}
 	}
 	return g.playAndShow(ctx)
@@ -48,12 +47,12 @@ func (g *group) step(ctx context.Context) error {
 
 // pay writes the rewards that the client's seats have had since its last step.
 func (g *group) pay(t *table) {
-	from, to := t.player, t.player+1
+	from, to := t.Player, t.Player+1
 	if g.selfPlay {
 		from, to = 0, g.Players
 	}
 	for i, total := range t.Returns[from:to] {
-		g.rewards[t.ID*(to-from)+i], t.paid[from+i] = float32(total-t.paid[from+i]), total
+		g.rewards[t.ID*(to-from)+i], t.Paid[from+i] = float32(total-t.Paid[from+i]), total
 	}
 }
 
@@ -63,16 +62,12 @@ func (g *group) playAndShow(ctx context.Context) error {
 		return err
 	}
 	for _, t := range g.tables {
-		legal := t.Env.Legal()
-		if len(legal) == 0 {
-			legal = []env.Action{0}
-		} else if g.selfPlay {
-			t.player = t.Env.Player()
+		if g.selfPlay && !t.Over() {
+			t.Player = t.Env.Player()
 		}
-		g.players[t.ID] = int64(t.player)
-		g.encoder.Observe(row(g.observations, t.ID, g.Observation), t.Env.View(t.player))
-		env.Mask(g.mask(t.ID), legal)
-		g.randomActions[t.ID] = int64(legal[t.rng.IntN(len(legal))])
+		allowed := t.allowed()
+		t.Random = allowed[t.Source.IntN(len(allowed))]
+		g.show(t)
 	}
 	return nil
 }

@@ -1,9 +1,10 @@
 package engine
 
 import (
-	"errors"
+	"crypto/rand"
 	"fmt"
 	"os"
+	"path/filepath"
 	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
@@ -16,6 +17,7 @@ type memory struct {
 	Arrays []array `json:"arrays"`
 
 	size int
+	file *os.File // stays open: on Windows, unmapping needs it
 	data mmap.MMap
 }
 
@@ -58,19 +60,25 @@ func (m *memory) create() (err error) {
 }
 
 func (m *memory) createIn(dir string) error {
-	file, err := os.CreateTemp(dir, "rlcard-engine-")
+	// On Windows, only a file that is opened through a Root may be marked for deletion while it is open.
+	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err
 	}
+	defer func() { _ = root.Close() }()
+	name := "rlcard-engine-" + rand.Text()
+	if m.file, err = root.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600); err != nil {
+		return err
+	}
+	m.Path = filepath.Join(dir, name)
 	// Written out, since a full disk under a sparse file would be a crash and not an error.
 	zeros := make([]byte, min(m.size, 1<<20))
 	for left := m.size; left > 0 && err == nil; left -= len(zeros) {
-		_, err = file.Write(zeros[:min(left, len(zeros))])
+		_, err = m.file.Write(zeros[:min(left, len(zeros))])
 	}
 	if err == nil {
-		m.data, err = mmap.Map(file, mmap.RDWR, 0)
+		m.data, err = mmap.Map(m.file, mmap.RDWR, 0)
 	}
-	m.Path, err = file.Name(), errors.Join(err, file.Close())
 	if err != nil {
 		m.release()
 	}
@@ -81,5 +89,6 @@ func (m *memory) release() {
 	if m.data != nil {
 		_ = m.data.Unmap()
 	}
+	_ = m.file.Close()
 	_ = os.Remove(m.Path) // the client has usually done so
 }

@@ -17,6 +17,9 @@ type spec struct {
 	Observation int      `json:"observation_size"`
 	Features    int      `json:"feature_size"`
 	Actions     []string `json:"action_names"`
+	Logits      bool     `json:"action_logits"` // a network has one for each action
+	// Bounds has the lows and the highs of the "observation" and of the "features", if they are known.
+	Bounds map[string][2][]float32 `json:"bounds"`
 
 	game    env.Game
 	encoder env.Encoder
@@ -32,7 +35,14 @@ func newSpec(game env.Game, encoderName string) (*spec, error) {
 	for a := range names {
 		names[a] = game.ActionName(env.Action(a))
 	}
-	return &spec{s.Table, s.Players, s.Rounds, e.Name, e.Version, e.Observation, e.Features, names, game, encoder}, nil
+	bounds := map[string][2][]float32{}
+	if low, high := e.Bounds(); low != nil {
+		bounds["observation"] = [2][]float32{low, high}
+	}
+	if e.FeatureLow < e.FeatureHigh {
+		bounds["features"] = [2][]float32{{e.FeatureLow}, {e.FeatureHigh}}
+	}
+	return &spec{s.Table, s.Players, s.Rounds, e.Name, e.Version, e.Observation, e.Features, names, e.Actions > 0, bounds, game, encoder}, nil
 }
 
 func inRange(mask []bool, choice int64) bool { return uint64(choice) < uint64(len(mask)) }
@@ -61,6 +71,7 @@ type positions struct {
 	observations, features []float32
 	masks                  []bool
 	choices                []int64 // the policy's answer
+	tables                 []int64 // where each row comes from
 	packed                 []float32
 }
 
@@ -70,6 +81,7 @@ func newPositions(s *spec, rows int) (*positions, error) {
 	declare(&p.memory, &p.masks, "action_mask", rows, len(s.Actions))
 	declare(&p.memory, &p.features, "action_features", rows, len(s.Actions), s.Features)
 	declare(&p.memory, &p.choices, "choices", rows)
+	declare(&p.memory, &p.tables, "tables", rows)
 	return p, p.create()
 }
 

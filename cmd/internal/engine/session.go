@@ -36,11 +36,17 @@ func (s *session) handle(ctx context.Context, r *request) (reply, error) {
 		return s.evaluate(ctx, r)
 	case r.Op == "encode":
 		return s.encode(r)
+	case r.Op == "model":
+		return s.model(r)
 	case s.tables == nil:
 	case r.Op == "reset":
-		return reply{}, s.tables.reset(ctx, r.Seed)
+		return reply{}, s.tables.reset(ctx, r)
 	case r.Op == "step":
 		return reply{}, s.tables.step(ctx)
+	case r.Op == "save":
+		return s.tables.save()
+	case r.Op == "restore":
+		return reply{}, s.tables.restore(r.State)
 	case r.Op == "positions":
 		if err := s.needPositions(len(s.tables.all)); err != nil {
 			return reply{}, err
@@ -64,10 +70,13 @@ func (s *session) setUp(r *request) error {
 		return usagef("workers must be from 1 to %d, not %d", maxWorkers, r.Workers)
 	}
 	r.Workers = cmp.Or(r.Workers, runtime.GOMAXPROCS(0))
-	base, _ := agents.TableOf(r.Against)
+	base, _ := agents.TableOf(cmp.Or(r.Model, r.Against))
 	game, err := settings.GivenTable(r.Table).Game(base)
 	if err != nil {
 		return usageError{err}
+	}
+	if r.Policy {
+		s.against = &policy{session: s, rows: cmp.Or(r.Tables, evaluationRows), opponent: true}
 	}
 	if s.spec, err = newSpec(game, r.Encoder); err != nil || r.Against == "" {
 		return err
@@ -113,6 +122,7 @@ func (s *session) open(r *request) (_ reply, err error) {
 }
 
 func (s *session) evaluate(ctx context.Context, r *request) (reply, error) {
+	r.Tables = 0 // an evaluation has its own
 	if err := s.setUp(r); err != nil {
 		return reply{}, err
 	}
@@ -120,12 +130,25 @@ func (s *session) evaluate(ctx context.Context, r *request) (reply, error) {
 	if games < 1 || s.against == nil {
 		return reply{}, usagef("an evaluation needs at least 1 game, and an agent to play against")
 	}
-	if err := s.needPositions(evaluationRows); err != nil {
-		return reply{}, err
-	}
-	agent := &policy{client: s.client, positions: s.positions}
+	agent := &policy{session: s, rows: evaluationRows}
 	result, err := eval.Run(ctx, s.spec.game, agent, s.against, eval.Options{Games: games, Seed: r.Seed, Workers: r.Workers})
 	return reply{Result: result}, err
+}
+
+// model reads any model that the commands take, and replies with it as a plain file.
+func (s *session) model(r *request) (reply, error) {
+	if err := s.setUp(r); err != nil {
+		return reply{}, err
+	}
+	network, err := agents.Model(r.Model, s.spec.game)
+	if err != nil {
+		return reply{}, usageError{err}
+	}
+	if s.spec, err = newSpec(s.spec.game, network.Label.Encoder); err != nil {
+		return reply{}, err
+	}
+	file, err := network.Marshal()
+	return reply{Spec: s.spec, Model: file, Algo: network.Label.Algo}, err
 }
 
 // encode turns a request of the bot protocol into a position.

@@ -2,37 +2,70 @@ package engine
 
 import (
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/record"
 	"github.com/rlcard/rlcard/internal/arena"
 )
 
-// table is one game of a vectorEnv, and its accounts with the client.
+// table is one game of a vectorEnv.
 type table struct {
 	*arena.Table
-	player int       // whose view the client has
-	rng    env.Rand  // for the client's random actions
-	paid   []float64 // by player: the part of their return that the client has had
+	tableState
 }
 
-// deal starts a table's next game, with the same cards as package batch would.
-func (v *vectorEnv) deal(t *table) {
-	t.rng = env.NewRand(env.Stream(t.DealNext(v.seed), "seats"))
-	clear(t.paid)
+// tableState is what the engine knows of a table, beyond its game. It is saved as JSON.
+type tableState struct {
+	Stream uint64       // decides the table's games
+	Seat   *int         // the client's, unless each game draws one
+	Chosen record.Deals // the decks of this game's first rounds, in place of shuffled ones
+
+	Player int        // whose view the client has
+	Paid   []float64  // by player: the part of their return that the client has had
+	Done   bool       // the client has been told that this game is over
+	Source env.Rand   // of the client's random actions
+	Random env.Action // the latest of them
+}
+
+// start shuffles for the table's latest game, as package batch would, and returns that game's seed.
+func (t *table) start() uint64 {
+	seed := env.Nth(t.Stream, t.Dealt-1)
+	t.Env.Start(t.Chosen.Chance(seed))
+	t.Start(t.Env)
+	return seed
+}
+
+// deal starts a table's next game.
+func (v *vectorEnv) deal(t *table, chosen record.Deals) {
+	t.Dealt, t.Chosen, t.Done = t.Dealt+1, chosen, false
+	t.Source = env.NewRand(env.Stream(t.start(), "seats"))
+	clear(t.Paid)
 	for player := range t.Rands {
-		t.Rands[player] = env.NewRand(t.rng.Uint64())
+		t.Rands[player] = env.NewRand(t.Source.Uint64())
 	}
-	t.player = t.rng.IntN(v.Players)
-	if v.options.Seat != nil {
-		t.player = *v.options.Seat
+	if t.Player = t.Source.IntN(v.Players); t.Seat != nil {
+		t.Player = *t.Seat
 	}
+	v.seat(t)
+}
+
+// seat leaves the client its seats, and gives the opponent the rest.
+func (v *vectorEnv) seat(t *table) {
 	for player := range t.Seats {
-		if t.Seats[player] = 0; v.selfPlay || player == t.player {
+		if t.Seats[player] = 0; v.selfPlay || player == t.Player {
 			t.Seats[player] = arena.Caller
 		}
 	}
 }
 
+// allowed lists what the client may do. A game that is over allows action 0, which does nothing.
+func (t *table) allowed() []env.Action {
+	if t.Over() {
+		return []env.Action{0}
+	}
+	return t.Env.Legal()
+}
+
 // forfeit ends the game, and brings the client's return down to the worst there is.
-func (t *table) forfeit(rounds int) { t.Returns[t.player], t.Stopped = -float64(rounds), true }
+func (t *table) forfeit(rounds int) { t.Returns[t.Player], t.Stopped = -float64(rounds), true }
 
 // lastMover notes who makes each move. In self-play, a game's final observation is
 // its last mover's, even if the engine made that move for them.

@@ -32,47 +32,51 @@ type vectorEnv struct {
 
 	all    []*table
 	groups []*group
-	seed   uint64
 	dealt  bool // and not left in the middle of a step by an agent's failure
-	ended  bool // the game is over, and no other follows
 
-	actions, players     []int64
-	randomActions        []int64 // drawn here, where it costs a tenth of what it would in NumPy
-	observations, finals []float32
-	masks, done          []bool
-	rewards              []float32 // for each seat that the client plays
+	actions               []int64
+	players, finalPlayers []int64
+	randomActions         []int64 // drawn here, where it costs a tenth of what it would in NumPy
+	observations, finals  []float32
+	masks, done           []bool
+	rewards               []float32 // for each seat that the client plays
 }
 
 var errNoGame = usagef("no game is in progress: call reset")
 
 func newVectorEnv(s *spec, against agents.Agent, options *request) (*vectorEnv, error) {
 	n := options.Tables
-	switch seat := options.Seat; {
-	case n < 1 || n > maxTables:
-		return nil, usagef("there can be 1 to %d tables, not %d", maxTables, n)
-	case n > 1 && !options.Autoreset:
-		return nil, usagef("several tables need autoreset")
-	case seat != nil && against == nil:
-		return nil, usagef("a seat needs an agent to play against")
-	case seat != nil && (*seat < 0 || *seat >= s.Players):
-		return nil, usagef("seat must be from 0 to %d, not %d", s.Players-1, *seat)
-	}
 	v := &vectorEnv{spec: s, options: *options, selfPlay: against == nil}
+	if n < 1 || n > maxTables {
+		return nil, usagef("there can be 1 to %d tables, not %d", maxTables, n)
+	} else if n > 1 && !options.Autoreset {
+		return nil, usagef("several tables need autoreset")
+	} else if err := v.checkSeat(options.Seat); err != nil {
+		return nil, err
+	}
 	rewards := []int{n}
 	if v.selfPlay {
 		v.options.Workers, rewards = min(options.Workers, max(n/selfPlayShare, 1)), []int{n, s.Players}
 	}
 	var g *group
 	size := min(groupSize, (n-1)/v.options.Workers+1)
+	inClient, _ := against.(*policy)
+	if inClient != nil { // it answers one batch at a time, and the larger the better
+		size = n
+	}
 	for i := range n {
 		if i%size == 0 {
 			g = &group{vectorEnv: v, arena: arena.Arena{LeaveForced: !options.SkipForced}}
-			g.arena.Add(arena.Agent[agents.Func](against))
+			if opponent := arena.Agent[agents.Func](against); inClient == nil {
+				g.arena.Add(opponent)
+			} else {
+				g.arena.Add(inClient.namingTables(opponent))
+			}
 			v.groups = append(v.groups, g)
 		}
-		t := &table{Table: arena.NewTable(i, s.game.New(), s.Players), paid: make([]float64, s.Players)}
+		t := &table{arena.NewTable(i, s.game.New(), s.Players), tableState{Paid: make([]float64, s.Players)}}
 		if v.selfPlay && options.SkipForced {
-			t.Env = lastMover{t.Env, &t.player}
+			t.Env = lastMover{t.Env, &t.Player}
 		}
 		v.all, g.tables, g.games = append(v.all, t), append(g.tables, t), append(g.games, t.Table)
 	}
@@ -81,6 +85,7 @@ func newVectorEnv(s *spec, against agents.Agent, options *request) (*vectorEnv, 
 	declare(&v.memory, &v.players, "players", n)
 	declare(&v.memory, &v.observations, "observations", n, s.Observation)
 	declare(&v.memory, &v.finals, "final_observations", n, s.Observation)
+	declare(&v.memory, &v.finalPlayers, "final_players", n)
 	declare(&v.memory, &v.masks, "masks", n, len(s.Actions))
 	declare(&v.memory, &v.rewards, "rewards", rewards...)
 	declare(&v.memory, &v.done, "done", n)
@@ -92,26 +97,29 @@ func newVectorEnv(s *spec, against agents.Agent, options *request) (*vectorEnv, 
 
 func (v *vectorEnv) mask(i int) []bool { return row(v.masks, i, len(v.Actions)) }
 
-func (v *vectorEnv) reset(ctx context.Context, seed uint64) error {
-	v.seed, v.ended = seed, false
-	return v.each(ctx, (*group).reset)
+// ended reports that a table's game is over, and that no other follows.
+func (v *vectorEnv) ended(t *table) bool { return t.Done && !v.options.Autoreset }
+
+// show writes what the client sees of a table.
+func (v *vectorEnv) show(t *table) {
+	v.players[t.ID], v.randomActions[t.ID] = int64(t.Player), int64(t.Random)
+	v.encoder.Observe(row(v.observations, t.ID, v.Observation), t.Env.View(t.Player))
+	if env.Mask(v.mask(t.ID), t.allowed()); v.ended(t) {
+		clear(v.mask(t.ID))
+	}
 }
 
 // step takes the actions in the shared array. If it refuses any, no table changes.
 func (v *vectorEnv) step(ctx context.Context) error {
-	if !v.dealt || v.ended {
+	if !v.dealt || v.ended(v.all[0]) {
 		return errNoGame
 	}
 	for i, choice := range v.actions {
-		if mask := v.mask(i); !allows(mask, choice) && (!v.options.Forfeit || !inRange(mask, choice)) {
+		if mask := v.mask(i); !allows(mask, choice) && !v.all[i].Done && (!v.options.Forfeit || !inRange(mask, choice)) {
 			return v.illegal("table", i, mask, choice)
 		}
 	}
-	err := v.each(ctx, (*group).step)
-	if v.ended = v.done[0] && !v.options.Autoreset; v.ended {
-		clear(v.masks)
-	}
-	return err
+	return v.each(ctx, (*group).step)
 }
 
 // each does a job on every group, sharing them among the workers.
@@ -140,7 +148,7 @@ func (v *vectorEnv) view(index int, player *int) (env.View, error) {
 	case index < 0 || index >= len(v.all):
 		return nil, usagef("the tables are 0 to %d, and there is no table %d", len(v.all)-1, index)
 	case player == nil:
-		player = &v.all[index].player
+		player = &v.all[index].Player
 	case !v.selfPlay || *player < 0 || *player >= v.Players:
 		return nil, usagef("player %d is not a seat of yours", *player)
 	}
@@ -158,7 +166,7 @@ func (v *vectorEnv) observe(dst *positions, player *int) error {
 		if t.Stopped {
 			legal = nil
 		}
-		if dst.put(i, view, legal); view.Player() == t.player {
+		if dst.put(i, view, legal); view.Player() == t.Player {
 			copy(dst.mask(i), v.mask(i))
 		}
 	}

@@ -1,14 +1,15 @@
 """Environments for Peasant to Ruler and Alan's Ladder, played by the Go engine.
 
-The PettingZoo environment is in `rlcard_go.aec`, which needs PettingZoo.
+The PettingZoo environment is in `rlcard_go.aec`, which needs PettingZoo. Models as PyTorch modules are in
+`rlcard_go.torch`, which needs PyTorch and safetensors.
 """
 
 import gymnasium
 
 from ._engine import EngineError, IllegalActionError
 from ._gym import GymEnv
-from ._policy import Interval, Policy, Result, evaluate, run_bot
-from ._tables import Positions, Table
+from ._policy import Interval, Result, evaluate, run_bot
+from ._requests import Policy, Positions, Table
 from ._vector import VectorEnv
 
 __all__ = [

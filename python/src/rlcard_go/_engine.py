@@ -8,7 +8,7 @@ import subprocess
 import sys
 import weakref
 from pathlib import Path
-from typing import IO, Any, NoReturn, cast
+from typing import IO, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,9 +60,6 @@ class Engine:
                 f"{binary()} speaks protocol {protocol} and rlcard_go speaks {PROTOCOL}: use one release of both"
             )
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("an environment cannot be pickled or copied: pass a function that makes one")
-
     def call(self, op: str, **fields: Any) -> dict[str, Any]:
         self.check()
         self._calls += 1
@@ -87,7 +84,7 @@ class Engine:
         if not self._stop.alive:
             raise EngineError("the engine has stopped: make a new environment")
         if os.getpid() != self._owner:
-            raise EngineError("an environment cannot be used across a fork: make one in each process")
+            raise EngineError("an environment cannot be used across a fork: pickle it, or make one in each process")
 
     def close(self) -> None:
         self._stop()
@@ -108,9 +105,10 @@ class Engine:
         return EngineError(f"the engine died, with exit status {self._process.returncode}")
 
     def _map(self, memory: dict[str, Any]) -> None:
-        with open(memory["path"], "r+b") as file:
+        # Windows cannot remove a mapped file, but it drops a temporary one when its last user has gone.
+        with open(os.open(memory["path"], os.O_RDWR | getattr(os, "O_TEMPORARY", 0)), "r+b") as file:
             shared = mmap.mmap(file.fileno(), 0)
-        with contextlib.suppress(OSError):  # Windows refuses while it is mapped, so there the engine removes it
+        with contextlib.suppress(OSError):
             os.remove(memory["path"])
         for array in memory["arrays"]:
             self.arrays[array["name"]] = np.ndarray(array["shape"], array["dtype"], shared, array["offset"])

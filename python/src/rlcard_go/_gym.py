@@ -6,23 +6,26 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from ._tables import RENDER_MODES, Agent, OnIllegal, Option, Positions, Tables, floats
+from ._render import RENDER_MODES
+from ._requests import Agent, Option, Positions
+from ._tables import CopiesDeeply, OnIllegal, Tables
 
 Observation = NDArray[np.float32]
 
 
-class GymEnv(gymnasium.Env[Observation, Any]):
+class GymEnv(CopiesDeeply, gymnasium.Env[Observation, Any]):
     """A Gymnasium environment for one seat, with copies of an agent in the others. An episode is a whole game.
 
     Args:
         game: "ruler" or "ladder". By default, the table of the model that `against` names, or else Ruler.
-        against: any agent that the command line takes.
+        against: any agent that the command line takes, or a policy.
         seat: the player to be. By default each game draws one.
         skip_forced: have the engine make the moves that offer no choice.
         on_illegal: "raise" raises IllegalActionError and changes nothing. "forfeit" ends the game with the worst
             return there is.
-        render_mode: "ansi" or "human", for the seat's view as text.
-        options: the table: players, decks, ranks and rounds, or players, hand and variants.
+        render_mode: "ansi", "human" or "rgb_array", for the seat's view as text or as a picture of that text.
+        encoder: what writes the observations and the action features. By default, the table's own.
+        options: the table: players, decks, ranks, rounds and variants, or players, hand and variants.
     """
 
     metadata: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
@@ -36,12 +39,14 @@ class GymEnv(gymnasium.Env[Observation, Any]):
         skip_forced: bool = False,
         on_illegal: OnIllegal = "raise",
         render_mode: str | None = None,
+        encoder: str | None = None,
         **options: Option,
     ) -> None:
         self._tables = Tables(
             game,
             options,
-            against=against or "",
+            encoder=encoder,
+            against="" if against is None else against,
             seat=seat,
             skip_forced=skip_forced,
             on_illegal=on_illegal,
@@ -49,12 +54,13 @@ class GymEnv(gymnasium.Env[Observation, Any]):
         )
         self.table = self._tables.table
         self.render_mode = render_mode
-        self.observation_space = floats(self.table.observation_size)
+        self.observation_space = self._tables.observation_space()
         self.action_space = gymnasium.spaces.Discrete(len(self.table.action_names))
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
+        """Deal a game. The options may choose its "seat" and its "deal"."""
         super().reset(seed=seed)
         self._tables.reset(seed, self.np_random, options)
         return self._show()

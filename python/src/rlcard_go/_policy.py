@@ -1,27 +1,16 @@
 """A Python function as an agent."""
 
 import contextlib
+import os
 import sys
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TextIO
 
-from numpy.typing import ArrayLike
+import numpy as np
 
 from ._engine import Engine, IllegalActionError
-from ._tables import (
-    Agent,
-    Option,
-    Positions,
-    checked_actions,
-    read_positions,
-    table_fields,
-    table_of,
-    whole,
-    whole_or_none,
-)
-
-Policy = Callable[[Positions], ArrayLike]
-"""Takes a batch of positions, and returns a legal action for each. It is never asked for a forced move."""
+from ._requests import Agent, Option, Policy, choose, opponents_of, play, table_fields, table_of, whole, whole_or_none
 
 
 @dataclass(frozen=True)
@@ -53,6 +42,7 @@ def evaluate(
     games: int | None = None,
     seed: int = 1,
     workers: int = 1,
+    encoder: str | None = None,
     **options: Option,
 ) -> Result:
     """Measure a policy as `rlcard eval` would: on the same duplicate deals, with the same intervals.
@@ -60,17 +50,19 @@ def evaluate(
     More workers speed up a slow opponent. The batches then come in no fixed order, which matters only to a policy
     that keeps state or draws random numbers.
     """
+    if len(opponents := opponents_of(against)) > 1:
+        raise TypeError("against must be one agent or one policy: evaluate against each in turn")
     with contextlib.closing(Engine()) as engine:
-        reply = engine.call(
+        reply = play(
+            engine,
             "evaluate",
-            **table_fields(game, options, against),
+            opponents,
+            policy,
+            **table_fields(game, options, encoder, against),
             games=whole_or_none("games", games, 1),
             seed=whole("seed", seed, 0, 64),
             workers=whole("workers", workers, 1),
         )
-        while rows := reply.get("rows"):
-            engine.arrays["choices"][:rows] = checked_actions(policy(read_positions(engine, rows)), (rows,))
-            reply = engine.call("answer")
     result = reply["result"]
     return Result(result["games"], _interval(result["score"]), _interval(result["win_rate"]))
 
@@ -79,21 +71,42 @@ def _interval(fields: dict[str, float]) -> Interval:
     return Interval(float(fields["mean"]), float(fields["low"]), float(fields["high"]))  # JSON writes 1.0 as 1
 
 
-def run_bot(policy: Policy) -> None:
+def run_bot(policy: Policy, *, encoder: str | None = None) -> None:
     """Answer the bot protocol on standard input and output, until the input ends.
 
-    A script that calls this is the agent "exec:python SCRIPT". What the policy prints goes to standard error.
+    A script that calls this is the agent "exec:python SCRIPT". Whatever else is printed goes to standard error,
+    even by a C library or a child process.
     """
-    answers = sys.stdout
-    with contextlib.closing(Engine()) as engine, contextlib.redirect_stdout(sys.stderr):
+    with _reserved_output() as answers, contextlib.closing(Engine()) as engine:
         for line in sys.stdin:
             if not line.lstrip("\ufeff").strip():
                 continue
-            reply = engine.call("encode", line=line)
+            reply = engine.call("encode", line=line, encoder=encoder)
             if "spec" in reply:  # sent with the first request of each table
                 names = table_of(reply["spec"]).action_names
-            action = int(checked_actions(policy(read_positions(engine, 1)), (1,))[0])
+            choose(policy, engine, np.arange(1))
+            action = int(engine.arrays["choices"][0])
             legal = {int(a): names[a] for a in engine.arrays["action_mask"][0].nonzero()[0]}
             if action not in legal:
                 raise IllegalActionError(f"the policy chose action {action}, and the legal ones are {legal}")
             print(legal[action], file=answers, flush=True)
+
+
+@contextlib.contextmanager
+def _reserved_output() -> Iterator[TextIO]:
+    """Yield the only way to standard output. Meanwhile sys.stdout and file descriptor 1 lead to standard error."""
+    stdout = sys.stdout
+    with open(os.dup(1), "w", encoding="utf-8") as reserved, contextlib.redirect_stdout(sys.stderr):
+        os.dup2(2, 1)
+        try:
+            yield reserved if _descriptor(stdout) == 1 else stdout
+        finally:
+            stdout.flush()
+            os.dup2(reserved.fileno(), 1)
+
+
+def _descriptor(stream: TextIO) -> int | None:
+    try:
+        return stream.fileno()
+    except (OSError, AttributeError):  # it is in memory
+        return None

@@ -1,121 +1,77 @@
-"""What the environments share: tables in an engine, and the checks on what is sent to them."""
+"""What the environments share: tables in an engine."""
 
-import operator
-import os
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import Any, Literal, TypedDict, TypeGuard
+import contextlib
+import copy
+import threading
+import warnings
+import weakref
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
-from ._engine import Engine
+from ._engine import Engine, EngineError
+from ._render import RENDER_MODES, draw
+from ._requests import (
+    Agent,
+    Option,
+    Policy,
+    Positions,
+    checked_actions,
+    opponents_of,
+    play,
+    read_positions,
+    table_fields,
+    table_of,
+    whole,
+    whole_or_none,
+)
 
-Agent = str | os.PathLike[str]
-Option = int | str | Sequence[str]
 OnIllegal = Literal["raise", "forfeit"]
-
-RENDER_MODES = ["ansi", "human"]
-
-
-class Positions(TypedDict):
-    """A batch of positions. These are also the inputs of a model that `rlcard export` wrote."""
-
-    observation: NDArray[np.float32]  # [n, observation_size]
-    action_mask: NDArray[np.bool_]  # [n, actions]
-    action_features: NDArray[np.float32]  # [n, actions, feature_size], with zeros for illegal actions
+T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Table:
-    """The fixed facts of a game at one table."""
+class CopiesDeeply:
+    """Has copy.copy make an independent environment too: a shallow copy would share the game."""
 
-    game: str
-    options: dict[str, int | list[str]]
-    players: int
-    rounds: int  # a score is a return divided by this
-    encoding: int  # the version of the observation, the features and the action numbers
-    observation_size: int
-    feature_size: int
-    action_names: list[str]
+    def __copy__(self: T) -> T:
+        return copy.deepcopy(self)
 
 
-def table_of(spec: dict[str, Any]) -> Table:
-    return Table(**{field.name: spec[field.name] for field in fields(Table)})
+def _nobody() -> None:
+    """Stand in for a weak reference that is dead."""
 
 
-def table_fields(game: str | None, options: dict[str, Option], against: Agent | None) -> dict[str, Any]:
-    """Put a table and an opponent as a request does. Names may come as one string, with commas between them."""
-    if not isinstance(game, str | None):
-        raise TypeError(f'game must be a name, such as "ruler", not {game!r}')
-    if not isinstance(against, str | os.PathLike | None):
-        raise TypeError(
-            f"against must be one agent's name or path, not {against!r}: run_bot makes a function an exec: agent"
-        )
-    lists = {name: value.split(",") for name, value in options.items() if _is_names(value)}
-    return {"game": game, "options": options | lists, "against": against}
+class SharedEngine(Engine):
+    """An engine that an environment shares with its copies, so that a tree search needs no process for each node."""
 
-
-def _is_names(value: Option) -> TypeGuard[str]:
-    return isinstance(value, str) and not value.isdigit()
-
-
-def whole(name: str, value: Any, least: int, bits: int = 31) -> int:
-    try:
-        number = operator.index(value)
-    except TypeError:
-        raise TypeError(f"{name} must be a whole number, not {value!r}") from None
-    if not least <= number < 1 << bits:
-        raise ValueError(f"{name} must be at least {least} and below 2**{bits}, not {number}")
-    return number
-
-
-def whole_or_none(name: str, value: Any, least: int) -> int | None:
-    return None if value is None else whole(name, value, least)
-
-
-def checked_actions(actions: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.integer[Any]]:
-    array = np.asarray(actions)
-    if array.shape != shape:
-        wanted = f"actions of shape {shape}" if shape else "one action"
-        raise ValueError(f"expected {wanted}, and got shape {array.shape}")
-    if array.dtype.kind not in "iu":
-        raise TypeError(f"an action is an integer, not {array.dtype}")
-    return array
-
-
-def read_positions(engine: Engine, rows: int) -> Positions:
-    arrays = engine.arrays
-    return Positions(
-        observation=arrays["observation"][:rows].copy(),
-        action_mask=arrays["action_mask"][:rows].copy(),
-        action_features=arrays["action_features"][:rows].copy(),
-    )
-
-
-def floats(*shape: int) -> spaces.Box:
-    """The space of finite floats. Most lie from 0 to 1, but the engine promises no bounds."""
-    largest = float(np.finfo(np.float32).max)
-    return spaces.Box(-largest, largest, shape, np.float32)
+    def __init__(self) -> None:
+        super().__init__()
+        self.lock = threading.RLock()
+        self.users: weakref.WeakSet[Tables] = weakref.WeakSet()
+        self.holder: Callable[[], Tables | None] = _nobody  # the user whose position the engine has
 
 
 class Tables:
-    """Tables in an engine of their own."""
+    """Tables in an engine. They can be copied and pickled."""
 
     def __init__(
         self,
         game: str | None,
         options: dict[str, Option],
         *,
+        encoder: str | None,
         on_illegal: OnIllegal,
         render_mode: str | None,
         count: int = 1,
-        against: Agent | None = None,
+        against: Agent | Sequence[Policy] | None = None,
         seat: int | None = None,
         workers: int | None = None,
         skip_forced: bool = False,
         autoreset: bool = False,
+        next_step: bool = False,
     ) -> None:
         if on_illegal not in ("raise", "forfeit"):
             raise ValueError(f'on_illegal must be "raise" or "forfeit", not {on_illegal!r}')
@@ -123,54 +79,200 @@ class Tables:
             raise ValueError(f"render_mode must be None or one of {RENDER_MODES}, not {render_mode!r}")
         if against == "":
             raise ValueError('against must name an agent, such as "greedy"')
-        self._count, self._render_mode, self._dealt = count, render_mode, False
-        self._engine = Engine()
+        self._request = table_fields(game, options, encoder, against) | {
+            "tables": whole("num_envs", count, 1),
+            "seat": whole_or_none("seat", seat, 0),
+            "workers": whole_or_none("workers", workers, 1),
+            "skip_forced": bool(skip_forced),
+            "autoreset": autoreset,
+            "next_step": next_step,
+            "forfeit": on_illegal == "forfeit",
+        }
+        self._count, self._render_mode, self._self_play = int(count), render_mode, against is None
+        self._opponents = opponents_of(against)
+        self._arrays: dict[str, NDArray[Any]] = {}  # none until a game is dealt
+        self._state: str | None = None  # the position, unless only the engine has it
+        self._open()
+        self._request |= {"game": self.table.game, "options": self.table.options}
+
+    def _open(self) -> None:
+        engine = SharedEngine()
         try:
-            reply = self._engine.call(
-                "open",
-                **table_fields(game, options, against),
-                tables=whole("num_envs", count, 1),
-                seat=whole_or_none("seat", seat, 0),
-                workers=whole_or_none("workers", workers, 1),
-                skip_forced=bool(skip_forced),
-                autoreset=autoreset,
-                forfeit=on_illegal == "forfeit",
-            )
+            spec = engine.call("open", **self._request)["spec"]
         except BaseException:
-            self.close()
+            engine.close()
             raise
-        self.table = table_of(reply["spec"])
+        self.table, self._bounds = table_of(spec), spec["bounds"]
+        self._join(engine)
+        if self._state is None:
+            engine.holder = weakref.ref(self)
+
+    def _join(self, engine: SharedEngine) -> None:
+        self._engine: SharedEngine | None = engine
+        with engine.lock:
+            engine.users.add(self)
+
+    def _running(self) -> SharedEngine:
+        if self._engine is None:
+            raise EngineError("the engine has stopped: make a new environment")
+        self._engine.check()
+        return self._engine
+
+    @contextlib.contextmanager
+    def _held(self) -> Iterator[Engine]:
+        """Yield the engine at this position. If a copy was using it, that copy's position is saved first."""
+        engine = self._running()
+        with engine.lock:
+            holder = engine.holder()
+            if holder is not self:
+                if holder is not None:
+                    holder._save()
+                engine.holder = _nobody
+                engine.call("restore", state=self._state)
+                engine.holder = weakref.ref(self)
+            yield engine
+
+    def _save(self) -> None:
+        with self._running().lock:
+            if self._state is None:
+                self._state = self._running().call("save")["state"]
+
+    def _play(self, engine: Engine, op: str, **request: Any) -> None:
+        self._state = None
+        play(engine, op, self._opponents, **request)
+        self._read(engine)
+
+    def _read(self, engine: Engine) -> None:
+        self._arrays = engine.arrays
+        if not self._request["autoreset"]:  # a copy may use the engine next
+            self._arrays = {name: engine.arrays[name].copy() for name in _SHOWN}
+
+    def __getstate__(self) -> dict[str, Any]:
+        self._save()
+        return self.__dict__ | {"_engine": None, "_arrays": {}, "_dealt": bool(self._arrays)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        dealt = state.pop("_dealt")
+        self.__dict__.update(state)
+        self._open()
+        with self._held() as engine:
+            if dealt:
+                self._read(engine)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Tables":
+        twin = memo[id(self)] = Tables.__new__(Tables)
+        if self._request["autoreset"]:  # a vector's arrays are the engine's own, so it needs another
+            twin.__setstate__(copy.deepcopy(self.__getstate__(), memo))
+        else:
+            self._save()
+            twin.__dict__.update(self.__dict__, _opponents=copy.deepcopy(self._opponents, memo))
+            twin._join(self._running())
+        return twin
 
     def __getitem__(self, name: str) -> NDArray[Any]:
-        """Return a shared array, which the next step overwrites."""
-        self._engine.check()
-        if not self._dealt:
+        """Return an array, which the next step may overwrite."""
+        self._running()
+        if not self._arrays:
             raise ValueError("no game is in progress: call reset")
-        return self._engine.arrays[name]
+        return self._arrays[name]
 
-    def reset(self, seed: int | None, rng: np.random.Generator, options: dict[str, Any] | None) -> None:
-        """Deal from the seed or, without one, from the environment's generator."""
-        for name in options or {}:  # others are ignored, as the toolkits' own checks require
-            if name in ("game", *self.table.options):
+    def observation_space(self, *rows: int) -> spaces.Box:
+        return _box(self._bounds.get("observation"), (*rows, self.table.observation_size))
+
+    def feature_space(self) -> spaces.Box:
+        return _box(self._bounds.get("features"), (len(self.table.action_names), self.table.feature_size))
+
+    def reset(
+        self, seed: int | Sequence[int | None] | None, rng: np.random.Generator, options: dict[str, Any] | None
+    ) -> None:
+        """Deal from the seed, or a seed for each table. The environment's generator supplies any that is None."""
+
+        def drawn(seed: int | None) -> int:
+            return int(rng.integers(1 << 63)) if seed is None else whole("seed", seed, 0, 64)
+
+        request = self._reset_fields(options or {})
+        if isinstance(seed, Sequence | np.ndarray):
+            request["seeds"] = [drawn(each) for each in self._for_each_table("seeds", seed)]
+        else:
+            request["seed"] = drawn(seed)
+        with self._held() as engine:
+            self._play(engine, "reset", **request)
+
+    def _reset_fields(self, options: dict[str, Any]) -> dict[str, Any]:
+        known = ["deal"] if self._self_play else ["seat", "deal"]
+        for name in options:
+            if name in ("game", "encoder", "variants", *self.table.options):
                 raise ValueError(f"reset cannot change the table: give {name} when making the environment")
-        self._engine.call("reset", seed=int(rng.integers(1 << 63)) if seed is None else whole("seed", seed, 0, 64))
-        self._dealt = True
+            if name not in known:  # no error, since the toolkits' own checks pass such options
+                warnings.warn(f"reset ignores the option {name!r}: here it takes {' and '.join(known)}", stacklevel=4)
+        request: dict[str, Any] = {}
+        if (seat := options.get("seat")) is not None and not self._self_play:
+            seats = self._for_each_table("seats", seat) if np.ndim(seat) else [seat] * self._count
+            request["seats"] = [whole("seat", each, 0) for each in seats]
+        if (deal := options.get("deal")) is not None:
+            request["deals"] = _decks(deal)
+        return request
+
+    def _for_each_table(self, name: str, values: Sequence[T]) -> Sequence[T]:
+        if len(values) != self._count:
+            raise ValueError(f"there are {len(values)} {name} for {self._count} tables: give one, or one for each")
+        return values
 
     def step(self, actions: ArrayLike, shape: tuple[int, ...] = ()) -> None:
-        self["actions"][:] = checked_actions(actions, shape)
-        self._engine.call("step")
+        with self._held() as engine:
+            engine.arrays["actions"][:] = checked_actions(actions, shape)
+            self._play(engine, "step")
 
     def positions(self, player: int | None = None) -> Positions:
-        self._engine.call("positions", player=player)
-        return read_positions(self._engine, self._count)
+        with self._held() as engine:
+            engine.call("positions", player=player)
+            return read_positions(engine, np.arange(self._count))
 
-    def text(self, index: int = 0, player: int | None = None) -> str:
-        return str(self._engine.call("render", index=index, player=player)["text"])
-
-    def render(self, player: int | None = None) -> str | None:
+    def render(self, player: int | None = None, index: int = 0) -> str | NDArray[np.uint8] | None:
+        if self._render_mode is None:
+            return None
+        with self._held() as engine:
+            text = str(engine.call("render", index=index, player=player)["text"])
         if self._render_mode == "human":
-            print(self.text(player=player))
-        return self.text(player=player) if self._render_mode == "ansi" else None
+            print(text)
+            return None
+        return text if self._render_mode == "ansi" else draw(text, self.table.players)
 
     def close(self) -> None:
-        self._engine.close()
+        engine, self._engine, self._arrays = self._engine, None, {}
+        if engine is None:
+            return
+        with engine.lock:
+            engine.users.discard(self)
+            if engine.holder() is self:
+                engine.holder = _nobody
+            if not engine.users:
+                engine.close()
+
+
+_SHOWN = ("observations", "masks", "players", "rewards", "done")
+
+
+def _box(bounds: list[list[float]] | None, shape: tuple[int, ...]) -> spaces.Box:
+    """Return the space within a low and a high for each float of a row, or else that of all finite floats."""
+    largest = np.finfo(np.float32).max
+    low, high = (np.full(shape, bound, np.float32) for bound in bounds or (-largest, largest))
+    return spaces.Box(low, high, shape, np.float32)
+
+
+def _decks(deal: Any) -> list[list[str]]:
+    """Read one deck, or a list of them. A deck is a list of cards, or one string of them."""
+
+    def is_deck(value: Any) -> bool:
+        return isinstance(value, Sequence | np.ndarray) and len(value) > 0 and all(isinstance(c, str) for c in value)
+
+    def cards(deck: Sequence[str]) -> list[str]:
+        return deck.replace(",", " ").split() if isinstance(deck, str) else list(deck)
+
+    if is_deck(deal) and (isinstance(deal, str) or len(cards(deal[0])) < 2):
+        return [cards(deal)]
+    if isinstance(deal, Sequence | np.ndarray) and len(deal) > 0 and all(map(is_deck, deal)):
+        return [cards(deck) for deck in deal]
+    raise TypeError(
+        f'deal must be a list of cards, such as ["7S", "10H", …], or such a list for each round: {deal!r:.60}'
+    )

@@ -1,27 +1,53 @@
 """Many tables in one call."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium
 import numpy as np
+from gymnasium import spaces
 from gymnasium.vector import AutoresetMode
-from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from ._tables import RENDER_MODES, Agent, OnIllegal, Option, Positions, Tables, floats
+from ._render import RENDER_MODES
+from ._requests import Agent, Option, Policy, Positions, whole
+from ._tables import CopiesDeeply, OnIllegal, Tables
 
 Observations = NDArray[np.float32]
 
+_MODES = {"samestep": AutoresetMode.SAME_STEP, "nextstep": AutoresetMode.NEXT_STEP}
 
-class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]]):
-    """A Gymnasium vector environment. A table whose game ends starts its next in the same step.
+
+class MaskedDiscrete(spaces.Discrete[np.int64]):
+    """A Discrete that also takes a mask of bool."""
+
+    def sample(self, mask: Any = None, probability: Any = None) -> np.int64:
+        return super().sample(None if mask is None else np.asarray(mask, np.int8), probability)
+
+
+class MaskedMultiDiscrete(spaces.MultiDiscrete):
+    """A MultiDiscrete that also takes a mask as one array, with a row for each table."""
+
+    def sample(self, mask: Any = None, probability: Any = None) -> NDArray[np.integer[Any]]:
+        if not isinstance(mask, np.ndarray) or probability is not None:
+            return super().sample(mask, probability)
+        if mask.shape != (shape := (len(self.nvec), int(self.nvec[0]))):
+            raise ValueError(f"expected a mask of shape {shape}, and got {mask.shape}")
+        actions: NDArray[np.int64] = np.where(mask, self.np_random.random(shape), -1).argmax(1)
+        return actions
+
+
+class VectorEnv(CopiesDeeply, gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]]):
+    """A Gymnasium vector environment. A table whose game ends starts its next by itself.
 
     Against an agent, the caller has one seat at each table, and rewards have the shape [num_envs]. In self-play, the
     caller moves for whoever is in info["player"], and rewards have the shape [num_envs, players].
 
     Args:
         num_envs: the number of tables, up to 65,536.
-        against: any agent that the command line takes, or None for self-play.
+        against: as for GymEnv, or None for self-play. Of a list of policies, table i gets policy i % len(against).
+        autoreset_mode: "SameStep" deals the next game in the step that ends one. "NextStep" deals it in the step
+            after, and ignores that table's action: Gymnasium's vector wrappers need this.
         workers: the engine's threads: by default, every core. It changes no result.
         copy: with False, observations and masks are read-only views that the next step overwrites.
 
@@ -39,15 +65,22 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]
         game: str | None = None,
         num_envs: int = 1024,
         *,
-        against: Agent | None = None,
+        against: Agent | Sequence[Policy] | None = None,
         seat: int | None = None,
         skip_forced: bool = False,
         on_illegal: OnIllegal = "raise",
         render_mode: str | None = None,
         workers: int | None = None,
         copy: bool = True,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP,
+        encoder: str | None = None,
         **options: Option,
     ) -> None:
+        mode = _MODES.get(
+            str(getattr(autoreset_mode, "value", autoreset_mode)).replace("_", "").replace("-", "").lower()
+        )
+        if mode is None:
+            raise ValueError(f'autoreset_mode must be "SameStep" or "NextStep", not {autoreset_mode!r}')
         self._tables = Tables(
             game,
             options,
@@ -58,23 +91,30 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]
             on_illegal=on_illegal,
             render_mode=render_mode,
             workers=workers,
+            encoder=encoder,
             autoreset=True,
+            next_step=mode is AutoresetMode.NEXT_STEP,
         )
         self._copy = copy
+        self.metadata = {**self.metadata, "autoreset_mode": mode}
         self.table = self._tables.table
         self.num_envs = int(num_envs)
         self.render_mode = render_mode
-        self.single_observation_space = floats(self.table.observation_size)
-        self.single_action_space = gymnasium.spaces.Discrete(len(self.table.action_names))
-        self.observation_space = floats(self.num_envs, self.table.observation_size)
-        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self.single_observation_space = self._tables.observation_space()
+        self.single_action_space = MaskedDiscrete(len(self.table.action_names))
+        self.observation_space = self._tables.observation_space(self.num_envs)
+        self.action_space = MaskedMultiDiscrete(np.full(self.num_envs, len(self.table.action_names)))
 
     def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, dict[str, Any]]:
+        """Deal at every table, from one seed or from a seed for each. The options are those of GymEnv.reset."""
         if options and "reset_mask" in options:
             raise ValueError("tables reset themselves when their games end, and cannot be reset one by one")
-        super().reset(seed=seed)
+        if not isinstance(seed, Sequence | np.ndarray):
+            super().reset(seed=seed)
+        elif given := [whole("seed", each, 0, 64) for each in seed if each is not None]:
+            self.np_random = np.random.default_rng(given)
         self._tables.reset(seed, self.np_random, options)
         return self._show()
 
@@ -85,11 +125,15 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]
         self._tables.step(actions, (self.num_envs,))
         observations, info = self._show()
         done = self._tables["done"].copy()
-        if len(ended := np.flatnonzero(done)):
+        if self.metadata["autoreset_mode"] is AutoresetMode.SAME_STEP and len(ended := np.flatnonzero(done)):
             finals = np.empty(self.num_envs, object)
             for index, final in zip(ended, self._tables["final_observations"][ended], strict=True):
                 finals[index] = final
-            info.update(final_obs=finals, _final_obs=done.copy(), final_info={}, _final_info=done.copy())
+            last = {
+                "action_mask": np.zeros(info["action_mask"].shape, bool),
+                "player": self._tables["final_players"] * done,
+            }
+            info |= _present({"final_obs": finals, "final_info": _present(last, done)}, done)
         return observations, self._tables["rewards"].copy(), done, np.zeros_like(done), info
 
     def action_masks(self) -> NDArray[np.bool_]:
@@ -107,10 +151,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]
     def render(self) -> Any:
         if self.render_mode is None:
             return None
-        views = tuple(self._tables.text(index) for index in range(self.num_envs))
-        if self.render_mode == "human":
-            print(*views, sep="\n")
-        return views if self.render_mode == "ansi" else None
+        frames = tuple(self._tables.render(index=index) for index in range(self.num_envs))
+        return None if self.render_mode == "human" else frames
 
     def close_extras(self, **kwargs: Any) -> None:
         if hasattr(self, "_tables"):  # Gymnasium also closes an environment whose construction failed
@@ -133,6 +175,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]
         if self.render_mode == "human":
             self.render()
         info = {"action_mask": self.action_masks(), "player": self._tables["players"].copy()}
-        # Gymnasium's wrappers look for a mask of the tables that have each entry.
-        info |= {f"_{name}": np.ones(self.num_envs, bool) for name in info}
-        return self._take("observations"), info
+        return self._take("observations"), _present(info, np.ones(self.num_envs, bool))
+
+
+def _present(info: dict[str, Any], tables: NDArray[np.bool_]) -> dict[str, Any]:
+    """Add the masks by which Gymnasium's wrappers tell which tables have each entry."""
+    return info | {f"_{name}": tables.copy() for name in info}

@@ -6,7 +6,9 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from ._tables import RENDER_MODES, OnIllegal, Option, Positions, Tables, floats, whole
+from ._render import RENDER_MODES
+from ._requests import Option, Positions, whole
+from ._tables import CopiesDeeply, OnIllegal, Tables
 
 try:
     import pettingzoo
@@ -16,7 +18,7 @@ except ModuleNotFoundError as error:
 __all__ = ["AECEnv"]
 
 
-class AECEnv(pettingzoo.AECEnv):
+class AECEnv(CopiesDeeply, pettingzoo.AECEnv):
     """A game in which the caller moves for every player: "player_0", "player_1" and so on.
 
     Every move is a step, even a forced one. A player who has gone out stays an agent until the game ends.
@@ -29,10 +31,11 @@ class AECEnv(pettingzoo.AECEnv):
         *,
         on_illegal: OnIllegal = "raise",
         render_mode: str | None = None,
+        encoder: str | None = None,
         **options: Option,
     ) -> None:
         super().__init__()
-        self._tables = Tables(game, options, on_illegal=on_illegal, render_mode=render_mode)
+        self._tables = Tables(game, options, encoder=encoder, on_illegal=on_illegal, render_mode=render_mode)
         self._rng = np.random.default_rng()
         self.table = table = self._tables.table
         self.render_mode = render_mode
@@ -49,12 +52,13 @@ class AECEnv(pettingzoo.AECEnv):
         }
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=floats(table.observation_size),
+                observation=self._tables.observation_space(),
                 action_mask=spaces.Box(0, 1, (actions,), np.int8),
-                action_features=floats(actions, table.feature_size),
+                action_features=self._tables.feature_space(),
             )
             for agent in self.possible_agents
         }
+        self.state_space = spaces.flatten_space(self._tables.observation_space(table.players))
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -63,6 +67,7 @@ class AECEnv(pettingzoo.AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Deal a game. The options may choose its "deal"."""
         if seed is not None:
             self._rng = np.random.default_rng(whole("seed", seed, 0, 64))
         self._tables.reset(seed, self._rng, options)
@@ -95,11 +100,15 @@ class AECEnv(pettingzoo.AECEnv):
             "action_features": positions["action_features"][0],
         }
 
+    def state(self) -> NDArray[np.float32]:
+        """Return every player's observation, end to end. It shows all the hands, so it is for a central critic."""
+        return np.concatenate([self._tables.positions(p)["observation"][0] for p in range(self.table.players)])
+
     def positions(self) -> Positions:
         """Return the mover's position as a batch of one."""
         return self._tables.positions()
 
-    def render(self) -> str | None:
+    def render(self) -> Any:
         return self._tables.render(self._player(self.agent_selection) if self.agents else None)
 
     def close(self) -> None:

@@ -1,0 +1,48 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/record"
+)
+
+// reset deals at every table. If it refuses the request, no table changes.
+func (v *vectorEnv) reset(ctx context.Context, r *request) error {
+	for name, given := range map[string]int{"seeds": len(r.Seeds), "seats": len(r.Seats)} {
+		if given != 0 && given != len(v.all) {
+			return usagef("there are %d %s for %d tables: give one for each", given, name, len(v.all))
+		}
+	}
+	for _, seat := range r.Seats {
+		if err := v.checkSeat(&seat); err != nil {
+			return err
+		}
+	}
+	chosen, err := record.ParseDeals(v.game, r.Deals)
+	if err != nil {
+		return usageError{err}
+	}
+	for i, t := range v.all {
+		t.Dealt, t.Stream, t.Seat = 0, env.Nth(r.Seed, i), v.options.Seat
+		if len(r.Seeds) > 0 { // as if each table were alone
+			t.Stream = env.Nth(r.Seeds[i], 0)
+		}
+		if len(r.Seats) > 0 {
+			t.Seat = &r.Seats[i]
+		}
+		v.deal(t, chosen)
+	}
+	return v.each(ctx, (*group).playAndShow)
+}
+
+func (v *vectorEnv) checkSeat(seat *int) error {
+	switch {
+	case seat == nil:
+	case v.selfPlay:
+		return usagef("a seat needs an agent to play against")
+	case *seat < 0 || *seat >= v.Players:
+		return usagef("seat must be from 0 to %d, not %d", v.Players-1, *seat)
+	}
+	return nil
+}

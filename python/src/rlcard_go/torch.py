@@ -1,0 +1,112 @@
+"""Models as PyTorch modules. This needs PyTorch and safetensors, which the rest of the package does not."""
+
+import base64
+import contextlib
+import json
+import os
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._engine import Engine
+from ._requests import Option, Positions, Table, table_fields, table_of
+
+try:
+    import safetensors.torch
+    import torch
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(f"rlcard_go.torch needs it: pip install {error.name}", name=error.name) from error
+
+__all__ = ["Network", "load"]
+
+
+class Network(torch.nn.Module):
+    """The network that rlcard trains and plays: ReLU layers under one linear head.
+
+    The head gives a logit for each action (if `table.action_logits`), a weight for each action feature, and the value.
+
+    Args:
+        table: the `table` of an environment.
+        hidden: the width of each hidden layer.
+        algo: says what the scores mean: logits for "ppo", and expected returns for "dmc".
+    """
+
+    def __init__(self, table: Table, hidden: Sequence[int] = (128, 128), algo: str = "ppo") -> None:
+        super().__init__()
+        self.table, self.algo = table, algo
+        self._logits = len(table.action_names) if table.action_logits else 0
+        widths = [table.observation_size, *hidden, self._logits + table.feature_size + 1]
+        self.layers = torch.nn.ModuleList(torch.nn.Linear(inputs, outputs) for inputs, outputs in pairwise(widths))
+
+    def forward(self, positions: Positions | Mapping[str, Any]) -> tuple[torch.Tensor, torch.Tensor]:
+        """Return each action's score, which is -inf if it is illegal, and each position's value."""
+        like = self.layers[0].weight
+        x = torch.as_tensor(positions["observation"]).to(like)
+        for layer in self.layers[:-1]:
+            x = layer(x).relu()
+        logits, weights, values = self.layers[-1](x).split([self._logits, self.table.feature_size, 1], dim=-1)
+        scores = (torch.as_tensor(positions["action_features"]).to(like) @ weights[..., None])[..., 0]
+        if self._logits:
+            scores = scores + logits
+        legal = torch.as_tensor(positions["action_mask"]).to(like.device, torch.bool)
+        return scores.masked_fill(~legal, -torch.inf), values[..., 0]
+
+    def act(self, positions: Positions) -> NDArray[np.int64]:
+        """Return the most likely action of each position. This method is a policy."""
+        with torch.no_grad():
+            return np.asarray(self(positions)[0].argmax(-1).cpu(), np.int64)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a model file. If rlcard could not play it, raise ValueError and leave any older file as it was."""
+        table = self.table
+        tensors: dict[str, torch.Tensor] = {}
+        for i, layer in enumerate(self.layers):
+            if type(layer) is not torch.nn.Linear or layer.bias is None:
+                raise ValueError(f"a model file holds only Linear layers with a bias, and layer {i} is {layer}")
+            tensors |= {f"layers.{i}.weight": layer.weight.T, f"layers.{i}.bias": layer.bias}
+        architecture = {
+            "inputs": table.observation_size,
+            "hidden": [len(layer.bias) for layer in self.layers[:-1]],
+            "actions": self._logits,
+            "features": table.feature_size,
+        }
+        metadata = {
+            "rlcard_format": "1",
+            "game": table.game,
+            "options": json.dumps(table.options),
+            "encoding": str(table.encoding),
+            "algo": self.algo,
+            "architecture": json.dumps(architecture),
+        }
+        if table.encoder:
+            metadata |= {"rlcard_format": "2", "encoder": table.encoder}
+        tensors = {name: tensor.detach().to("cpu", torch.float32).contiguous() for name, tensor in tensors.items()}
+        target = Path(path).resolve()
+        draft = target.with_name(f".tmp-{target.name}{os.getpid()}")
+        try:
+            draft.write_bytes(safetensors.torch.save(tensors, metadata))
+            _read(draft, None, {})
+            draft.replace(target)
+        except ValueError as error:
+            raise ValueError(str(error).replace(str(draft), os.fspath(path))) from None
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def load(model: str | os.PathLike[str], game: str | None = None, **options: Option) -> Network:
+    """Load a model file, the model of a run's folder, or "pretrained". The table is the model's own by default."""
+    reply = _read(model, game, options)
+    tensors = safetensors.torch.load(base64.b64decode(reply["model"]))
+    hidden = [len(tensors[f"layers.{i}.bias"]) for i in range(len(tensors) // 2 - 1)]
+    network = Network(table_of(reply["spec"]), hidden, reply.get("algo", ""))
+    network.load_state_dict({name: tensor.t() for name, tensor in tensors.items()})
+    return network
+
+
+def _read(model: str | os.PathLike[str], game: str | None, options: dict[str, Option]) -> dict[str, Any]:
+    with contextlib.closing(Engine()) as engine:
+        return engine.call("model", model=model, **table_fields(game, options, None))

@@ -1,0 +1,65 @@
+"""The round trip: from a model to PyTorch, and back."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import pytest
+import torch
+
+from helpers import rlcard
+from rlcard_go import GymEnv, evaluate
+from rlcard_go.torch import Network, load
+
+
+def score(agent: object, *table: object) -> Any:
+    return rlcard("eval", "--agent", agent, "--against", "greedy", "--games", 60, *table)["score"]
+
+
+@pytest.mark.parametrize(("game", "players"), [("ruler", 3), ("ladder", 4)])
+def test_a_loaded_model_plays_as_it_does_in_go(game: str, players: int, tmp_path: Path) -> None:
+    network, want = load("pretrained", game, players=players), score("pretrained", "--game", game, "--players", players)
+    assert asdict(evaluate(network.act, game=game, players=players, games=60).score) == want
+    network.save(tmp_path / "same.safetensors")
+    assert score(tmp_path / "same.safetensors") == want
+
+
+def test_a_changed_model_serves_the_commands(run: Path, tmp_path: Path) -> None:
+    network, path = load(run), tmp_path / "changed.safetensors"
+    network.layers.insert(1, torch.nn.Linear(32, 32))
+    with GymEnv(against=run) as env:
+        env.reset(seed=1)
+        scores, values = network(env.positions())
+    (scores.logsumexp(1) + values).sum().backward()
+    torch.optim.SGD(network.parameters(), 0.1).step()
+    network.half().save(path)
+    assert all(map(torch.equal, network.float().parameters(), load(path).parameters()))
+    assert score(path) == asdict(evaluate(network.act, games=60, **network.table.options).score) != score(run)
+    rlcard("train", "--init", path, "--steps", 500, "--eval-games", 0, "--out", tmp_path / "run")
+    rlcard("export", path, "--onnx", tmp_path / "model.onnx")
+    rlcard("eval", "--agent", f"search:model={path},playouts=32", "--against", "greedy", "--games", 1, "--rounds", 1)
+
+
+def test_a_new_network_of_encoding_2_plays_at_other_tables(tmp_path: Path) -> None:
+    torch.manual_seed(1)
+    with GymEnv(encoder="v2") as env:
+        network = Network(env.table, hidden=[16])
+    network.save(tmp_path / "new.safetensors")
+    got = evaluate(network.act, games=60, players=6, variants="president")
+    assert asdict(got.score) == score(tmp_path / "new.safetensors", "--players", 6, "--variant", "president")
+    assert load(tmp_path / "new.safetensors").table == env.table
+
+
+def test_what_rlcard_could_not_play_is_not_saved(run: Path, tmp_path: Path) -> None:
+    path = tmp_path / "model.safetensors"
+    path.write_text("older")
+    diverged, misshapen, foreign = load(run), load(run), load(run)
+    diverged.layers[0].bias.data[0] = torch.nan
+    misshapen.layers[0] = torch.nn.Linear(5, 32)
+    foreign.layers[1] = torch.nn.LayerNorm(32)
+    for network, message in [(diverged, "NaN"), (misshapen, "model.safetensors: "), (foreign, "only Linear")]:
+        with pytest.raises(ValueError, match=message):
+            network.save(path)
+    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "older"
+    with pytest.raises(ValueError, match="there is no model"):
+        load(tmp_path / "missing")
