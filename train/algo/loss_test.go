@@ -55,3 +55,16 @@ func TestEachLossHasTheRightDerivatives(t *testing.T) {
 		}
 	}
 }
+
+func TestClipFractionCountsEveryRatioOutsideTheRange(t *testing.T) {
+	loss := lossOf(t, "ppo")
+	for ratio, want := range map[float64]float64{0.7: 1, 0.9: 0, 1.1: 0, 1.3: 1} {
+		for _, advantage := range []float32{-1, 1} { // whether or not the objective is clipped
+			var sums algo.Sums
+			sample := rollout.Sample{Choice: rollout.Choice{LogProb: float32(math.Log(0.5 / ratio))}, Advantage: advantage}
+			if loss(make([]float32, 2), &sample, []float32{0, 0}, 0, &sums); sums.Clipped != want {
+				t.Errorf("a ratio of %v with advantage %v counted %v", ratio, advantage, sums.Clipped)
+			}
+		}
+	}
+}
