@@ -1,6 +1,7 @@
 package train_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"os"
@@ -169,4 +170,35 @@ func TestARunFromAModelEndsWithItsGain(t *testing.T) {
 	if _, err := train.Resume(ctx, second, c, train.Options{}); err == nil || must(train.ReadSummary(second)) != nil {
 		t.Error("an extended run kept its old summary")
 	}
+}
+
+func TestAMixScoresEachOfItsTables(t *testing.T) {
+	t.Parallel()
+	c, dir := scored(), t.TempDir()
+	c.Options, c.Mix, c.Opponents = env.Options{"ranks": 6, "decks": 1}, "3, 6, Players=4 decks=3 variant=twos-high+re-enter", []string{"past", "heuristic"}
+	summary := must(train.Run(t.Context(), dir, c, train.Options{}))
+	var tables []string
+	for _, results := range summary.Mix {
+		tables = append(tables, results.Table.String())
+	}
+	want := []string{
+		"ruler (players 3, decks 1, ranks 6, rounds 3)", "ruler (players 6, decks 2, ranks 6, rounds 3)",
+		"ruler (players 4, decks 3, ranks 6, rounds 3, variants twos-high+re-enter)",
+	}
+	last := pointsOf(dir)[6]
+	mean := (last.Scores[0].Mean + last.Scores[1].Mean + last.Scores[2].Mean) / 3
+	if !slices.Equal(tables, want) || last.Score.Mean != mean || last.Score.Margin() >= last.Scores[0].Margin() || summary.Network.Label.Encoder != "v2" {
+		t.Errorf("the tables are %q, the last point is %+v, and the label %+v", tables, last, summary.Network.Label)
+	}
+	broken := t.TempDir()
+	stopAt(t, broken, c, 5)
+	if must(resume(t, broken, nil, train.Options{})); !bytes.Equal(model(broken), model(dir)) {
+		t.Error("a resume changed the run")
+	}
+	for mix, want := range map[string]string{"3,99": `"99" in the mix`, "hand=3": `no option "hand"`, "three": "whole number", "2,3,4,5,6,7,8": "raise tables"} {
+		c.Mix = mix
+		wantError(t, c.Check(), want)
+	}
+	c.Mix, c.Encoder = "3,4", "v1"
+	wantError(t, c.Check(), "cannot read both")
 }

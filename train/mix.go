@@ -48,7 +48,8 @@ func (c *Config) tasks() (tasks []task, err error) {
 		}
 		tasks = append(tasks, t)
 		if a, b := tasks[0].encoder, t.encoder; a.Encoding().Version != b.Encoding().Version || fmt.Sprint(c.shape(a)) != fmt.Sprint(c.shape(b)) {
-			return nil, fmt.Errorf("one network cannot read both %v and %v with this encoder", tasks[0].game.Spec().Table, t.game.Spec().Table)
+			return nil, fmt.Errorf("one network cannot read both %v and %v with this encoder: it takes one that fits every table, such as %s",
+				tasks[0].game.Spec().Table, t.game.Spec().Table, mixEncoder)
 		}
 	}
 	return tasks, nil

@@ -121,7 +121,7 @@ func (r *run) loadInit() (err error) {
 	}
 	c.Hidden, r.initial = r.network.Shape().Hidden, r.network.Clone()
 	if r.tasks, _, err = c.parts(); err != nil {
-		return fmt.Errorf("starting from %s: %w", c.Init, err)
+		return fmt.Errorf("%w; the run has the layers and the encoder of %s", err, c.Init)
 	}
 	return r.initial.UseKernel(c.Kernel)
 }
