@@ -148,6 +148,23 @@ func TestAFailedTrialStopsNoOtherAndIsTriedAgain(t *testing.T) {
 	}
 }
 
+func TestALostScoreHasAWayOut(t *testing.T) {
+	s := create(t, tiny+"seeds = [1]\n[halving]\nrungs = 2\n")
+	want, wayOut := *run(t, s).Trials[0].Score, "Remove the folder "+s.runDir(0)
+	must(t, os.WriteFile(s.outcomePath(0, 0), []byte(`{"sco`), 0o644))
+	if _, err := s.Run(t.Context(), 1, nil); err == nil || !strings.Contains(err.Error(), wayOut) {
+		t.Errorf("a damaged score: got %v", err)
+	}
+	must(t, os.Remove(s.outcomePath(0, 0)))
+	if got := run(t, s).Trials[0]; !strings.Contains(got.Error, wayOut) {
+		t.Errorf("the first rung was scored with a later model: %+v", got)
+	}
+	must(t, os.RemoveAll(s.runDir(0)))
+	if got := run(t, s).Trials[0]; got.Score == nil || *got.Score != want {
+		t.Errorf("got %+v, want %v", got, want)
+	}
+}
+
 func TestAFolderHoldsOneSweep(t *testing.T) {
 	s := create(t, simple)
 	if _, err := Create(s.dir, mustParse(t, "clip = 1\n"+simple), agents.Options{}); err == nil || !strings.Contains(err.Error(), "other settings") {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 
 	"github.com/rlcard/rlcard/agents"
@@ -27,8 +28,15 @@ type outcome struct {
 func (s *Sweep) outcome(trial, stage int) (o outcome, err error) {
 	if err = store.ReadJSON(s.outcomePath(trial, stage), store.Unversioned, &o); errors.Is(err, fs.ErrNotExist) {
 		err = nil
+	} else if errors.Is(err, store.ErrDamaged) {
+		err = s.startOver(trial, err)
 	}
 	return o, err
+}
+
+// startOver gives the way out for a trial that has lost a score. The model that made it may be gone, so it cannot just be scored again.
+func (s *Sweep) startOver(trial int, cause error) error {
+	return fmt.Errorf("%w\nRemove the folder %s, and the sweep trains that trial again", cause, s.runDir(trial))
 }
 
 func (s *Sweep) save(trial, stage int, o outcome) error {
@@ -40,8 +48,15 @@ func (s *Sweep) advance(ctx context.Context, trial, stage int, progress func(flo
 	if o, err := s.outcome(trial, stage); err != nil || o.Score != nil {
 		return err
 	}
+	if stage+1 < s.plan.Rungs && store.Exists(s.outcomePath(trial, stage+1)) {
+		return s.startOver(trial, fmt.Errorf("the score in %s is lost", s.outcomePath(trial, stage)))
+	}
+	config := s.plan.config(trial)
+	if err := config.Check(); err != nil {
+		return err // this program lacks a part that the plan names
+	}
 	// The opponent starts first, so that no training is wasted if it cannot.
-	game, against, err := open(s.plan.Against, s.plan.config(trial).Table, s.catalog)
+	game, against, err := open(s.plan.Against, config.Table, s.catalog)
 	if err != nil {
 		return err
 	}

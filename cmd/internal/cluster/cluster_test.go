@@ -20,11 +20,14 @@ import (
 	"time"
 
 	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/log"
 	"go.temporal.io/sdk/testsuite"
 
+	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/cmd/internal/cluster/clustertest"
 	"github.com/rlcard/rlcard/internal/job"
+	"github.com/rlcard/rlcard/internal/store"
 )
 
 func must(t *testing.T, err error) {
@@ -38,6 +41,7 @@ func must(t *testing.T, err error) {
 type tally struct {
 	stages []int
 	fail   func(task, attempt int) error
+	hold   func(context.Context) error // if set, does every task
 
 	mutex    sync.Mutex
 	attempts map[[2]int]int
@@ -48,7 +52,10 @@ func (j *tally) Begin(stage int) (job.Stage, error) {
 	return job.Stage{Tasks: j.stages[stage], Last: stage == len(j.stages)-1}, nil
 }
 
-func (j *tally) Do(_ context.Context, stage, task int, _ func(float64)) error {
+func (j *tally) Do(ctx context.Context, stage, task int, _ func(float64)) error {
+	if j.hold != nil {
+		return j.hold(ctx)
+	}
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
 	if j.attempts[[2]int{stage, task}]++; j.fail == nil {
@@ -66,7 +73,8 @@ func (j *tally) GiveUp(stage, task int, cause error) error {
 
 func (j *tally) worker(root string) *Worker {
 	j.attempts = map[[2]int]int{}
-	return &Worker{Root: root, Slots: 8, Say: func(string, ...any) {}, Open: func(Request) (job.Job, error) { return j, nil }}
+	return &Worker{Root: root, Slots: 8, Say: func(string, ...any) {}, Open: func(Request) (job.Job, error) { return j, nil },
+		identity: "only", fleet: func(context.Context) ([]string, error) { return []string{"only"}, nil }}
 }
 
 // simulate runs a job on the SDK's stand-in for a server.
@@ -75,7 +83,7 @@ func simulate(j *tally, root, dir string) error {
 	suite.SetLogger(log.NewStructuredLogger(slog.New(slog.DiscardHandler)))
 	server := suite.NewTestWorkflowEnvironment().SetTestTimeout(time.Minute)
 	j.worker(root).register(server)
-	server.ExecuteWorkflow(jobWorkflow, Request{Dir: dir, HeartbeatTimeout: time.Minute})
+	server.ExecuteWorkflow(jobWorkflow, Request{Dir: dir})
 	return server.GetWorkflowError()
 }
 
@@ -89,6 +97,98 @@ func TestAFailingTaskIsRetriedThenGivenUp(t *testing.T) {
 	must(t, simulate(j, dir, dir))
 	if got := fmt.Sprint(j.attempts, j.givenUp); got != "map[[0 0]:1 [0 1]:2 [0 2]:3 [2 0]:1] [0 2 no luck]" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestALockIsWaitedFor(t *testing.T) {
+	t.Parallel()
+	j, dir := &tally{stages: []int{1}, fail: func(_, attempt int) error {
+		if attempt <= maxErrors {
+			return fmt.Errorf("the run is %w", store.ErrLocked)
+		}
+		return nil
+	}}, t.TempDir()
+	must(t, simulate(j, dir, dir))
+	if got := fmt.Sprint(j.attempts, j.givenUp); got != "map[[0 0]:4] []" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestATaskThatNoWorkerFitsEndsTheJob(t *testing.T) {
+	j, dir := &tally{stages: []int{1, 1}, fail: func(int, int) error { return agents.ErrNoExec }}, t.TempDir()
+	if err := simulate(j, dir, dir); err == nil || !strings.Contains(rootCause(err), "no worker can do the job: programs may not") || j.givenUp != nil {
+		t.Errorf("got %v, and gave up %q", err, j.givenUp)
+	}
+}
+
+// serve starts a worker, and returns a function that stops it cleanly.
+func serve(t *testing.T, c *Cluster, w *Worker) (stop func()) {
+	ctx, cancel := context.WithCancel(t.Context())
+	served := make(chan error)
+	go func() { served <- c.Serve(ctx, w) }()
+	return sync.OnceFunc(func() {
+		if cancel(); !errors.Is(<-served, context.Canceled) {
+			t.Error("the worker failed")
+		}
+	})
+}
+
+// The tests share a server, which is slow to start. Each has a folder, and a queue of the same name.
+func TestOnTemporal(t *testing.T) {
+	t.Parallel()
+	address := clustertest.Start(t)
+	for name, test := range map[string]func(*testing.T, *Cluster, Request){
+		"histories":    historiesStayUnderTheLimits,
+		"a wrong root": aWrongRootLeavesTheJobToOthers,
+		"clean stops":  cleanStopsUseNoAttempts,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			c, err := Dial(t.Context(), Options{Address: address, Queue: dir}, slog.DiscardHandler)
+			must(t, err)
+			defer c.Close()
+			test(t, c, Request{Kind: "test", Dir: dir, Base: dir, HeartbeatTimeout: time.Minute})
+		})
+	}
+}
+
+func aWrongRootLeavesTheJobToOthers(t *testing.T, c *Cluster, r Request) {
+	j, refusals := &tally{stages: []int{6}}, make(chan struct{}, 100)
+	wrong, right := j.worker(t.TempDir()), j.worker(r.Dir)
+	wrong.Say = func(format string, _ ...any) {
+		if strings.Contains(format, "leaving a task") {
+			refusals <- struct{}{}
+		}
+	}
+	defer serve(t, c, wrong)()
+	run, err := c.Start(t.Context(), r)
+	must(t, err)
+	<-refusals
+	defer serve(t, c, right)()
+	must(t, run.Wait(t.Context(), func(job.Progress) {}))
+	if len(j.attempts) != 6 || j.givenUp != nil {
+		t.Errorf("did %v, and gave up %q", j.attempts, j.givenUp)
+	}
+}
+
+func cleanStopsUseNoAttempts(t *testing.T, c *Cluster, r Request) {
+	stories := make(chan heartbeat)
+	j := &tally{stages: []int{1}, hold: func(ctx context.Context) error {
+		var story heartbeat
+		_ = activity.GetHeartbeatDetails(ctx, &story)
+		stories <- story
+		<-ctx.Done()
+		return ctx.Err()
+	}}
+	_, err := c.Start(t.Context(), r)
+	must(t, err)
+	for stops := range 3 {
+		stop := serve(t, c, j.worker(r.Dir))
+		if story := <-stories; story.HandedBack != stops || story.Errors != 0 {
+			t.Errorf("after %d stops: %+v", stops, story)
+		}
+		stop()
 	}
 }
 
@@ -153,24 +253,13 @@ func TestLibraryUsersNeverImportTemporal(t *testing.T) {
 	}
 }
 
-var manyTasks = flag.Int("tasks", batchSize+1, "the tasks of the job in TestHistoriesStayUnderTemporalsLimits")
+var manyTasks = flag.Int("tasks", batchSize+1, "the tasks of the job in TestOnTemporal/histories")
 
-func TestHistoriesStayUnderTemporalsLimits(t *testing.T) {
-	address := clustertest.Start(t)
-	j, dir := &tally{stages: []int{*manyTasks}}, t.TempDir()
-	ctx, cancel := context.WithCancel(t.Context())
-	c, err := Dial(ctx, Options{Address: address, Queue: dir}, slog.DiscardHandler)
-	must(t, err)
-	defer c.Close()
-	served := make(chan error)
-	go func() { served <- c.Serve(ctx, j.worker(dir)) }()
-	defer func() {
-		if cancel(); !errors.Is(<-served, context.Canceled) {
-			t.Error("the worker failed")
-		}
-	}()
+func historiesStayUnderTheLimits(t *testing.T, c *Cluster, r Request) {
+	j, ctx := &tally{stages: []int{*manyTasks}}, t.Context()
+	defer serve(t, c, j.worker(r.Dir))()
 	start := time.Now()
-	run, err := c.Start(ctx, Request{Kind: "test", Dir: dir, Base: dir, HeartbeatTimeout: time.Minute})
+	run, err := c.Start(ctx, r)
 	must(t, err)
 	must(t, run.Wait(ctx, func(job.Progress) {}))
 	t.Logf("%d empty tasks took %v", *manyTasks, time.Since(start))

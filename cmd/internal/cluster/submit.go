@@ -43,8 +43,17 @@ func (c *Cluster) Start(ctx context.Context, r Request) (*Run, error) {
 
 // Idle reports whether the queue is known to have had no worker lately.
 func (c *Cluster) Idle(ctx context.Context) bool {
+	workers, err := c.workers(ctx)
+	return err == nil && len(workers) == 0
+}
+
+// workers lists those that the server has heard from in the last few minutes. Even a busy one asks for workflows.
+func (c *Cluster) workers(ctx context.Context) (identities []string, err error) {
 	queue, err := c.client.DescribeTaskQueue(ctx, c.queue, enums.TASK_QUEUE_TYPE_WORKFLOW)
-	return err == nil && len(queue.Pollers) == 0
+	for _, poller := range queue.GetPollers() {
+		identities = append(identities, poller.Identity)
+	}
+	return identities, err
 }
 
 // Wait waits for the job to end, and calls watch now and then. If ctx ends first, the job goes on.

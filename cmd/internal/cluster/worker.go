@@ -3,18 +3,17 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
+	"os"
 	"path/filepath"
 	"runtime"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"go.temporal.io/sdk/activity"
-	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
@@ -28,6 +27,9 @@ type Worker struct {
 	Open  func(Request) (job.Job, error)
 	Say   func(format string, args ...any)
 
+	identity string
+	fleet    func(context.Context) ([]string, error) // the identities of the queue's workers
+
 	mutex  sync.Mutex
 	opened job.Job // the latest, since a large plan is slow to read
 	run    string  // the workflow that it was opened for
@@ -35,10 +37,12 @@ type Worker struct {
 
 // Serve works until ctx ends. The tasks in hand are then saved, and go to other workers.
 func (c *Cluster) Serve(ctx context.Context, w *Worker) error {
+	host, _ := os.Hostname() // only for people to read
+	w.identity, w.fleet = fmt.Sprintf("%d@%s@%.8s", os.Getpid(), host, rand.Text()), c.workers
 	fatal := make(chan error, 1)
 	engine := worker.New(c.client, c.queue, worker.Options{
 		MaxConcurrentActivityExecutionSize: cmp.Or(w.Slots, runtime.GOMAXPROCS(0)),
-		BackgroundActivityContext:          ctx,
+		Identity:                           w.identity,
 		WorkerStopTimeout:                  30 * time.Second,
 		MaxHeartbeatThrottleInterval:       5 * time.Second, // each is a write on the server, but a cancellation waits for one
 		StickyScheduleToStartTimeout:       2 * time.Second,
@@ -74,7 +78,7 @@ func (w *Worker) register(r registry) {
 }
 
 func (w *Worker) begin(ctx context.Context, s step) (stage job.Stage, err error) {
-	err = w.attempt(ctx, s, func(j job.Job, _ func(float64)) (err error) {
+	err = w.attempt(ctx, s, func(_ context.Context, j job.Job, _ func(float64)) (err error) {
 		if err = refuseLinks(s.Dir); err == nil {
 			stage, err = j.Begin(s.Stage)
 		}
@@ -84,65 +88,16 @@ func (w *Worker) begin(ctx context.Context, s step) (stage job.Stage, err error)
 }
 
 func (w *Worker) do(ctx context.Context, s step) error {
-	return w.attempt(ctx, s, func(j job.Job, progress func(float64)) error {
+	return w.attempt(ctx, s, func(ctx context.Context, j job.Job, progress func(float64)) error {
 		w.Say("%s: stage %d, task %d, attempt %d", s.Dir, s.Stage+1, s.Task+1, activity.GetInfo(ctx).Attempt)
 		return j.Do(ctx, s.Stage, s.Task, progress)
 	})
 }
 
 func (w *Worker) giveUp(ctx context.Context, s step) error {
-	return w.attempt(ctx, s, func(j job.Job, _ func(float64)) error { return j.GiveUp(s.Stage, s.Task, errors.New(s.Cause)) })
-}
-
-// attempt makes a call on a job, with heartbeats, and says whether its error is worth a retry.
-func (w *Worker) attempt(ctx context.Context, s step, call func(job.Job, func(float64)) error) error {
-	var last heartbeat
-	_ = activity.GetHeartbeatDetails(ctx, &last) // a first attempt has none
-	progress, stop := beat(ctx, last, min(s.HeartbeatTimeout/4, time.Second))
-	j, err := w.open(s.Request, activity.GetInfo(ctx).WorkflowExecution.RunID)
-	if err == nil {
-		err = call(j, progress)
-	}
-	switch stop(); {
-	case err == nil:
-		return nil
-	case temporal.IsCanceledError(context.Cause(ctx)):
-		return temporal.NewCanceledError()
-	case ctx.Err() != nil:
-		benign := temporal.ApplicationErrorOptions{Category: temporal.ApplicationErrorCategoryBenign}
-		return temporal.NewApplicationErrorWithOptions("the worker was stopped", "", benign)
-	}
-	w.Say("%s: %v", s.Dir, err)
-	last.Errors++
-	activity.RecordHeartbeat(ctx, last)
-	return temporal.NewApplicationErrorWithOptions(fmt.Sprintf("%.*s", maxErrorLength, err), "", temporal.ApplicationErrorOptions{
-		NonRetryable: last.Errors >= maxErrors, Category: temporal.ApplicationErrorCategoryBenign,
+	return w.attempt(ctx, s, func(_ context.Context, j job.Job, _ func(float64)) error {
+		return j.GiveUp(s.Stage, s.Task, errors.New(s.Cause))
 	})
-}
-
-// heartbeat is what a worker says of its task. Temporal hands a task's last one to its next attempt.
-type heartbeat struct {
-	Done   float64 `json:"done"`
-	Errors int     `json:"errors"` // the attempts that failed by themselves, rather than lose their worker
-}
-
-// beat sends the latest fraction done by the clock, since one update or game may take any time.
-func beat(ctx context.Context, last heartbeat, every time.Duration) (progress func(float64), stop func()) {
-	var fraction atomic.Uint64
-	fraction.Store(math.Float64bits(last.Done))
-	done, ticker := make(chan struct{}), time.NewTicker(max(every, time.Millisecond))
-	go func() {
-		defer ticker.Stop()
-		for {
-			select {
-			case <-ticker.C:
-				activity.RecordHeartbeat(ctx, heartbeat{math.Float64frombits(fraction.Load()), last.Errors})
-			case <-done:
-				return
-			}
-		}
-	}()
-	return func(f float64) { fraction.Store(math.Float64bits(f)) }, func() { done <- struct{}{} }
 }
 
 func (w *Worker) open(r Request, run string) (job.Job, error) {

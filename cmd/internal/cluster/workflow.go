@@ -24,15 +24,9 @@ const (
 	stageMemo      = "stage"
 )
 
-const (
-	// batchSize is the tasks of one child workflow. Temporal allows a workflow 2,000 pending
-	// activities or children, and warns at 10,240 events; a task takes up to 6, or 12 if it fails.
-	batchSize = 500
-	// A task may lose its worker many times, but an error of its own is soon final.
-	maxAttempts    = 20
-	maxErrors      = 3
-	maxErrorLength = 1000
-)
+// batchSize is the tasks of one child workflow. Temporal allows a workflow 2,000 pending
+// activities or children, and warns at 10,240 events; a task takes up to 6, or 12 if it fails.
+const batchSize = 500
 
 // Request names a job.
 type Request struct {
@@ -83,6 +77,9 @@ func runBatch(ctx workflow.Context, batch step) error {
 		if err == nil || ctx.Err() != nil {
 			return ctx.Err()
 		}
+		if own, ok := errors.AsType[*temporal.ApplicationError](err); ok && own.Type() == noWorkerFits {
+			return err
+		}
 		task.Cause = rootCause(err)
 		return execute(ctx, giveUpActivity, task, nil)
 	})
@@ -92,7 +89,7 @@ func execute(ctx workflow.Context, activity string, s step, result any) error {
 	const year = 365 * 24 * time.Hour // the heartbeats find a dead worker, so a task may take any time
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		StartToCloseTimeout: year, HeartbeatTimeout: s.HeartbeatTimeout, WaitForCancellation: true,
-		RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: maxAttempts, MaximumInterval: 30 * time.Second},
+		RetryPolicy: &temporal.RetryPolicy{MaximumInterval: 5 * time.Second}, // the workers say which attempt is the last
 	})
 	return workflow.ExecuteActivity(ctx, activity, s).Get(ctx, result)
 }
@@ -118,9 +115,6 @@ func together(ctx workflow.Context, n int, call func(ctx workflow.Context, i int
 
 // rootCause returns what went wrong, without the layers that Temporal wraps it in.
 func rootCause(err error) string {
-	if _, ok := errors.AsType[*temporal.TimeoutError](err); ok {
-		return fmt.Sprintf("the task lost its worker on the last of %d attempts: is it running out of memory?", maxAttempts)
-	}
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)
 	}

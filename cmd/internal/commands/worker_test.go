@@ -187,7 +187,7 @@ func playsTheSameTournament(t *testing.T, f fleet) {
 	command := []string{"tournament", "mine", bot, "--games", "12", "--json"}
 
 	wary := f.start("worker")
-	if refused := f.start(append(command, "--out", "cup")...); refused.exitCode() != 1 || !strings.Contains(refused.said(), "--allow-exec") {
+	if refused := f.start(append(command, "--out", "cup", "--heartbeat-timeout", "2s")...); refused.exitCode() != 1 || !strings.Contains(refused.said(), "--allow-exec") {
 		t.Fatal("the bot was not refused")
 	}
 	wary.end(os.Interrupt)
