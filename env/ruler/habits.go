@@ -2,6 +2,7 @@ package ruler
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/rlcard/rlcard/env"
@@ -11,6 +12,7 @@ import (
 // choice is a decision, as habits describe it.
 type choice struct {
 	*View
+	action env.Action
 	passed bool
 	rank   cards.Rank // of the cards that were played or given
 	count  int
@@ -22,7 +24,7 @@ func counter(applies func(*View) bool, count func(choice)) func(env.View, env.Ac
 	return func(view env.View, chosen env.Action, chance func(int, int, bool)) {
 		if v := view.(*View); applies(v) {
 			rank, n := Cards(chosen)
-			count(choice{v, chosen == Pass, rank, n, chance})
+			count(choice{v, chosen, chosen == Pass, rank, n, chance})
 		}
 	}
 }
@@ -33,8 +35,12 @@ func leading(v *View) bool   { return !v.Trading() && !following(v) }
 // Habits describes how a player leads, follows and trades.
 func (g *game) Habits() []env.Habit {
 	sets, ranks := []string{"single", "pair", "three", "four+"}, make([]string, g.ranks)
-	for rank := range ranks {
-		ranks[rank] = cards.Rank(rank).String()
+	for strength := range ranks {
+		ranks[strength] = g.order.Rank(strength).String()
+	}
+	unreversed := ""
+	if g.house.Has(Revolution) {
+		unreversed = " Decisions under a reversed order are left out."
 	}
 	return []env.Habit{
 		{Name: "Leads its lowest rank", Count: counter(leading, choice.lowest)},
@@ -42,8 +48,11 @@ func (g *game) Habits() []env.Habit {
 		{Name: "Passes when it could play", Count: counter(following, func(c choice) { c.chance(0, 0, c.passed) })},
 		{Name: "Beats a play with more cards", Count: counter(following, choice.outnumbers)},
 		{Name: "Gives away its lowest card", Count: counter((*View).Trading, choice.lowest)},
+		{Name: "Clears the trick when it could", Count: counter(following, takes((*View).Clears))},
+		{Name: "Skips the next player when it could", Count: counter(following, takes((*View).Skips))},
+		{Name: "Starts a revolution when it could", Count: counter(func(v *View) bool { return !v.Trading() }, takes(reverses))},
 		{
-			Name: "What it leads", Caption: "Holding just this set at a lead, the percentage of times that it leads from it.",
+			Name: "What it leads", Caption: "Holding just this set at a lead, the percentage of times that it leads from it." + unreversed,
 			Rows: sets, Columns: ranks, Across: "rank held", Count: counter(leading, choice.bySet),
 		},
 		{
@@ -51,7 +60,7 @@ func (g *game) Habits() []env.Habit {
 			Rows: sets, Columns: ranks, Across: "rank held", Count: counter((*View).Trading, choice.bySet),
 		},
 		{
-			Name: "When it passes by choice", Caption: "Facing this play and able to beat it, the percentage of times that it passes. Greedy never does.",
+			Name: "When it passes by choice", Caption: "Facing this play and able to beat it, the percentage of times that it passes. Greedy never does." + unreversed,
 			Rows: sets, Columns: ranks, Across: "rank to beat", Count: counter(following, choice.passesByTop),
 		},
 		{
@@ -60,6 +69,17 @@ func (g *game) Habits() []env.Habit {
 		},
 	}
 }
+
+// takes counts the chances to make a kind of play. Without the house rule that has that kind, there are none.
+func takes(kind func(*View, env.Action) bool) func(choice) {
+	return func(c choice) {
+		if slices.ContainsFunc(c.Legal(), func(a env.Action) bool { return kind(c.View, a) }) {
+			c.chance(0, 0, kind(c.View, c.action))
+		}
+	}
+}
+
+func reverses(v *View, a env.Action) bool { _, count := Cards(a); return v.game.reverses(count) }
 
 func (c choice) lowest() {
 	lowest, _ := Cards(c.Legal()[0])
@@ -74,23 +94,24 @@ func (c choice) splits() {
 
 func (c choice) outnumbers() {
 	top, _ := c.Top()
-	if _, count := Cards(top); !c.passed {
+	if _, count := Cards(top); !c.passed && !c.Has(SameSize) {
 		c.chance(0, 0, c.count > count)
 	}
 }
 
 func (c choice) bySet() {
 	for rank, held := range c.Hand() {
-		if held > 0 {
-			c.chance(int(held)-1, rank, rank == int(c.rank))
+		if held > 0 && !c.Reversed() {
+			c.chance(int(held)-1, c.PlainOrder().Strength(cards.Rank(rank)), rank == int(c.rank))
 		}
 	}
 }
 
 func (c choice) passesByTop() {
 	top, _ := c.Top()
-	rank, count := Cards(top)
-	c.chance(count-1, int(rank), c.passed)
+	if rank, count := Cards(top); !c.Reversed() {
+		c.chance(count-1, c.PlainOrder().Strength(rank), c.passed)
+	}
 }
 
 func (c choice) passesByThreat() {

@@ -4,6 +4,8 @@ package words
 import (
 	"fmt"
 	"math"
+	"strings"
+	"unicode"
 )
 
 // Plural counts a thing: "1 card", "2 cards".
@@ -21,4 +23,22 @@ func Amount[N int | float64](n N) string {
 		x, suffixes = x/1000, suffixes[1:]
 	}
 	return fmt.Sprintf("%.3g%s", x, suffixes[0])
+}
+
+// OneLine replaces control characters with spaces.
+func OneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// Cell keeps text as text in a spreadsheet: it puts an apostrophe before what would be run as a formula.
+func Cell(text string) string {
+	if text = OneLine(text); strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
+		return "'" + text
+	}
+	return text
 }

@@ -1,14 +1,12 @@
 package report
 
 import (
-	"errors"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/models/nn"
-	"github.com/rlcard/rlcard/train"
 )
 
 func mustMake(t *testing.T, name string, options env.Options) env.Game {
@@ -22,7 +20,7 @@ func mustMake(t *testing.T, name string, options env.Options) env.Game {
 
 func mustWatch(t *testing.T, game env.Game, agent agents.Agent) conduct {
 	t.Helper()
-	c, err := watch(t.Context(), game, agent, Options{Games: 200})
+	c, err := new(schedule).watch(t.Context(), rival{game: game, agents: []agents.Agent{agent}, games: 200})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,33 +48,44 @@ func TestHabitsOfKnownPolicies(t *testing.T) {
 				t.Errorf("%s: %q is %v, want %v", name, c.habits[i].Name, got, want)
 			}
 		}
-		if len(c.habits[len(c.want)].figures()) == 0 {
+		if len(habitFigures(c.conduct)) == 0 {
 			t.Errorf("%s has no pictures", name)
 		}
 	}
 }
 
-func TestGreedyAlwaysLeadsAndGivesItsTwos(t *testing.T) {
-	for _, h := range mustWatch(t, mustMake(t, "ruler", env.Options{"ranks": 9}), agents.Greedy()).habits[5:7] {
-		heat, twos := h.figures()[0].Heat, h.shares(0)[0]
-		if singles := heat.Rows[0]; singles[0].Text != "single" || len(heat.Head) != 10 || heat.Head[9] != "10" || singles[1].Text != "100" || singles[9].Text != "0" || twos.Low == 1 {
-			t.Errorf("%s: got %v, and a two %v", h.Name, heat, twos)
+func habitFigures(c conduct) (figures []figure) {
+	for i := range c.habits {
+		figures = append(figures, picture(i, c)...)
+	}
+	return figures
+}
+
+func TestGreedyAlwaysLeadsAndGivesItsWeakestRank(t *testing.T) {
+	for variant, ends := range map[string]string{"re-enter": "2 10", "twos-high": "3 J", "revolution": "2 10"} {
+		c := mustWatch(t, mustMake(t, "ruler", env.Options{"ranks": 9, "variants": []string{variant}}), agents.Greedy())
+		for _, f := range habitFigures(c)[:2] {
+			if heat, singles := f.Heat, f.Heat.Rows[0]; len(heat.Head) != 10 || heat.Head[1]+" "+heat.Head[9] != ends || singles[1].Text != "100" || singles[9].Text != "0" {
+				t.Errorf("%s, %s: got %v", variant, f.Title, heat)
+			}
 		}
 	}
 }
 
-func TestAHugeNetworkIsWatchedOnlyIfAskedFor(t *testing.T) {
-	spec := mustMake(t, "ruler", env.Options{"players": 20}).Spec()
-	network, err := nn.New(nn.Shape{Inputs: spec.Observation, Hidden: []int{1024, 1024}, Actions: spec.Actions, Features: spec.Features}, 1)
-	if err != nil {
-		t.Fatal(err)
+func TestHouseRulesBringHabitsOfTheirOwn(t *testing.T) {
+	for variant, want := range map[string]string{"top-clears": "Clears", "equal-skips": "Skips", "revolution": "revolution"} {
+		facts := mustWatch(t, mustMake(t, "ruler", env.Options{"variants": []string{variant}}), agents.Greedy()).facts()
+		if len(facts) != 6 || !strings.Contains(facts[5].Name, want) || variant == "equal-skips" && facts[5].Value.Text != "100.0%" {
+			t.Errorf("%s: got %v", variant, facts)
+		}
 	}
-	network.Label = nn.Label{Game: "ruler", Encoding: spec.Encoding}
-	r := Run{Config: train.Config{Table: spec.Table}, Network: network}
-	if _, err := r.watch(t.Context(), Options{}); !errors.Is(err, errTooMuchWork) {
-		t.Errorf("unasked: got %v", err)
-	}
-	if c, err := r.watch(t.Context(), Options{Games: 1}); err != nil || c.games != 1 {
-		t.Errorf("asked: got %d games, %v", c.games, err)
+}
+
+func TestAHugeNetworkPlaysOnlyIfAsked(t *testing.T) {
+	all := groups{{runs: []Run{untrained(t, mustMake(t, "ruler", env.Options{"players": 20}), "huge", 1, 1024, 1024)}}}
+	for games, rivals := range []int{0, 1} {
+		if s, err := newSchedule(t.Context(), Options{Games: games}, all); err != nil || len(s.rivals) != rivals || len(s.notes) != 1-rivals || s.fault != nil {
+			t.Errorf("with %d games: got %+v, %v", games, s, err)
+		}
 	}
 }

@@ -15,6 +15,7 @@ import (
 // page is a report as plain data, which page.html lays out.
 type page struct {
 	Title, Subtitle string
+	Finding         string
 	Notes           []string // what the reader should know first
 	Facts           []fact
 	Sections        []section
@@ -26,7 +27,7 @@ type fact struct {
 	Value cell
 }
 
-// section shows its parts in this order. Figures stand two abreast where they fit.
+// section shows its parts in this order. Figures stand two abreast where they fit. One with no title is not shown.
 type section struct {
 	Title, Text string
 	List        []string
@@ -52,6 +53,10 @@ type grid struct {
 }
 
 func (g *grid) add(row ...cell) { g.Rows = append(g.Rows, row) }
+
+// Stacks reports whether a phone has no room for the grid's columns, and shows each row as a block.
+// One with very many is scrolled sideways instead.
+func (g grid) Stacks() bool { return len(g.Head) > 3 && len(g.Head) <= 13 }
 
 // set fills a cell of the row with a name. It adds the row if need be, and pads it to a width.
 func (g *grid) set(name string, column, width int, c cell) {
@@ -83,6 +88,10 @@ func estimate(format string, i *eval.Interval) cell {
 
 func score(i *eval.Interval) cell { return estimate("%+.3f", i) }
 
+func inWords(i eval.Interval) string {
+	return fmt.Sprintf("%+.3f (%+.3f to %+.3f)", i.Mean, i.Low, i.High)
+}
+
 func share(i eval.Interval) cell {
 	if !known(i) {
 		return missing
@@ -105,5 +114,5 @@ func (p page) report() Report {
 	if err := pageTemplate().Execute(&html, p); err != nil {
 		panic(err) // only a fault in page.html can cause one
 	}
-	return Report{HTML: html.Bytes()}
+	return Report{Finding: p.Finding, HTML: html.Bytes()}
 }

@@ -1,7 +1,7 @@
-// Package report writes pages about runs, tournaments and sweeps. A page is one
-// HTML file, which has no script, loads nothing, and shows every name as text.
+// Package report writes pages about runs, agents, tournaments and sweeps. A page is one HTML
+// file, which opens with its finding in words, has no script, and shows every name as text.
 //
-// [Runs], [Tournament] and [Sweep] need no folder. [Write] reads folders, and writes a file.
+// [Runs], [Habits], [Tournament] and [Sweep] need no folder. [Write] reads folders, and writes a file.
 package report
 
 import (
@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rlcard/rlcard/internal/store"
@@ -17,66 +18,102 @@ import (
 	"github.com/rlcard/rlcard/train/tournament"
 )
 
-// File is the name of the report in a folder.
-const File = "report.html"
+// The names of a folder's report, and of the numbers behind its learning curves.
+const (
+	File      = "report.html"
+	CurveFile = "curves.csv"
+)
 
 // ErrBadRequest is wrapped by the error for a file that cannot be made from the folders given.
 var ErrBadRequest = errors.New("no such report")
 
-// Options adjusts the games that a report plays. The zero value is ready to use.
+// Options adjusts a report. The zero value is ready to use.
 type Options struct {
-	Games   int // to watch each agent for; 0 for as many as take a fraction of a second
-	Workers int // 0 for every core
+	Games    int // to watch each agent for, and for each match between runs; 0 for as many as take a moment
+	Seed     uint64
+	Workers  int                    // 0 for every core
+	Progress func(games, total int) // if set, is told of each game
+	ByTime   bool                   // an image of the learning curves runs by CPU time, and not by decisions
 }
 
 // Report is a page.
 type Report struct {
-	HTML []byte
+	Finding string // the sentences that it opens with
+	HTML    []byte
+	CSV     []byte // the learning curves, if it has any
+	// Fault is why a model could not be played, if one could not. The page has all the rest.
+	Fault error
 }
 
-// Write saves a report on the folder of a tournament, of a sweep, or of one or more runs.
-// The path ends in .html for the page, or in .svg or .png for the learning curves alone.
-func Write(ctx context.Context, path string, options Options, dirs ...string) error {
-	data, err := render(ctx, strings.ToLower(filepath.Ext(path)), options, dirs)
-	if err != nil {
-		return err
+// Write saves a report on the folder of a tournament, of a sweep, or of one or more runs. The path ends in .html
+// for the page. For the learning curves alone it ends in .svg, .png or .csv, and the Report is empty.
+func Write(ctx context.Context, path string, options Options, dirs ...string) (Report, error) {
+	extension := strings.ToLower(filepath.Ext(path))
+	if slices.Contains([]string{".svg", ".png", ".csv"}, extension) {
+		data, err := curveFile(extension, options.ByTime, dirs)
+		if err != nil {
+			return Report{}, err
+		}
+		return Report{}, store.WriteFile(path, data)
+	} else if extension != ".html" && extension != ".htm" {
+		return Report{}, fmt.Errorf("%w: its file must end in .html, .svg or .png, or .csv", ErrBadRequest)
 	}
-	return store.WriteFile(path, data)
+	report, err := ofFolders(ctx, options, dirs)
+	if err != nil {
+		return report, err
+	}
+	return report, store.WriteFile(path, report.HTML)
+}
+
+func ofFolders(ctx context.Context, options Options, dirs []string) (Report, error) {
+	if len(dirs) == 1 && tournament.Exists(dirs[0]) {
+		result, err := tournament.Load(dirs[0])
+		if err != nil {
+			return Report{}, err
+		}
+		return Tournament(baseName(dirs[0]), result), nil
+	} else if len(dirs) == 1 && sweep.Exists(dirs[0]) {
+		result, err := sweep.Load(dirs[0])
+		if err != nil {
+			return Report{}, err
+		}
+		return Sweep(result), nil
+	}
+	runs, err := readRuns(dirs)
+	if err != nil {
+		return Report{}, err
+	}
+	return Runs(ctx, options, runs...)
 }
 
 // CurveSVG draws the learning curves of some runs as they stand: the score, or the value loss where evaluation is off.
-func CurveSVG(dirs ...string) ([]byte, error) {
-	return render(context.Background(), ".svg", Options{}, dirs)
-}
+func CurveSVG(dirs ...string) ([]byte, error) { return curveFile(".svg", false, dirs) }
 
-func render(ctx context.Context, extension string, options Options, dirs []string) ([]byte, error) {
-	isPage := extension == ".html" || extension == ".htm"
-	if !isPage && extension != ".svg" && extension != ".png" {
-		return nil, fmt.Errorf("%w: its file must end in .html, .svg or .png", ErrBadRequest)
-	}
-	if isPage && len(dirs) == 1 && tournament.Exists(dirs[0]) {
-		result, err := tournament.Load(dirs[0])
-		if err != nil {
-			return nil, err
-		}
-		return Tournament(baseName(dirs[0]), result).HTML, nil
-	}
-	if isPage && len(dirs) == 1 && sweep.Exists(dirs[0]) {
-		result, err := sweep.Load(dirs[0])
-		if err != nil {
-			return nil, err
-		}
-		return Sweep(result).HTML, nil
-	}
-	runs, err := readRuns(dirs)
+func curveFile(extension string, byTime bool, dirs []string) ([]byte, error) {
+	all, drawn, err := readGroups(dirs)
 	switch {
 	case err != nil:
 		return nil, err
-	case extension == ".svg":
-		return chart.SVG(learningCurve(runs), "Learning curve"), nil
+	case extension == ".csv":
+		return all.csv(), nil
 	case extension == ".png":
-		return chart.PNG(learningCurve(runs)), nil
+		return chart.PNG(drawn.learningCurve(byTime)), nil
 	}
-	report, err := Runs(ctx, options, runs...)
-	return report.HTML, err
+	return chart.SVG(drawn.learningCurve(byTime), "Learning curve"), nil
+}
+
+// readGroups returns the groups of some runs or of a sweep, and those of them that a chart has room for.
+func readGroups(dirs []string) (all, drawn groups, err error) {
+	if len(dirs) == 1 && sweep.Exists(dirs[0]) {
+		result, err := sweep.Load(dirs[0])
+		if err != nil {
+			return nil, nil, err
+		}
+		return sweepGroups(result, result.Tables...), chartedGroups(result, result.Tables[0]), nil
+	}
+	runs, err := readRuns(dirs)
+	if err == nil {
+		all, err = groupSeeds(runs)
+	}
+	return all, all, err
 }

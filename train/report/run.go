@@ -13,8 +13,6 @@ import (
 	"github.com/rlcard/rlcard/internal/store"
 	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/train"
-	"github.com/rlcard/rlcard/train/eval"
-	"github.com/rlcard/rlcard/train/internal/chart"
 	"github.com/rlcard/rlcard/train/sweep"
 	"github.com/rlcard/rlcard/train/tournament"
 )
@@ -23,23 +21,21 @@ import (
 type Run struct {
 	Name    string
 	Config  train.Config
-	Metrics []train.Metrics        // as train.Options.OnUpdate is told them
-	Network *nn.Network            // may be nil
-	Eval    map[string]eval.Result // the final evaluation; may be nil
+	Metrics []train.Metrics // as train.Options.OnUpdate is told them
+	Summary *train.Summary  // nil until the run has finished
 
-	dir string // where the network is to be found, if it is nil
+	dir string // where the network is to be found, if the Summary has none
 }
 
 // ReadRun reads a run's folder. It thins a long log to what a chart can show.
 func ReadRun(dir string) (r Run, err error) {
-	const advice = "only runs have curves to draw or compare: give it alone, for a page"
 	switch info, err := os.Stat(dir); {
 	case err == nil && !info.IsDir():
 		return r, fmt.Errorf("%s is a file: give the folder of a run", dir)
 	case tournament.Exists(dir):
-		return r, fmt.Errorf("%w: %s is a tournament, and %s", ErrBadRequest, dir, advice)
+		return r, fmt.Errorf("%w: %s is a tournament, which has no curve to draw or compare: give it alone, for a page", ErrBadRequest, dir)
 	case sweep.Exists(dir):
-		return r, fmt.Errorf("%w: %s is a sweep, and %s, or give runs from %s", ErrBadRequest, dir, advice, filepath.Join(dir, "trials"))
+		return r, fmt.Errorf("%w: %s is a sweep: give it alone, or give runs from %s", ErrBadRequest, dir, filepath.Join(dir, "trials"))
 	}
 	r.Name, r.dir = baseName(dir), dir
 	if r.Config, err = train.ReadConfig(dir); err != nil {
@@ -48,7 +44,11 @@ func ReadRun(dir string) (r Run, err error) {
 	if r.Metrics, err = readThinned(dir); err != nil {
 		return r, err
 	}
-	r.Eval, err = r.results()
+	if r.Summary, err = train.ReadSummary(dir); errors.Is(err, store.ErrDamaged) {
+		return r, fmt.Errorf("%w: remove it", err)
+	} else if s := r.Summary; s != nil && (s.Decisions != r.last().Decisions || s.Moves != r.last().Moves) {
+		r.Summary = nil // the run has trained since
+	}
 	return r, err
 }
 
@@ -79,22 +79,19 @@ func (r Run) last() (m train.Metrics) {
 	return m
 }
 
-var errNoModel = errors.New("it has saved no model")
+var errNoModel = errors.New("has saved no model")
 
 func (r Run) network() (*nn.Network, error) {
-	if r.Network != nil {
-		return r.Network, nil
+	if r.Summary != nil && r.Summary.Network != nil {
+		return r.Summary.Network, nil
 	} else if r.dir == "" || !store.Exists(filepath.Join(r.dir, agents.ModelFile)) {
-		return nil, errNoModel
+		return nil, fmt.Errorf("%s %w", r.Name, errNoModel)
 	}
 	return agents.LoadModel(r.dir)
 }
 
 // readRuns names each run by its folder or, if two would share a name, by its path as it was given.
 func readRuns(dirs []string) (runs []Run, err error) {
-	if len(dirs) > chart.MaxSeries {
-		return nil, fmt.Errorf("a report compares at most %d runs, not %d", chart.MaxSeries, len(dirs))
-	}
 	runs = make([]Run, len(dirs))
 	for i, dir := range dirs {
 		if runs[i], err = ReadRun(dir); err != nil {

@@ -57,7 +57,7 @@ func TestALongLogIsThinnedEvenlyAndKeepsItsScores(t *testing.T) {
 	if spaced != 1+updates/spacing || scored != 21 || len(runs[0].Metrics) > spaced+scored || runs[0].last().Update != updates-1 {
 		t.Fatalf("kept %d updates and %d scores, up to update %d", len(runs[0].Metrics), scored, runs[0].last().Update)
 	}
-	points := valueLoss.curves(runs).Series[0].Points
+	points := valueLoss.curves(groups{{runs: runs}}).Series[0].Points
 	if len(points) < 100 || len(points) > 200 || points[50].Y.Mean != 0.5 {
 		t.Errorf("drew %d points, such as %v", len(points), points[50])
 	}

@@ -6,136 +6,96 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
-	"time"
-
-	"github.com/rlcard/rlcard/agents"
-	"github.com/rlcard/rlcard/internal/fields"
-	"github.com/rlcard/rlcard/internal/words"
-	"github.com/rlcard/rlcard/train/eval"
 )
 
-// Runs returns the report of a run, or a comparison of several.
+// Runs returns the report of a run, or a comparison of several, in which
+// those that differ only in their seeds are taken together.
 func Runs(ctx context.Context, options Options, runs ...Run) (Report, error) {
-	if len(runs) == 0 {
-		return Report{}, fmt.Errorf("%w: there are no runs", ErrBadRequest)
+	all, err := groupSeeds(runs)
+	if err != nil {
+		return Report{}, err
+	}
+	rivals := all
+	if len(all) == 1 {
+		rivals = all[0].apart()
+	}
+	games, err := newSchedule(ctx, options, rivals)
+	if err != nil {
+		return Report{}, err
 	}
 	p := runHeading(runs[0])
 	if len(runs) > 1 {
-		p = comparisonHeading(runs)
+		if p, err = comparisonHeading(ctx, games, all); err != nil {
+			return Report{}, err
+		}
 	}
 	for _, r := range runs {
-		if r.last().Progress < 1 {
-			p.Notes = append(p.Notes, fmt.Sprintf("%s is %d%% through its budget: it is still going on, or was stopped.",
-				r.Name, int(100*r.last().Progress)))
+		if r.Summary == nil && r.last().Progress < 1 {
+			p.Notes = append(p.Notes, fmt.Sprintf("%s is %d%% through its budget: it is still going on, or was stopped.", r.Name, int(100*r.last().Progress)))
 		}
 	}
-	p.Sections = append(p.Sections, learningSection(runs), habitsSection(ctx, runs, options), trainingSection(runs), settingsSection(runs))
-	return p.report(), ctx.Err()
+	habits, err := habitsSection(ctx, games)
+	if err != nil {
+		return Report{}, err
+	}
+	p.Notes = append(p.Notes, games.notes...)
+	p.Sections = append(p.Sections, learningSection(all), habits, trainingSection(all), settingsSection(all))
+	report := p.report()
+	report.CSV, report.Fault = all.csv(), games.fault
+	return report, nil
 }
 
-func runHeading(r Run) page {
-	p := page{Title: r.Name, Subtitle: fmt.Sprintf("Trained by %s at %v", strings.ToUpper(r.Config.Algo), r.Config.Table)}
-	table := grid{
-		Head:    []string{"against", "score", "win rate", "games"},
-		Caption: "The final model takes one seat among copies of its opponent, on deals that the run never used.",
+func comparisonHeading(ctx context.Context, games *schedule, all groups) (page, error) {
+	p := page{Title: fmt.Sprintf("%d runs compared", len(all.runs())), Subtitle: all[0].runs[0].tables()}
+	results := section{Title: "Results", Grids: []grid{resultsGrid(all)}}
+	if !all.shareTables() {
+		p.Subtitle, p.Finding = "", "These runs play at different tables, so their scores do not measure the same thing, and none can be called ahead."
+		p.Sections = []section{results}
+		return p, nil
 	}
-	for _, name := range opponents(r) {
-		result := r.Eval[name]
-		table.add(text(name), score(&result.Score), share(result.WinRate), text(result.Games))
-		p.Facts = []fact{{"Score against " + name, score(&result.Score)}} // the last opponent is the strongest
+	finding, leads, err := headToHead(ctx, games)
+	if p.Finding = finding; len(all) == 1 {
+		p.Finding += " These runs differ only in their seeds, so any gap between them is the luck of training."
 	}
-	if len(r.Eval) > 0 {
-		p.Sections = []section{{Title: "Results", Grids: []grid{table}}}
-	} else if r.latestScore() != nil {
-		p.Facts = append(p.Facts, fact{"Latest against greedy", score(r.latestScore())})
-	}
-	effort := r.effort()
-	effort[0].Detail = "in " + words.Amount(r.last().Moves) + " moves"
-	effort[1].Detail = effort[2].Text + " decisions a second"
-	p.Facts = append(p.Facts, fact{"Decisions", effort[0]}, fact{"Training time", effort[1]})
-	return p
+	results.Grids = append([]grid{leads}, results.Grids...)
+	p.Sections = []section{results}
+	return p, err
 }
 
-func comparisonHeading(runs []Run) page {
-	p := page{Title: fmt.Sprintf("%d runs compared", len(runs)), Subtitle: fmt.Sprint(runs[0].Config.Table)}
-	if slices.ContainsFunc(runs, func(r Run) bool { return fmt.Sprint(r.Config.Table) != p.Subtitle }) {
-		p.Subtitle, p.Notes = "", []string{"These runs play at different tables, so their scores do not measure the same thing."}
+func (all groups) shareTables() bool {
+	return !slices.ContainsFunc(all, func(g group) bool { return g.runs[0].tables() != all[0].runs[0].tables() })
+}
+
+func learningSection(all groups) section {
+	s := section{Title: "Learning", Figures: all.learningFigures()}
+	if runs := all.runs(); s.Figures == nil {
+		s.Text = "There are no scores: evaluation was off (--eval-games 0), or has yet to begin."
+	} else if len(runs) == 1 {
+		s.Figures = append(s.Figures, mixFigures(runs[0])...)
 	}
-	against := opponents(runs...)
-	table := grid{
-		Head:    []string{"run"},
-		Caption: "The intervals cover the luck of the deal, and not that of the seed. Scores against weak opponents level off: rank strong players in a tournament.",
-	}
-	for _, name := range against {
-		table.Head = append(table.Head, "against "+name)
-	}
-	table.Head = append(table.Head, "end of the curve", "decisions", "time", "decisions a second")
-	for _, r := range runs {
-		row := []cell{text(r.Name)}
-		for _, name := range against {
-			c := missing
-			if result, ok := r.Eval[name]; ok {
-				c = score(&result.Score)
-			}
-			row = append(row, c)
+	return s
+}
+
+// settingsSection sets what the groups differ in apart from what they share.
+func settingsSection(all groups) section {
+	differing, shared, varied := grid{Title: "Where they differ", Head: slices.Concat([]string{"run"}, all.varied(), []string{"seed"})}, grid{}, all.varied()
+	settings := all[0].runs[0].settings()
+	for _, g := range all {
+		row, own := []cell{g.label()}, g.runs[0].settings()
+		for _, name := range varied {
+			row = append(row, text(cmp.Or(own[name], missing.Text)))
 		}
-		table.Rows = append(table.Rows, append(append(row, score(r.latestScore())), r.effort()...))
+		settings["seed"] = g.list(func(r Run) any { return r.Config.Seed })
+		differing.add(append(row, text(settings["seed"]))...)
 	}
-	p.Sections = []section{{Title: "Results", Grids: []grid{table}}}
-	return p
-}
-
-// opponents lists whom any of the runs were evaluated against, in the catalog's order.
-func opponents(runs ...Run) (names []string) {
-	for _, r := range runs {
-		names = slices.AppendSeq(names, maps.Keys(r.Eval))
+	if len(all) == 1 {
+		differing.Rows = nil
+	} else {
+		shared.Title, varied = "What they share", append(varied, "seed")
 	}
-	order := agents.Names()
-	slices.SortFunc(names, func(a, b string) int {
-		return cmp.Or(slices.Index(order, a)-slices.Index(order, b), strings.Compare(a, b))
-	})
-	return slices.Compact(names)
-}
-
-func (r Run) latestScore() (latest *eval.Interval) {
-	for _, m := range r.Metrics {
-		latest = cmp.Or(m.Score, latest)
-	}
-	return latest
-}
-
-// effort returns the run's decisions, time and speed.
-func (r Run) effort() []cell {
-	decisions, spent := float64(r.last().Decisions), fmt.Sprintf("%.1fs", r.last().Seconds)
-	if r.last().Seconds >= 100 {
-		spent = (time.Duration(r.last().Seconds) * time.Second).String()
-	}
-	return []cell{text(words.Amount(decisions)), text(spent), text(words.Amount(decisions / max(r.last().Seconds, 1e-9)))}
-}
-
-// settingsSection sets what the runs differ in apart from what they share.
-func settingsSection(runs []Run) section {
-	differing, shared := grid{Title: "Where they differ", Head: []string{"setting"}}, grid{}
-	var all grid
-	for i, r := range runs {
-		differing.Head = append(differing.Head, r.Name)
-		for _, field := range fields.Of(&r.Config) {
-			if field.Name != "format" && field.Name != "options" && field.String() != "" {
-				all.set(field.Name, 1+i, 1+len(runs), text(field))
-			}
-		}
-		for name, value := range r.Config.Options {
-			all.set(name, 1+i, 1+len(runs), text(strings.Trim(fmt.Sprint(value), "[]")))
-		}
-	}
-	slices.SortFunc(all.Rows, func(a, b []cell) int { return strings.Compare(a[0].Text, b[0].Text) })
-	for _, row := range all.Rows {
-		if slices.ContainsFunc(row[1:], func(c cell) bool { return c != row[1] }) {
-			differing.add(row...)
-			shared.Title = "What they share"
-		} else {
-			shared.add(row[:2]...)
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		if !slices.Contains(varied, name) {
+			shared.add(text(name), text(settings[name]))
 		}
 	}
 	return section{Title: "Settings", Grids: []grid{differing, shared}}

@@ -37,10 +37,10 @@ func TestWithoutEvaluationTheCurveIsTheValueLoss(t *testing.T) {
 	}
 }
 
-func TestADamagedModelCostsOnlyItsPictures(t *testing.T) {
-	html := mustReport(t, folder(t, "metrics.jsonl", logText(5), "model.safetensors", "oops"))
-	if !strings.Contains(html, "cannot be shown") || !strings.Contains(html, "Value loss") {
-		t.Errorf("got %s", html)
+func TestADamagedModelIsAFaultThatCostsOnlyItsPictures(t *testing.T) {
+	report, err := Runs(t.Context(), Options{}, mustRead(t, folder(t, "metrics.jsonl", logText(5), "model.safetensors", "oops"))...)
+	if html := string(report.HTML); err != nil || report.Fault == nil || !strings.Contains(html, "cannot be shown") || !strings.Contains(html, "Value loss") {
+		t.Errorf("got %v and %v, in %s", err, report.Fault, html)
 	}
 }
 
@@ -65,9 +65,10 @@ func TestTheStoredEvaluation(t *testing.T) {
 
 func TestAComparisonShowsWhereSettingsDiffer(t *testing.T) {
 	a, b := folder(t, "config.json", `{"seed":18446744073709551615}`), folder(t, "config.json", `{"options":{"players":5}}`)
-	want := [][]cell{{text("players"), missing, text(5)}, {text("seed"), text("18446744073709551615"), text(1)}}
-	if got := settingsSection(mustRead(t, a, b)).Grids[0].Rows; !slices.EqualFunc(got, want, slices.Equal) {
-		t.Errorf("got %v, want %v", got, want)
+	all, err := groupSeeds(mustRead(t, a, b))
+	want := [][]cell{{text(baseName(a)), missing, text("18446744073709551615")}, {text(baseName(b)), text(5), text(1)}}
+	if got := settingsSection(all).Grids[0].Rows; err != nil || !slices.EqualFunc(got, want, slices.Equal) {
+		t.Errorf("got %v, %v, want %v", got, err, want)
 	}
 	if html := mustReport(t, a, b); !strings.Contains(html, "different tables") {
 		t.Errorf("got %s", html)
@@ -91,10 +92,10 @@ func TestRunsOfOneNameAreToldApart(t *testing.T) {
 func TestAPageShowsEveryStringAstext(t *testing.T) {
 	const name = `"><img src=x>`
 	c := cell{name, name, 0.5}
-	g := grid{Title: name, Head: []string{name, name}, Rows: [][]cell{{c, c}}, Caption: name}
+	g := grid{Title: name, Head: []string{name, name, name, name}, Rows: [][]cell{{c, c, c, c}}, Caption: name}
 	f := figure{name, name, chart.Lines{Series: []chart.Series{{Name: name, Points: make([]chart.Point, 1)}}}, nil, &g}
 	s := section{name, name, []string{name}, []fact{{name, c}}, []grid{g, {Rows: g.Rows}}, []figure{f, {Heat: &g}}}
-	html := string(page{Title: name, Subtitle: name, Notes: s.List, Facts: s.Facts, Sections: []section{s}}.report().HTML)
+	html := string(page{Title: name, Finding: name, Subtitle: name, Notes: s.List, Facts: s.Facts, Sections: []section{s}}.report().HTML)
 	if strings.Contains(html, "<img") || !strings.Contains(html, "&lt;img src=x&gt;") || !strings.Contains(html, "--shade: 0.50") {
 		t.Errorf("got %s", html)
 	}

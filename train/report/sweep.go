@@ -1,13 +1,18 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"path/filepath"
 	"slices"
 
 	"github.com/rlcard/rlcard/internal/words"
+	"github.com/rlcard/rlcard/train"
+	"github.com/rlcard/rlcard/train/eval"
 	"github.com/rlcard/rlcard/train/internal/chart"
+	"github.com/rlcard/rlcard/train/internal/seeds"
 	"github.com/rlcard/rlcard/train/sweep"
 )
 
@@ -18,7 +23,7 @@ const (
 	mostCurves = 8
 	mostTables = 50
 
-	longestLabel = 28 // in a chart; longer settings go by the number of their trials
+	longestLabel = 56 // in a chart; longer settings go by the number of their trials
 )
 
 // Sweep returns the report of a sweep's result.
@@ -26,6 +31,9 @@ func Sweep(r *sweep.Result) Report {
 	p := page{
 		Title:    "Sweep " + filepath.Base(r.Dir),
 		Subtitle: fmt.Sprintf("Scored against %s. A score runs from -1 to +1, and is 0 among equals.", r.Against),
+	}
+	if p.Finding = sweepFinding(r, r.Tables[0]); len(r.Tables) > 1 {
+		p.Finding = fmt.Sprintf("Each of the %d tables has its own winner. This is the first's. %s", len(r.Tables), p.Finding)
 	}
 	if r.Best != nil {
 		p.Facts = []fact{{"Best trial, on fresh deals", score(&r.Best.Score)}}
@@ -50,7 +58,75 @@ func Sweep(r *sweep.Result) Report {
 		}
 	}
 	p.Sections = append(p.Sections, trialsSection(r))
-	return p.report()
+	report := p.report()
+	report.CSV = sweepGroups(r, r.Tables...).csv()
+	return report
+}
+
+// sweepFinding sets a table's winner against the other finalists, seed by seed, on fresh deals.
+func sweepFinding(r *sweep.Result, table sweep.Group) string {
+	if table.Best == nil || table.Ranking[0].Fresh == nil {
+		return "The sweep has no winner, since trials failed."
+	}
+	winner := table.Ranking[0]
+	var margins []margin
+	for _, other := range table.Ranking[1:] {
+		var halves []eval.Interval // of the differences, which then lie in the range of a score
+		for seed := 0; other.Fresh != nil && seed < len(r.Plan.Seeds); seed++ {
+			a, b := r.Trials[winner.Trials[seed]].Fresh, r.Trials[other.Trials[seed]].Fresh
+			mean, luck := (a.Mean-b.Mean)/2, math.Hypot(a.High-a.Low, b.High-b.Low)/4
+			halves = append(halves, eval.Interval{Mean: mean, Low: mean - luck, High: mean + luck})
+		}
+		if halves != nil {
+			half := seeds.MeanOnSharedDeals(halves)
+			margins = append(margins, margin{other.Name, eval.Interval{Mean: 2 * half.Mean, Low: 2 * half.Low, High: 2 * half.High}, len(halves)})
+		}
+	}
+	slices.SortStableFunc(margins, func(a, b margin) int { return cmp.Compare(a.lead.Low, b.lead.Low) })
+	switch {
+	case len(r.Plan.Seeds) == 1 && margins != nil:
+		return fmt.Sprintf("%s scored most, but with one seed it is too close to call.", winner.Name)
+	case len(r.Plan.Seeds) == 1:
+		return fmt.Sprintf("The winner, %s, scores %s on fresh deals.", winner.Name, inWords(table.Best.Score))
+	case margins == nil:
+		return fmt.Sprintf("The winner, %s, scores %s on fresh deals, over %d seeds.", winner.Name, inWords(*winner.Fresh), len(r.Plan.Seeds))
+	}
+	return leadInWords(winner.Name, margins, "in the final, on fresh deals")
+}
+
+// sweepGroups lists the settings of some tables, from the best down, with a run for each trial's curve.
+func sweepGroups(r *sweep.Result, tables ...sweep.Group) (all groups) {
+	for _, table := range tables {
+		for _, standing := range table.Ranking {
+			g := group{name: standing.Name, sharedDeals: true}
+			for _, trial := range standing.Trials {
+				run := Run{Config: train.Config{Table: table.Table, EvalAgainst: r.Against}}
+				for _, p := range r.Trials[trial].Curve {
+					run.Metrics = append(run.Metrics, train.Metrics{Decisions: p.Decisions, Seconds: p.Seconds, CPUSeconds: p.CPUSeconds, Score: &p.Score})
+				}
+				g.runs = append(g.runs, run)
+			}
+			all = append(all, g)
+		}
+	}
+	return all
+}
+
+// chartedGroups returns the best settings of a table, with names that fit a chart.
+func chartedGroups(r *sweep.Result, table sweep.Group) groups {
+	table.Ranking = head(table.Ranking, mostCurves)
+	all := sweepGroups(r, table)
+	for i, standing := range table.Ranking {
+		all[i].name = chartName(standing)
+	}
+	return all
+}
+
+func chartName(s sweep.Standing) string {
+	if len(s.Name) > longestLabel {
+		return "trials " + s.ID
+	}
+	return s.Name
 }
 
 func head[T any](list []T, n int) []T { return list[:min(len(list), n)] }
@@ -58,43 +134,30 @@ func head[T any](list []T, n int) []T { return list[:min(len(list), n)] }
 func rankingSection(r *sweep.Result, table sweep.Group) section {
 	s := section{Title: table.String()}
 	if best := table.Best; best != nil {
-		s.Text = fmt.Sprintf("The best is %s, with seed %d, in %s.", best.Name, best.Seed, best.Run)
+		s.Text = fmt.Sprintf("The best trial is %s, with seed %d, in %s.", best.Name, best.Seed, best.Run)
+	}
+	if len(r.Tables) > 1 {
+		s.Text = sweepFinding(r, table) + " " + s.Text
 	}
 	ranking := grid{
 		Head:    []string{"settings", "score", "on fresh deals", "decisions", "seconds", "status"},
 		Caption: "Means and intervals across seeds. The score picked the winner, and so flatters it: quote the one on fresh deals.",
 	}
 	ranges := chart.Ranges{X: chart.Axis{Label: "score"}}
-	curves := chart.Lines{X: chart.Axis{Label: "share of the budget", Percent: true}, Y: chart.Axis{Label: "score"}}
 	for place, standing := range head(table.Ranking, mostRows) {
 		decisions, seconds := standing.Effort(r.Trials)
 		ranking.Rows = append(ranking.Rows, []cell{
 			{Text: standing.Name, Detail: "trials " + standing.ID}, score(standing.Score), score(standing.Fresh),
 			text(words.Amount(decisions)), text(fmt.Sprintf("%.1f", seconds)), text(standing.Status),
 		})
-		name := standing.ID
-		if len(standing.Name) <= longestLabel {
-			name = standing.Name
-		}
 		if place < mostRanges && len(standing.Rungs) == r.Plan.Rungs {
-			ranges.Names, ranges.Values = append(ranges.Names, name), append(ranges.Values, *standing.Score)
-		}
-		if place < mostCurves && standing.Score != nil {
-			series := chart.Series{Name: name}
-			for rung, mean := range standing.Rungs {
-				series.Points = append(series.Points, chart.Point{X: r.Plan.Share(rung), Y: mean})
-			}
-			curves.Series = append(curves.Series, series)
+			ranges.Names, ranges.Values = append(ranges.Names, chartName(standing)), append(ranges.Values, *standing.Score)
 		}
 	}
-	s.Grids = []grid{ranking}
+	s.Grids, s.Figures = []grid{ranking}, chartedGroups(r, table).learningFigures()
 	if ranges.Names != nil {
 		s.Figures = append(s.Figures,
 			figure{Title: "Score after the full budget", Caption: "With intervals across seeds.", Chart: ranges})
-	}
-	if r.Plan.Rungs > 1 && curves.Series != nil {
-		s.Figures = append(s.Figures,
-			figure{Title: "Score at each rung", Caption: "A curve ends where its settings were dropped.", Chart: curves})
 	}
 	return s
 }

@@ -26,9 +26,18 @@ func tournamentPage(title string, r *tournament.Result) page {
 	}
 	return page{
 		Title:    title,
+		Finding:  topOfTheField(r),
 		Subtitle: fmt.Sprintf("A tournament of %d games at %v, on %d sets of deals from seed %d", r.Games, r.Table, r.Sets, r.Seed),
-		Sections: []section{ratings, {Title: "Cross table", Grids: []grid{crossTable(r)}}, {Title: "Findings", List: findings}},
+		Sections: []section{ratings, {Title: "Cross table", Grids: []grid{crossTable(r)}}, {Title: "Ties and cycles", List: findings}},
 	}
+}
+
+func topOfTheField(r *tournament.Result) string {
+	first, second, lead := briefName(r.Ratings[0].Agent), briefName(r.Ratings[1].Agent), r.Ratings[0].Lead
+	if lead == nil || lead.Low <= 0 {
+		return fmt.Sprintf("First place is too close to call between %s and %s.", first, second)
+	}
+	return fmt.Sprintf("%s is ahead by %.0f Elo points (%.0f to %.0f), and %s is second.", first, lead.Mean, lead.Low, lead.High, second)
 }
 
 var snapshotPath = regexp.MustCompile(`^(.+)[/\\]snapshots[/\\](\d{12})\.safetensors$`)
@@ -109,7 +118,7 @@ func crossTable(r *tournament.Result) grid {
 	for a, agent := range r.Ratings {
 		row, head := []cell{ranked(a, agent)}, strconv.Itoa(a+1)
 		if len(r.Ratings) <= mostNames {
-			head = row[0].Text
+			head = "among " + briefName(agent.Agent)
 		}
 		for _, i := range r.Cross[a] {
 			if row = append(row, score(i)); i != nil {

@@ -2,11 +2,8 @@ package report
 
 import (
 	"context"
-	"errors"
-	"maps"
 	"math"
 
-	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/train/eval"
 )
@@ -16,6 +13,7 @@ const leastGames = 10
 
 // conduct is how often an agent showed each of a game's habits, as it played itself.
 type conduct struct {
+	name             string
 	games, decisions int
 	habits           []habit
 }
@@ -80,16 +78,17 @@ func habitsOf(game env.Game) []env.Habit {
 	}}
 }
 
-// watch has an agent play itself, and counts its habits.
-func watch(ctx context.Context, game env.Game, agent agents.Agent, options Options) (c conduct, err error) {
-	for _, own := range habitsOf(game) {
+// watch has a rival play itself, and counts its habits.
+func (s *schedule) watch(ctx context.Context, r rival) (c conduct, err error) {
+	c.name = r.name
+	for _, own := range habitsOf(r.game) {
 		h := habit{Habit: own}
 		rows, columns := h.size()
 		h.cases = make([]count, rows*columns)
 		c.habits = append(c.habits, h)
 	}
-	replay := game.New()
-	err = eval.Play(ctx, game, selfPlay(agent, options), func(o *eval.Outcome) error {
+	replay := r.game.New()
+	err = s.selfPlay(ctx, r, func(o *eval.Outcome) {
 		replay.Reset(o.Seed)
 		for _, move := range o.Moves {
 			if len(replay.Legal()) > 1 {
@@ -98,16 +97,8 @@ func watch(ctx context.Context, game env.Game, agent agents.Agent, options Optio
 			_, _ = replay.Step(move) // it has just been made
 		}
 		c.endGame()
-		return nil
 	})
 	return c, err
-}
-
-func selfPlay(agent agents.Agent, options Options) eval.Schedule {
-	return eval.Schedule{
-		Agents: []agents.Agent{agent}, Seat: func(_ []int, game int) int { return game },
-		Games: options.Games, Seed: env.Stream(1, "report"), Workers: options.Workers,
-	}
 }
 
 func (c *conduct) see(view env.View, chosen env.Action) {
@@ -126,54 +117,4 @@ func (c *conduct) endGame() {
 			count.taken, count.chances = 0, 0
 		}
 	}
-}
-
-// model is a run's network at its table.
-type model struct {
-	game  env.Game
-	agent agents.Agent
-	games int // that take about 0.15 s. They are reckoned by work and not by the clock, so that a page repeats.
-}
-
-// model sets a run's network up to play, in games of a few rounds at most.
-func (r Run) model(ctx context.Context) (m model, err error) {
-	const (
-		mostRounds, mostGames        = 3, 4000
-		budget, perMove, perDecision = 4e9, 4e3, 4e4 // in weights multiplied
-	)
-	network, err := r.network()
-	if err != nil {
-		return m, err
-	}
-	options := maps.Clone(r.Config.Options)
-	if options.Int("rounds") > mostRounds {
-		options["rounds"] = mostRounds
-	}
-	if m.game, err = env.Make(r.Config.Game, options); err != nil {
-		return m, err
-	}
-	if m.agent, err = agents.Neural(network, m.game, false); err != nil {
-		return m, err
-	}
-	return m, eval.Play(ctx, m.game, selfPlay(agents.Random(), Options{Games: 1}), func(o *eval.Outcome) error {
-		m.games = min(int(budget/(perMove*float64(len(o.Moves))+float64(o.Decisions)*(perDecision+float64(network.Size())))), mostGames)
-		return nil
-	})
-}
-
-var errTooMuchWork = errors.New("its games take too long to watch unasked; add --games 100 to rlcard report")
-
-// watch counts the habits of a run's model.
-func (r Run) watch(ctx context.Context, options Options) (conduct, error) {
-	const enough, mostOverrun = 16, 3
-	m, err := r.model(ctx)
-	if err != nil {
-		return conduct{}, err
-	}
-	if options.Games == 0 {
-		if options.Games = max(m.games, enough); options.Games > mostOverrun*m.games {
-			return conduct{}, errTooMuchWork
-		}
-	}
-	return watch(ctx, m.game, m.agent, options)
 }

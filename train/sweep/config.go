@@ -26,7 +26,7 @@ func (p *Plan) expand(s *space, catalog agents.Options) error {
 		if err != nil {
 			return err
 		}
-		if id := digest(candidate.Config); i < len(points) && !seen[id] {
+		if id := digest([]any{candidate.Config, candidate.FineTuning}); i < len(points) && !seen[id] {
 			seen[id], p.Candidates = true, append(p.Candidates, candidate)
 		}
 	}
@@ -69,6 +69,9 @@ func (b builder) candidate(fixed, point []*entry) (c Candidate, err error) {
 	}
 	if c.Config, err = b.config(training); err != nil && len(point) > 0 {
 		err = fmt.Errorf("with %.200s: %w", c.Name, err)
+	} else if c.Config.Init != "" {
+		c.FineTuning = new(c.Config)
+		training.FineTune(c.FineTuning)
 	}
 	return c, err
 }
@@ -89,10 +92,10 @@ func (b builder) set(training *settings.Training, e *entry) error {
 	switch {
 	case kind == "":
 		return e.errorf("is no setting of a trial: `rlcard train --help` lists those, and the sweep's own keys go above every [table]")
-	case e.isTable(), e.isList() && kind != "names" && kind != "name" && kind != "widths",
+	case e.isTable(), e.isList() && kind != "names" && kind != "name" && kind != "widths" && key != "mix",
 		slices.ContainsFunc(e.children, func(item *entry) bool { return item.isList() || item.isTable() }):
 		return e.errorf("takes one value here: list several under [grid], or give a range under [random]")
-	case kind != "widths" && len(e.children) > 0:
+	case strings.HasPrefix(kind, "name") && len(e.children) > 0:
 		key, items = strings.TrimSuffix(key, "s"), e.children // so that a name may hold commas
 	}
 	for _, item := range items {
@@ -129,6 +132,12 @@ func (b builder) config(training *settings.Training) (train.Config, error) {
 			return config, fmt.Errorf("opponents: %w", err)
 		}
 		config.Opponents[i] = job.Anchor(".", name)
+	}
+	if config.EvalAgainst != "" {
+		if err := b.try(config.EvalAgainst, config.Table); err != nil {
+			return config, fmt.Errorf("eval-against: %w", err)
+		}
+		config.EvalAgainst = job.Anchor(".", config.EvalAgainst)
 	}
 	if err := b.try(b.against, config.Table); err != nil {
 		return config, fmt.Errorf("the trials cannot be scored against %.60q: %w", b.against, err)

@@ -7,10 +7,12 @@
 package sweep
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/rlcard/rlcard/train"
 )
@@ -38,6 +40,9 @@ type Candidate struct {
 	Name     string         `json:"name"` // the settings that the sweep varies
 	Settings map[string]any `json:"settings"`
 	Config   train.Config   `json:"config"`
+	// FineTuning is Config with the defaults that suit a run that starts from a model. It is what
+	// the trials train by, if they do, but no part of the digest: older sweeps lack it, and must still resume.
+	FineTuning *train.Config `json:"fine_tuning,omitempty"`
 }
 
 // Digest is a short name that differs between plans, but not with how their files spell the same settings.
@@ -48,6 +53,13 @@ func (p *Plan) Digest() string {
 		bare.Candidates[i].Config = p.Candidates[i].Config
 	}
 	return digest(bare)
+}
+
+// continues reports whether a stored plan is the same sweep.
+func (p *Plan) continues(stored *Plan) bool {
+	return p.Digest() == stored.Digest() && slices.EqualFunc(p.Candidates, stored.Candidates, func(own, old Candidate) bool {
+		return old.FineTuning == nil || digest(own.FineTuning) == digest(old.FineTuning)
+	})
 }
 
 func digest(value any) string {
@@ -67,13 +79,14 @@ func (p *Plan) trialsOf(candidate int) []int {
 }
 
 func (p *Plan) config(trial int) train.Config {
-	config := p.Candidates[trial/len(p.Seeds)].Config
+	c := &p.Candidates[trial/len(p.Seeds)]
+	config := *cmp.Or(c.FineTuning, &c.Config)
 	config.Seed = p.Seeds[trial%len(p.Seeds)]
 	return config
 }
 
-// Share returns how much of its budget a trial has had at the end of a rung, counted from 0.
-func (p *Plan) Share(rung int) float64 {
+// share returns how much of its budget a trial has had at the end of a rung.
+func (p *Plan) share(rung int) float64 {
 	return 1 / math.Pow(float64(p.Factor), float64(p.Rungs-1-rung))
 }
 

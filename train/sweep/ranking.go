@@ -67,6 +67,7 @@ func (s *Sweep) standing(dst []Trial, e *entrant) Standing {
 				t.Fresh = o.Score
 			} else {
 				t.Score, t.Decisions, t.Seconds = o.Score, o.Decisions, o.Seconds
+				t.Curve = append(append(t.Curve, o.Snapshots...), Point{o.Decisions, o.Seconds, o.CPUSeconds, *o.Score})
 			}
 		}
 		dst[trial] = t

@@ -38,6 +38,15 @@ type Trial struct {
 	Seconds   float64        `json:"seconds"`
 	Fresh     *eval.Interval `json:"fresh,omitempty"` // a finalist's score on fresh deals
 	Error     string         `json:"error,omitempty"`
+	Curve     []Point        `json:"curve,omitempty"` // the scores of some snapshots, and that at each rung
+}
+
+// Point is a trial's score part of the way through its training.
+type Point struct {
+	Decisions  int           `json:"decisions"`
+	Seconds    float64       `json:"seconds"`
+	CPUSeconds float64       `json:"cpu_seconds"`
+	Score      eval.Interval `json:"score"`
 }
 
 // Group compares the candidates that were trained for one table.
@@ -87,11 +96,12 @@ func (r *Result) Failures() []Trial {
 func (r *Result) fits() bool {
 	unknown := func(trial int) bool { return trial < 0 || trial >= len(r.Trials) }
 	for _, table := range r.Tables {
-		if table.Tournament != nil && !table.Tournament.Whole() {
+		if len(table.Ranking) == 0 || table.Tournament != nil && !table.Tournament.Whole() {
 			return false
 		}
 		for _, s := range table.Ranking {
-			if slices.ContainsFunc(s.Trials, unknown) || (s.Score == nil && len(s.Rungs) > 0) {
+			if len(s.Trials) != len(r.Plan.Seeds) || slices.ContainsFunc(s.Trials, unknown) || s.Score == nil && len(s.Rungs) > 0 ||
+				s.Fresh != nil && slices.ContainsFunc(s.Trials, func(trial int) bool { return r.Trials[trial].Fresh == nil }) {
 				return false
 			}
 		}

@@ -148,6 +148,48 @@ func TestAFailedTrialStopsNoOtherAndIsTriedAgain(t *testing.T) {
 	}
 }
 
+func TestATrialsCurveScoresItsSnapshots(t *testing.T) {
+	s := create(t, strings.Replace(tiny, "'1M'", "400", 1)+"seeds = [1]\n[halving]\nrungs = 2\n")
+	trial := run(t, s).Trials[0]
+	curve := trial.Curve
+	if len(curve) < 6 || curve[0].Decisions != 0 || curve[len(curve)-1].Score != *trial.Score {
+		t.Fatalf("got %+v", curve)
+	}
+	for i, p := range curve[1:] {
+		if p.Decisions <= curve[i].Decisions || p.CPUSeconds < curve[i].CPUSeconds || p.Score.Low == p.Score.High {
+			t.Errorf("%+v follows %+v", p, curve[i])
+		}
+	}
+}
+
+func TestTrialsVaryTheirEncoderAndReward(t *testing.T) {
+	r := run(t, create(t, tiny+"seeds = [1]\n[grid]\nencoder = ['', 'v2']\nreward = ['', 'win']\n[halving]\nrungs = 2"))
+	models := map[string]bool{}
+	for _, trial := range r.Trials {
+		models[string(read(t, trial.Run, agents.ModelFile))] = true
+	}
+	if len(models) != 4 || len(r.Failures()) > 0 {
+		t.Errorf("%d different models, and the failures %+v", len(models), r.Failures())
+	}
+}
+
+func TestOnlyANewSweepFineTunesGently(t *testing.T) {
+	const text = "init = 'pretrained'\n"
+	old, dir := mustParse(t, text), t.TempDir()
+	if got := old.config(0).LearningRate; got != train.FineTuning("").LearningRate {
+		t.Errorf("a new sweep has the learning rate %v", got)
+	}
+	old.Candidates[0].FineTuning = nil
+	_, err := Create(dir, old, agents.Options{})
+	must(t, err)
+	if s, err := Create(dir, mustParse(t, text), agents.Options{}); err != nil || s.plan.config(0).LearningRate != train.Defaults().LearningRate {
+		t.Errorf("an older one did not go on as it began: %v", err)
+	}
+	if _, err := Create(create(t, text).dir, mustParse(t, text+"learning-rate = 0.004"), agents.Options{}); err == nil {
+		t.Error("another learning rate continued the sweep")
+	}
+}
+
 func TestALostScoreHasAWayOut(t *testing.T) {
 	s := create(t, tiny+"seeds = [1]\n[halving]\nrungs = 2\n")
 	want, wayOut := *run(t, s).Trials[0].Score, "Remove the folder "+s.runDir(0)

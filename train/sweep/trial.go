@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +8,6 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/internal/settings"
 	"github.com/rlcard/rlcard/internal/store"
 	"github.com/rlcard/rlcard/train"
 	"github.com/rlcard/rlcard/train/eval"
@@ -17,11 +15,13 @@ import (
 
 // outcome is what one stage made of a trial: a score, or an error.
 type outcome struct {
-	Score     *eval.Interval `json:"score,omitempty"`
-	Games     int            `json:"games"`
-	Decisions int            `json:"decisions"`
-	Seconds   float64        `json:"seconds"`
-	Error     string         `json:"error,omitempty"`
+	Score      *eval.Interval `json:"score,omitempty"`
+	Games      int            `json:"games"`
+	Decisions  int            `json:"decisions"`
+	Seconds    float64        `json:"seconds"`
+	CPUSeconds float64        `json:"cpu_seconds,omitempty"`
+	Snapshots  []Point        `json:"snapshots,omitempty"` // some of those since the rung before
+	Error      string         `json:"error,omitempty"`
 }
 
 // outcome returns the zero value for a stage that the trial has not been through.
@@ -61,30 +61,24 @@ func (s *Sweep) advance(ctx context.Context, trial, stage int, progress func(flo
 		return err
 	}
 	defer func() { _ = agents.Close(against) }() // its moves are all made
-	games, deals := cmp.Or(s.plan.FinalGames, s.plan.Games), "sweep final"
 	if stage < s.plan.Rungs {
-		games, deals = s.plan.Games, "sweep choice"
 		if err := s.train(ctx, trial, stage, progress); err != nil {
 			return err
 		}
 	}
-	result, err := s.score(ctx, trial, game, against, games, deals)
+	o, err := s.measure(ctx, trial, stage, scorer{game, against, config.Kernel, env.Stream(s.plan.Seed, "sweep choice")})
 	if err != nil {
 		return err
 	}
-	last, err := lastUpdate(s.runDir(trial))
-	if err != nil {
-		return err
-	}
-	return s.save(trial, stage, outcome{Score: &result.Score, Games: result.Games, Decisions: last.Decisions, Seconds: last.Seconds})
+	return s.save(trial, stage, o)
 }
 
 // train runs a trial to the end of a rung. The run always has its full budget, and is
 // paused between rungs, so one that survives is the very run that it would be without halving.
 func (s *Sweep) train(ctx context.Context, trial, rung int, progress func(float64)) error {
-	from, to := 0.0, s.plan.Share(rung)
+	from, to := 0.0, s.plan.share(rung)
 	if rung > 0 {
-		from = s.plan.Share(rung - 1)
+		from = s.plan.share(rung - 1)
 	}
 	run := func(pausedAtOnce bool) error {
 		running, pause := context.WithCancel(ctx)
@@ -92,12 +86,12 @@ func (s *Sweep) train(ctx context.Context, trial, rung int, progress func(float6
 		if pausedAtOnce {
 			pause()
 		}
-		err := s.startOrResume(running, trial, func(m train.Metrics) {
+		_, err := train.Continue(running, s.runDir(trial), s.plan.config(trial), train.Options{Catalog: s.catalog, OnUpdate: func(m train.Metrics) {
 			progress(min(max((m.Progress-from)/(to-from), 0), 1))
 			if m.Progress >= to && to < 1 {
 				pause()
 			}
-		})
+		}})
 		if errors.Is(err, context.Canceled) {
 			return ctx.Err()
 		}
@@ -116,38 +110,7 @@ func (s *Sweep) train(ctx context.Context, trial, rung int, progress func(float6
 	return run(false)
 }
 
-func (s *Sweep) startOrResume(ctx context.Context, trial int, onUpdate func(train.Metrics)) error {
-	dir, start := s.runDir(trial), train.Resume
-	config, err := train.ReadConfig(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		config, start = s.plan.config(trial), train.Run
-	} else if err != nil {
-		return err
-	}
-	_, err = start(ctx, dir, config, train.Options{Catalog: s.catalog, OnUpdate: onUpdate})
-	return err
-}
-
 func lastUpdate(dir string) (last train.Metrics, err error) {
 	_, err = train.ScanMetrics(dir, 0, func(m train.Metrics) { last = m })
 	return last, err
-}
-
-// score measures a trial's model on a named stream of deals, which is the same for every trial.
-func (s *Sweep) score(ctx context.Context, trial int, game env.Game, against agents.Agent, games int, deals string) (eval.Result, error) {
-	network, err := agents.LoadModel(s.runDir(trial))
-	if err != nil {
-		return eval.Result{}, err
-	}
-	if kernel := s.plan.config(trial).Kernel; kernel != "" {
-		if err := network.UseKernel(kernel); err != nil {
-			return eval.Result{}, err
-		}
-	}
-	agent, err := agents.Neural(network, game, false)
-	if err != nil {
-		return eval.Result{}, err
-	}
-	games = cmp.Or(games, settings.DefaultGames(game.Spec()))
-	return eval.Run(ctx, game, agent, against, eval.Options{Games: games, Seed: env.Stream(s.plan.Seed, deals), Workers: 1})
 }

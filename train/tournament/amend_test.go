@@ -14,6 +14,7 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/words"
 	"github.com/rlcard/rlcard/train/eval"
 )
 
@@ -134,7 +135,7 @@ func TestAnAdditionThatFailsAtOnceIsUndone(t *testing.T) {
 func TestALopsidedIntervalShowsItsEnds(t *testing.T) {
 	r := must(Load("testdata/format1"))
 	r.Cross[0][1], r.Cross[1][0] = &eval.Interval{Mean: 0.871, Low: 0.515, High: 0.95}, &eval.Interval{Mean: -0.5, Low: -0.6, High: -0.4}
-	if rows := r.crossTable(oneLine).Rows; rows[1][3] != "+0.871 [+0.515, +0.950]" || rows[2][2] != "-0.500 ±0.100" {
+	if rows := r.crossTable(words.OneLine).Rows; rows[1][3] != "+0.871 [+0.515, +0.950]" || rows[2][2] != "-0.500 ±0.100" {
 		t.Errorf("got %q", rows)
 	}
 }

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/rlcard/rlcard/internal/stats"
+	"github.com/rlcard/rlcard/internal/words"
 	"github.com/rlcard/rlcard/train/eval"
 )
 
@@ -21,7 +21,7 @@ type Section struct {
 
 // Sections words a result. It passes each agent's name through escape.
 func (r *Result) Sections(escape func(name string) string) []Section {
-	shown := func(name string) string { return escape(oneLine(name)) }
+	shown := func(name string) string { return escape(words.OneLine(name)) }
 	sections := []Section{r.ratingsTable(shown), r.crossTable(shown)}
 	if r.Gauntlet {
 		sections[1] = r.gauntletTable(shown)
@@ -112,15 +112,6 @@ func bracket(i *eval.Interval, digits int) string {
 	return fmt.Sprintf("%+.*f [%+.*f, %+.*f]", digits, i.Mean, digits, i.Low, digits, i.High)
 }
 
-func oneLine(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, name)
-}
-
 var markdownEscaper = strings.NewReplacer(
 	"&", "&amp;", "<", "&lt;", ">", "&gt;", `\`, `\\`, "|", `\|`, "`", "\\`", "*", `\*`, "_", `\_`,
 	"[", `\[`, "]", `\]`, "~", `\~`, "$", `\$`, "@", `\@`, "://", `\://`, "www.", `www\.`)
@@ -147,7 +138,7 @@ func (r *Result) CSV() []byte {
 	for a, rating := range r.Ratings {
 		column := fmt.Sprint("vs_", a+1)
 		rows[0] = append(rows[0], column, column+"_low", column+"_high")
-		row := []string{strconv.Itoa(a + 1), spreadsheetText(rating.Agent)}
+		row := []string{strconv.Itoa(a + 1), words.Cell(rating.Agent)}
 		for _, i := range append([]*eval.Interval{rating.interval(), rating.Lead, rating.Mixed}, r.Cross[a]...) {
 			if i == nil {
 				row = append(row, "", "", "")
@@ -162,13 +153,4 @@ func (r *Result) CSV() []byte {
 	var data bytes.Buffer
 	_ = csv.NewWriter(&data).WriteAll(rows) // it writes to memory
 	return data.Bytes()
-}
-
-// spreadsheetText puts an apostrophe before what a spreadsheet would run as a formula.
-func spreadsheetText(text string) string {
-	text = oneLine(text)
-	if strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
-		return "'" + text
-	}
-	return text
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/words"
 	"github.com/rlcard/rlcard/train/eval"
 )
 
@@ -320,7 +321,7 @@ func TestNamesStayText(t *testing.T) {
 
 func TestALargeCrossTableStaysNarrow(t *testing.T) {
 	names, players := slips(0, 0.2, 0.4, 0.6, 0.8, 1)
-	cross := inMemory(t, must(env.Make("ruler", nil)), names, 8, players).crossTable(oneLine)
+	cross := inMemory(t, must(env.Make("ruler", nil)), names, 8, players).crossTable(words.OneLine)
 	if !strings.Contains(cross.Caption, "No interval reaches further than") || len(cross.Rows) != 7 || len(cross.Rows[1][3]) != len("+0.00") {
 		t.Errorf("got %q", cross)
 	}

@@ -88,8 +88,11 @@ func (w *Worker) begin(ctx context.Context, s step) (stage job.Stage, err error)
 }
 
 func (w *Worker) do(ctx context.Context, s step) error {
-	return w.attempt(ctx, s, func(ctx context.Context, j job.Job, progress func(float64)) error {
+	announce := sync.OnceFunc(func() { // however often it meets a lock
 		w.Say("%s: stage %d, task %d, attempt %d", s.Dir, s.Stage+1, s.Task+1, activity.GetInfo(ctx).Attempt)
+	})
+	return w.attempt(ctx, s, func(ctx context.Context, j job.Job, progress func(float64)) error {
+		announce()
 		return j.Do(ctx, s.Stage, s.Task, progress)
 	})
 }

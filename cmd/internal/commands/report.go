@@ -4,45 +4,136 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/settings"
+	"github.com/rlcard/rlcard/internal/store"
 	"github.com/rlcard/rlcard/train"
 	"github.com/rlcard/rlcard/train/report"
 	"github.com/rlcard/rlcard/train/sweep"
 	"github.com/rlcard/rlcard/train/tournament"
 )
 
+type reportOptions struct {
+	report.Options
+	out, by       string
+	agent, versus string
+	table         *settings.Table
+}
+
 func (a *app) reportCommand() *cobra.Command {
-	var out string
-	var games int
-	var table *settings.Table
+	var o reportOptions
 	command := &cobra.Command{
 		Use:   "report DIR...",
-		Short: "Rebuild the report of a run, a tournament or a sweep, or compare runs",
+		Short: "Write a page about a run, a tournament, a sweep or an agent's habits, or compare runs",
 		Long: `Write one self-contained page about a run, which may still be going on: its learning
-curves, losses and speed, and pictures of its policy. Several runs are compared.
+curves, losses and speed, and pictures of its policy. Several runs are played head to
+head, and those that differ only in their seeds are taken together.
 A tournament's page has its ratings and its cross table, and a sweep's its ranking.
-Each folder knows its own table, so the table's flags only check it.`,
+Each folder knows its own table, so the table's flags only check it.
+
+With --agent in place of a folder, the page sets any agent's habits beside another's.`,
 		Example: `  rlcard report runs/six
-  rlcard report runs/ppo runs/dmc --out algorithms.html
-  rlcard report runs/six --out curve.svg`,
-		Args: someArgs("the folder of a run, a tournament or a sweep"),
-		RunE: func(command *cobra.Command, dirs []string) error {
-			if err := checkReported(table, dirs); err != nil {
-				return err
-			}
-			return a.report(command.Context(), dirs, out, games)
-		},
+  rlcard report runs/ppo-* runs/dmc-* --out algorithms.html
+  rlcard report runs/six --out curve.svg
+  rlcard report --agent "exec:python3 bot.py" --versus heuristic`,
+		RunE: func(command *cobra.Command, dirs []string) error { return a.report(command.Context(), &o, dirs) },
 	}
-	command.Flags().StringVar(&out, "out", "",
-		"the page, or a .svg or .png for the learning curve alone (default DIR/report.html, or comparison.html)")
-	command.Flags().Var(settings.Count(&games), "games", "games to watch each model for (default as many as fit in a fraction of a second)")
-	table = settings.BindTable(command.Flags())
+	flags := command.Flags()
+	flags.StringVar(&o.out, "out", "",
+		"the page, or a .svg, .png or .csv of the learning curves alone (default DIR/report.html, comparison.html or habits.html)")
+	flags.StringVar(&o.by, "by", "decisions", "what an image of the learning curves runs by: decisions or cpu")
+	flags.Var(settings.Count(&o.Games), "games", "games to watch each agent for, and for each match between runs (default as many as take a moment)")
+	flags.StringVar(&o.agent, "agent", "", "show the habits of this agent")
+	flags.StringVar(&o.versus, "versus", "", "the agent to show them beside (default pretrained, or else the strongest baseline)")
+	o.table = settings.BindTable(flags)
 	return command
+}
+
+func (o *reportOptions) check(dirs []string) error {
+	o.ByTime = strings.EqualFold(o.by, "cpu")
+	switch {
+	case !o.ByTime && !strings.EqualFold(o.by, "decisions"):
+		return usagef("--by takes decisions or cpu, not %.40q", o.by)
+	case o.agent == "" && len(dirs) == 0:
+		return usagef("name the folder of a run, a tournament or a sweep, or an --agent")
+	case o.agent != "" && len(dirs) > 0:
+		return usagef("give folders or an --agent, not both: --agent and --versus take a run's folder too")
+	case o.agent == "" && o.versus != "":
+		return usagef("--versus needs an --agent")
+	}
+	for _, dir := range dirs {
+		if agents.ParseName(dir).Kind != "" && !store.Exists(dir) {
+			return usagef("%s is no folder. For the habits of that agent, run: %s", dir, commandLine("report", "--agent", dir))
+		}
+	}
+	return checkReported(o.table, dirs)
+}
+
+func (a *app) report(ctx context.Context, o *reportOptions, dirs []string) (err error) {
+	if err := o.check(dirs); err != nil {
+		return err
+	}
+	progress := a.newProgress()
+	o.Seed, o.Workers, o.Progress = a.seed, a.workers, progress.games
+	var written report.Report
+	if o.agent != "" {
+		o.out = cmp.Or(o.out, "habits.html")
+		written, err = a.writeHabits(ctx, o)
+	} else {
+		if len(dirs) > 1 {
+			o.out = cmp.Or(o.out, "comparison.html")
+		}
+		o.out = cmp.Or(o.out, filepath.Join(dirs[0], report.File))
+		written, err = report.Write(ctx, o.out, o.Options, dirs...)
+	}
+	if progress.clear(); errors.Is(err, report.ErrBadRequest) {
+		return usageError{err}
+	} else if err != nil {
+		return err
+	}
+	err = a.print(map[string]string{"report": o.out, "finding": written.Finding}, func(p *page) {
+		p.line("%s", strings.TrimSpace(written.Finding+"\nWrote "+o.out))
+	})
+	if written.Fault != nil {
+		return fmt.Errorf("the page lacks a model's play: %w", written.Fault)
+	}
+	return err
+}
+
+func (a *app) writeHabits(ctx context.Context, o *reportOptions) (report.Report, error) {
+	if !strings.HasPrefix(strings.ToLower(filepath.Ext(o.out)), ".htm") {
+		return report.Report{}, usagef("an agent's habits make a page, so --out must end in .html")
+	}
+	game, err := gameFor(o.table, o.agent, o.versus)
+	if err != nil {
+		return report.Report{}, err
+	}
+	if o.versus == "" {
+		references := agents.Baselines(game)
+		if _, err := agents.Model("pretrained", game); err == nil {
+			references = append(references, "pretrained")
+		}
+		references = slices.DeleteFunc(references, func(name string) bool { return strings.EqualFold(name, o.agent) })
+		o.versus = references[len(references)-1]
+	}
+	players, err := a.newLineup(game, o.agent, o.versus)
+	if err != nil {
+		return report.Report{}, err
+	}
+	defer players.close()
+	habits, err := report.Habits(ctx, game, report.Agent{Name: o.agent, Agent: players[0]}, report.Agent{Name: o.versus, Agent: players[1]}, o.Options)
+	if err != nil {
+		return habits, err
+	}
+	return habits, store.WriteFile(o.out, habits.HTML)
 }
 
 // checkReported makes sure that each folder is at the table of the flags.
@@ -74,24 +165,15 @@ func reportedTables(dir string) (tables []env.Table) {
 	return tables
 }
 
-func (a *app) report(ctx context.Context, dirs []string, out string, games int) error {
-	if len(dirs) > 1 {
-		out = cmp.Or(out, "comparison.html")
-	}
-	out = cmp.Or(out, filepath.Join(dirs[0], report.File))
-	if err := report.Write(ctx, out, report.Options{Games: games, Workers: a.workers}, dirs...); errors.Is(err, report.ErrBadRequest) {
-		return usageError{err}
-	} else if err != nil {
-		return err
-	}
-	return a.print(map[string]string{"report": out}, func(p *page) { p.line("Wrote %s", out) })
-}
-
 // leaveReport writes the report of a run, tournament or sweep in its folder, even after Ctrl-C, and
 // returns its path. A failure is only a notice, with no path, so that the result is still printed.
 func (a *app) leaveReport(ctx context.Context, dir string) string {
 	out := filepath.Join(dir, report.File)
-	if err := report.Write(context.WithoutCancel(ctx), out, report.Options{Workers: a.workers}, dir); err != nil {
+	written, err := report.Write(context.WithoutCancel(ctx), out, report.Options{Seed: 1, Workers: a.workers}, dir) // as rlcard report DIR would
+	if err == nil && sweep.Exists(dir) {
+		err = store.WriteFile(filepath.Join(dir, report.CurveFile), written.CSV)
+	}
+	if err != nil {
 		a.say("note: there is no new report: %v", err)
 		return ""
 	}

@@ -69,6 +69,8 @@ func TestReportsOfRunsAndTournaments(t *testing.T) {
 	reportText(t, "brief.html", "for 30 games")
 	mustRun(t, "report", "a&b", "dmc")
 	reportText(t, "comparison.html", "2 runs compared", "Where they differ", "Leads its lowest rank", "different tables")
+	mustRun(t, "report", "a&b", "--out", "curve.svg", "--by", "cpu")
+	reportText(t, "curve.svg", "CPU seconds")
 	mustRun(t, "report", "a&b", "--out", "curve.svg")
 	reportText(t, "curve.svg", "<svg xmlns=", "score against greedy")
 	mustRun(t, "report", "a&b", "--out", "curve.PNG")
@@ -87,6 +89,9 @@ func TestReportsOfRunsAndTournaments(t *testing.T) {
 		{"dmc --game Ladder --hand 7", "", 0},
 		{"dmc --out dmc/config.json", ".html, .svg or .png", 2},
 		{"dmc cup", "cup is a tournament", 2},
+		{"greedy", "rlcard report --agent greedy", 2},
+		{"dmc --agent greedy", "not both", 2},
+		{"dmc --by moons", "decisions or cpu", 2},
 		{"nowhere", "no run", 1},
 		{"dmc/config.json", "give the folder", 1},
 		{"dmc --out nowhere/x.html", "nowhere", 1},
@@ -106,4 +111,33 @@ func TestAReportThatCannotBeWrittenLosesNoResult(t *testing.T) {
 	if r := trainForReport(t, dir, "--game", "ladder"); !strings.Contains(r.err, "no new report") || !strings.Contains(r.out, "greedy") || strings.Contains(r.out, "Report:") {
 		t.Errorf("got %+v", r)
 	}
+}
+
+func TestTheReportOfAMixScoresEachTable(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	trainForReport(t, dir, "--mix", "3,players=5 variants=twos-high", "--rounds", "1")
+	reportText(t, filepath.Join(dir, "report.html"), "of its 2 tables", "<span>players 3</span>", "<span>players 5, variants twos-high</span>", "At each table of the mix")
+}
+
+func TestReportSaysThatAModelIsCutOff(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	trainForReport(t, dir, "--rounds", "1")
+	if err := os.Truncate(filepath.Join(dir, "model.safetensors"), 1000); err != nil {
+		t.Fatal(err)
+	}
+	if r := rlcard(t, "report", dir); r.code != 1 || !strings.Contains(r.err, "model.safetensors") || !strings.Contains(r.out, "Wrote") {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestAnyAgentHasAPageOfHabits(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "habits.html")
+	out := mustRun(t, "report", "--agent", "exec:"+binary(t)+" bot --agent greedy", "--games", "20", "--rounds", "1", "--workers", "1", "--out", path)
+	if !strings.Contains(out, "The biggest difference") || !strings.Contains(out, "and pretrained at") {
+		t.Errorf("got %s", out)
+	}
+	reportText(t, path, "What it leads", "<h3>pretrained</h3>", "Passes when it could play")
 }

@@ -71,7 +71,9 @@ func TestReportRebuildsTheReportOfASweep(t *testing.T) {
 			t.Errorf("got %+v, want %q", r, want)
 		}
 	}
-	refused("widths is a sweep", "--out", "curve.svg")
+	mustRun(t, "report", "widths", "--out", "again.csv")
+	reportText(t, "again.csv", reportText(t, "widths/curves.csv", "hidden=4,", ",greedy,2,decisions,1000,", ",2,cpu_seconds,"))
+	refused("widths is a sweep", "widths")
 	refused("widths is at ruler", "--game", "ladder")
 	if err := os.WriteFile("widths/result.json", []byte(`{"format":1}`), 0o644); err != nil {
 		t.Fatal(err)

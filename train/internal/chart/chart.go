@@ -122,5 +122,8 @@ func (r Ranges) plot() (*plot.Plot, vg.Length) {
 	r.X.apply(&p.X, true)
 	Axis{Names: r.Names}.apply(&p.Y, false)
 	p.Y.Scale, p.Y.Tick.Label.Color, p.Y.Padding = plot.InvertedScale{Normalizer: plot.LinearScale{}}, ink, 8
+	for _, tick := range p.Y.Tick.Marker.Ticks(0, 0) { // leave room for a browser's wider typeface
+		p.Y.Padding = max(p.Y.Padding, p.Y.Tick.Label.Width(tick.Label)/5)
+	}
 	return p, 50 + 24*vg.Length(max(len(r.Names), 1))
 }

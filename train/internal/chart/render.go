@@ -22,7 +22,8 @@ func render[C vg.CanvasSizer](chart Chart, newCanvas func(w, h vg.Length) C) C {
 	p, height := chart.plot()
 	legend := p.Legend
 	legend.Top, legend.Left, legend.TextStyle.Font, legend.TextStyle.Color = true, true, typeface, ink
-	above := legend.Rectangle(draw.Canvas{}).Size().Y + 2*margin
+	legend.Padding = 3
+	above := legend.Rectangle(draw.Canvas{}).Size().Y + 3*margin
 	canvas := newCanvas(width, height+above)
 	c := draw.New(canvas)
 	c.SetColor(color.White)
