@@ -171,10 +171,11 @@ func (encoding2) Features(dst []float32, view env.View) {
 	g, levels := v.game, v.levels()
 	v.describe(dst, features2, levels)
 	for i, a := range v.Legal() {
+		row, play := (*[features2]float32)(dst[i*features2:]), levels.plays[uint8(a)]
+		clear(row[sharedFeatures:])
 		if a == Pass {
 			continue
 		}
-		row, play := (*[features2]float32)(dst[i*features2:]), levels.plays[uint8(a)]
 		row[24], row[25], row[26], row[27] = flag(play.level >= 5), flag(play.level >= 9), flag(play.level >= 11), flag(play.level == topLevel)
 		row[28] = flag(play.count == 2)
 		if g.house != 0 && !v.Trading() {

@@ -14,12 +14,12 @@ const sharedFeatures = 24
 // mostFeature is the greatest value of any feature: twelve lower ranks held, over 4.
 const mostFeature = 3
 
-// describe writes the shared features at the start of each legal action's row, and
-// clears the rest of it. A pass is all zeros, and a gift counts as one card.
+// describe writes the shared features at the start of each legal action's row.
+// A pass is all zeros, and a gift counts as one card.
 func (v *View) describe(dst []float32, width int, levels *levels) {
 	plays := v.Legal()
-	clear(dst[:len(plays)*width])
 	if len(plays) > 0 && plays[0] == Pass {
+		*(*[sharedFeatures]float32)(dst) = [sharedFeatures]float32{}
 		plays, dst = plays[1:], dst[width:]
 	}
 	switch { // the tables are as small as can be, since clearing them takes time
@@ -52,7 +52,11 @@ func (v *View) describePlays(dst []float32, width int, plays []env.Action, level
 
 	// How a set would fare in a later trick that everybody is in, and in this one.
 	others, later := p.holding&^(1<<v.seat()), tables[:most+1]
-	v.estimate(later, 1, &unseen, others)
+	smallest := 1
+	if int(topCount) == most { // so no set is split
+		smallest = most
+	}
+	v.estimate(later, smallest, &unseen, others)
 	now := later
 	if p.passed&others != 0 {
 		now = tables[len(later):][:len(later)]
@@ -65,7 +69,6 @@ func (v *View) describePlays(dst []float32, width int, plays []env.Action, level
 	below := unseenBelow(&unseen)
 	perUnseen, perCopy := 2/max(wholes[below[cards.Ranks]], 1), 2/wholes[uint8(g.copies)]
 
-	dst[19] = 1 // the weakest play
 	for i, a := range plays {
 		row := (*[sharedFeatures]float32)(dst[i*width:])
 		play := levels.plays[uint8(a)]
@@ -85,7 +88,7 @@ func (v *View) describePlays(dst []float32, width int, plays []env.Action, level
 		row[8] = flag(held&lower == 0)
 		row[16] = later[have][level]
 		row[18] = flag(count > topCount)
-		row[20] = halves[0][min(ones(atLeast[count]&higher|atLeast[count+1]&^bit), 4)]
+		row[20] = halvesToTwo[ones(atLeast[count]&higher|atLeast[count+1]&^bit)%16]
 		row[21] = flag(count > fewest)
 		row[22] = flag(count == 1)
 		row[23] = wholes[below[level]] * perUnseen
@@ -99,6 +102,7 @@ func (v *View) describePlays(dst []float32, width int, plays []env.Action, level
 		row[12] = flag(rest == 1)
 		row[17] = restStands
 
+		row[13], row[14], row[15], row[19] = 0, 0, 0, 0
 		if ending { // else at least two beatable sets are left, whatever is played
 			setsAfter, beatableAfter := held&^bit|kept, beatable&^bit|kept&-uint16(one(restStands < 1))
 			row[13] = flag(setsAfter == 0)
@@ -106,7 +110,11 @@ func (v *View) describePlays(dst []float32, width int, plays []env.Action, level
 			row[15] = stands * flag(beatableAfter&(beatableAfter-1) == 0)
 		}
 	}
+	dst[19] = 1 // the weakest play
 }
+
+// halvesToTwo is min(n, 4)/2, without a branch.
+var halvesToTwo = [16]float32{0, 0.5, 1, 1.5, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2}
 
 // unseenBelow returns how many of some cards are under each level.
 func unseenBelow(unseen *cards.Counts) (below cards.Counts) {

@@ -75,34 +75,6 @@ func (g *game) clears(rank cards.Rank, order Order) bool {
 
 func (g *game) reverses(count int) bool { return g.house.Has(Revolution) && count >= RevolutionSize }
 
-// fillInOrder is fill for any house rules, and for a trade.
-func (l *actionList) fillInOrder(g *game, p *public, hand *cards.Counts) {
-	dst, count, last, tooWeak := l.actions[:0], 1, g.copies, uint16(0)
-	if p.trading(g) {
-		count, last = 0, 0
-	} else if p.top != Pass {
-		var rank cards.Rank
-		rank, count = Cards(p.top)
-		dst, tooWeak = append(dst, Pass), 2<<p.order.Strength(rank)-1
-		if g.house.Has(EqualSkips) {
-			tooWeak >>= 1
-		}
-		if g.house.Has(SameSize) {
-			last = count
-		}
-	}
-	for ; count <= last; count, tooWeak = count+1, 0 {
-		held := p.order.strengths(hand.AtLeast(max(count, 1)))
-		if held == 0 {
-			break
-		}
-		for held &^= tooWeak; held != 0; held &= held - 1 {
-			dst = append(dst, Play(p.order.Rank(int(lowest(held))), count))
-		}
-	}
-	l.size = uint(len(dst))
-}
-
 // nextByHouseRules finds who moves after an action that was made on the play before.
 // The others who are in the trick are asked once each, until the turn is back at the owner.
 func (p *public) nextByHouseRules(g *game, a, before env.Action) {

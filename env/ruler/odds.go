@@ -25,7 +25,8 @@ func (v *View) estimate(table []chances, from int, unseen *cards.Counts, opponen
 	count, perCard := uint(0), shareSteps/wholes[uint8(max(unseen.Len(), 1))]
 	for ; opponents != 0; opponents, count = opponents&(opponents-1), count+1 {
 		left := v.public.seats[bits.TrailingZeros32(opponents)].left
-		buffer[count%32] = opponent{left, uint8(max(int(float32(wholes[left]*perCard)+0.5), 1))}
+		share := uint8(float32(wholes[left]*perCard) + 0.5)
+		buffer[count%32] = opponent{left, share + one(share == 0)}
 	}
 	g, list := v.game, buffer[:count]
 	var first, second shortage
