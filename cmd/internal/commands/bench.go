@@ -35,6 +35,7 @@ the mover's actions. Then time training with the default settings.`,
 		Args: noArgs,
 	}
 	command.Flags().Var(fields.Value{Pointer: &each}, "time", "how long to measure each figure")
+	encoder := command.Flags().String("encoder", "", "the encoder to time (default the table's own)")
 	table := settings.BindTable(command.Flags())
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		game, err := gameFor(table)
@@ -44,28 +45,38 @@ the mover's actions. Then time training with the default settings.`,
 		if each <= 0 {
 			return usagef("--time must be above 0")
 		}
-		return a.bench(command.Context(), game, time.Duration(each))
+		return a.bench(command.Context(), game, *encoder, time.Duration(each))
 	}
 	return command
 }
 
-func (a *app) bench(ctx context.Context, game env.Game, each time.Duration) (err error) {
+func (a *app) bench(ctx context.Context, game env.Game, name string, each time.Duration) error {
+	encoder, err := env.MakeEncoder(name, game)
+	if err != nil {
+		return usageError{err}
+	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	spec, r := game.Spec(), benchResult{Kernel: models.Kernels()[0]}
-	observation, features := make([]float32, spec.Observation), make([]float32, spec.Actions*spec.Features)
+	spec, encoding, r := game.Spec(), encoder.Encoding(), benchResult{Kernel: models.Kernels()[0]}
+	observation, features := make([]float32, encoding.Observation), make([]float32, spec.Actions*encoding.Features)
+	observe := func(e env.Env) { e.Observe(observation, e.Player()) }
+	describe := func(e env.Env) { e.View(e.Player()).Features(features) }
+	if name != "" {
+		observe = func(e env.Env) { encoder.Observe(observation, e.View(e.Player())) }
+		describe = func(e env.Env) { encoder.Features(features, e.View(e.Player())) }
+	}
 	for _, figure := range []struct {
 		rate   *float64
 		encode func(env.Env)
 	}{
 		{&r.Moves, nil},
-		{&r.ObservedMoves, func(e env.Env) { e.Observe(observation, e.Player()) }},
-		{&r.FeaturedMoves, func(e env.Env) { e.View(e.Player()).Features(features) }},
+		{&r.ObservedMoves, observe},
+		{&r.FeaturedMoves, describe},
 	} {
 		if *figure.rate, err = moveRate(ctx, game, a.seed, each, figure.encode); err != nil {
 			return err
 		}
 	}
-	if r.TrainDecisions, err = trainingRate(ctx, spec.Table, a.seed, each); err != nil {
+	if r.TrainDecisions, err = trainingRate(ctx, spec.Table, name, a.seed, each); err != nil {
 		return err
 	}
 	return a.print(r, func(p *page) {
@@ -103,10 +114,10 @@ func moveRate(ctx context.Context, game env.Game, seed uint64, length time.Durat
 	return 0, ctx.Err()
 }
 
-func trainingRate(ctx context.Context, table env.Table, seed uint64, length time.Duration) (float64, error) {
+func trainingRate(ctx context.Context, table env.Table, encoder string, seed uint64, length time.Duration) (float64, error) {
 	config := train.Defaults()
 	config.Table, config.Seed, config.Workers, config.EvalGames = table, seed, 1, 0
-	config.Steps, config.Time = 0, train.Duration(length)
+	config.Encoder, config.Steps, config.Time = encoder, 0, train.Duration(length)
 	summary, err := train.Run(ctx, "", config, train.Options{})
 	return summary.DecisionsPerSecond, err
 }
