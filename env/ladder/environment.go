@@ -203,3 +203,6 @@ func (e *environment) Places() []int                     { return e.places[:e.ga
 func (e *environment) View(player int) env.View          { return &e.views[:e.game.players][player] }
 func (e *environment) Observe(dst []float32, player int) { e.views[player].Observe(dst) }
 func (e *environment) Clone() env.Env                    { return e.game.newEnvironment(&e.state) }
+
+// PaysOnlyAtRoundEnd spares whoever plays many tables from reading the rewards of every step.
+func (*environment) PaysOnlyAtRoundEnd() {}

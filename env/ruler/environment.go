@@ -151,3 +151,6 @@ func (e *environment) Clone() env.Env {
 	clone.history = append(clone.history, e.history...)
 	return clone
 }
+
+// PaysOnlyAtRoundEnd spares whoever plays many tables from reading the rewards of every step.
+func (*environment) PaysOnlyAtRoundEnd() {}

@@ -23,7 +23,8 @@ type Table struct {
 	Places    []int     // by finished round, then by player
 	Rewards   []float64 // laid out as Places: all that was paid during each round
 
-	thisRound []float64
+	thisRound          []float64
+	paysOnlyAtRoundEnd bool // as an Env may say, with a method of that name
 }
 
 // NewTable returns a table at which an Arena's first Player plays every seat.
@@ -38,6 +39,7 @@ func NewTable(id int, game env.Env, players int) *Table {
 // Start takes up a game wherever it stands, and clears the accounts.
 func (t *Table) Start(game env.Env) {
 	t.Env, t.Stopped, t.Decisions = game, false, 0
+	_, t.paysOnlyAtRoundEnd = game.(interface{ PaysOnlyAtRoundEnd() })
 	t.Moves, t.Places, t.Rewards = t.Moves[:0], t.Places[:0], t.Rewards[:0]
 	clear(t.Returns)
 	clear(t.thisRound)
@@ -77,8 +79,8 @@ func (t *Table) Step(a env.Action) error {
 		return fmt.Errorf("an agent chose an %w", err)
 	}
 	t.Moves = append(t.Moves, a)
-	for player, reward := range result.Rewards {
-		if reward != 0 {
+	if result.RoundOver || !t.paysOnlyAtRoundEnd {
+		for player, reward := range result.Rewards {
 			t.Returns[player] += reward
 			t.thisRound[player] += reward
 		}
