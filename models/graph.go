@@ -2,6 +2,7 @@ package models
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"gonum.org/v1/gonum/blas/blas32"
@@ -27,6 +28,7 @@ type Graph struct {
 	losses      *gorgonia.Node
 	gradients   gorgonia.Nodes // by layer, summed over the chunks so far
 	scratch     kernel.Scratch
+	sorted      []int
 
 	// What the ops work on in this run of the graph.
 	kernel *kernel.Set
@@ -80,10 +82,10 @@ func (g *Graph) Gradient(dst []float32, b *Batch, rows []int, loss Loss) (sum fl
 	}
 	g.kernel, g.loss = kernel.Named(g.network.Kernel()), loss
 	g.head.Forget()
+	rows = g.sort(b, rows)
 	chunks := (len(rows) + chunk - 1) / chunk
 	for i := range chunks {
-		g.first = i == 0
-		g.sortRows(b, rows[len(rows)*i/chunks:len(rows)*(i+1)/chunks])
+		g.first, g.rows = i == 0, rows[len(rows)*i/chunks:len(rows)*(i+1)/chunks]
 		g.input.Gather((*batch.Batch)(b), g.rows)
 		inputs := g.input.Inputs(0, len(g.rows))
 		if g.first {
@@ -107,26 +109,22 @@ func (g *Graph) Gradient(dst []float32, b *Batch, rows []int, loss Loss) (sum fl
 	return sum, nil
 }
 
-// sortRows takes some rows in hand, in order of how many actions they have. The CPU can then
-// predict the end of each loop over a row's actions.
-func (g *Graph) sortRows(b *Batch, rows []int) {
-	var starts [33]int
-	class := func(row int) int {
-		from, to := b.Span(row)
-		return min(to-from, len(starts)-2)
-	}
+// sort returns the rows roughly in the order in which the batch holds them, which is the quickest to fetch.
+func (g *Graph) sort(b *Batch, rows []int) []int {
+	var starts [257]int32
+	shift := max(bits.Len(uint(b.Len()))-8, 0)
 	for _, row := range rows {
-		starts[class(row)+1]++
+		starts[row>>shift+1]++
 	}
 	for i := range starts[1:] {
 		starts[i+1] += starts[i]
 	}
-	g.rows = append(g.rows[:0], rows...)
+	g.sorted = append(g.sorted[:0], rows...)
 	for _, row := range rows {
-		next := &starts[class(row)]
-		g.rows[*next] = row
-		*next++
+		g.sorted[starts[row>>shift]] = row
+		starts[row>>shift]++
 	}
+	return g.sorted
 }
 
 // withBias returns a layer's weights with the bias as their last row, which is how they lie in memory.

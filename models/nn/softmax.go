@@ -22,7 +22,7 @@ func Softmax(dst, scores []float32) (logSum float32) {
 	for i := range scores {
 		dst[i] *= scale
 	}
-	return best + float32(math.Log(float64(sum)))
+	return best + log(sum)
 }
 
 // powers holds the bits of 2^(i/64).
@@ -40,6 +40,17 @@ func exp(x float32) float32 {
 	rounded := x*(1/step) + rounder
 	steps, rest := math.Float32bits(rounded), x-(rounded-rounder)*step
 	return math.Float32frombits(powers[steps%64]+steps/64<<23) * (1 + rest*(1+rest/2))
+}
+
+// log is the natural logarithm of a sum of at least 1. It takes out a power of 2, to leave
+// a number near 1, and sums the series of that number's inverse hyperbolic tangent.
+func log(x float32) float32 {
+	const sqrtHalf = 0x3f3504f3
+	power := (math.Float32bits(x) - sqrtHalf) >> 23
+	near := x * math.Float32frombits((127-power)<<23)
+	t := (near - 1) / (near + 1)
+	tt := t * t
+	return float32(power)*math.Ln2 + t*(2+tt*(2.0/3+tt*(2.0/5+tt*(2.0/7))))
 }
 
 // Best returns the index of the highest score, or of the first of them.

@@ -4,6 +4,7 @@ package batch
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/rlcard/rlcard/models/internal/kernel"
 )
@@ -11,12 +12,14 @@ import (
 // Batch holds a position in each row. Its first rows may be compressed, and the others are plain.
 type Batch struct {
 	width, perAction int
-	actions          []int32
 	starts           []int32 // of each row among the actions, and then their end
 
-	compressed       []float32
-	ends             []int     // of each compressed row
-	inputs, features []float32 // of the plain rows
+	compressed []float32 // each row's actions, inputs and features together, to be fetched at once
+	ends       []int     // of each compressed row
+
+	// These hold the plain rows.
+	actions          []int32
+	inputs, features []float32
 
 	expanded *Batch // what Row returned last
 }
@@ -41,16 +44,18 @@ func (b *Batch) Reset() {
 // Span returns where a row's actions lie among all the batch's.
 func (b *Batch) Span(row int) (from, to int) { return int(b.starts[row]), int(b.starts[row+1]) }
 
-func (b *Batch) legal(row int) []int32 { return b.actions[b.starts[row]:b.starts[row+1]] }
-
 // Add adds a plain row, whose inputs and features the caller fills in.
 func Add[Action ~int32](b *Batch, legal []Action) (inputs, features []float32) {
-	actions := Extend(&b.actions, len(legal))
+	inputs, actions, features := b.add(len(legal))
 	for i, a := range legal {
 		actions[i] = int32(a)
 	}
-	b.starts = append(b.starts, int32(len(b.actions)))
-	return Extend(&b.inputs, b.width), Extend(&b.features, len(legal)*b.perAction)
+	return inputs, features
+}
+
+func (b *Batch) add(legal int) (inputs []float32, actions []int32, features []float32) {
+	b.starts = append(b.starts, b.starts[b.Len()]+int32(legal))
+	return Extend(&b.inputs, b.width), Extend(&b.actions, legal), Extend(&b.features, legal*b.perAction)
 }
 
 // Inputs returns the inputs of some plain rows.
@@ -58,11 +63,11 @@ func (b *Batch) Inputs(first, rows int) []float32 {
 	return b.inputs[(first-len(b.ends))*b.width:][:rows*b.width]
 }
 
-// plainFeatures returns the features of a plain row's actions.
-func (b *Batch) plainFeatures(row int) []float32 {
-	from, to := b.Span(row)
-	skipped := int(b.starts[len(b.ends)])
-	return b.features[(from-skipped)*b.perAction : (to-skipped)*b.perAction]
+// legal returns a plain row's actions and their features.
+func (b *Batch) legal(row int) (actions []int32, features []float32) {
+	skipped := b.starts[len(b.ends)]
+	from, to := int(b.starts[row]-skipped), int(b.starts[row+1]-skipped)
+	return b.actions[from:to], b.features[from*b.perAction : to*b.perAction]
 }
 
 // words returns a compressed row.
@@ -76,7 +81,8 @@ func (b *Batch) words(row int) []float32 {
 // Row returns all of a row. If that is compressed, the result is valid until the next Row.
 func (b *Batch) Row(row int) (inputs []float32, actions []int32, features []float32) {
 	if row >= len(b.ends) {
-		return b.Inputs(row, 1), b.legal(row), b.plainFeatures(row)
+		actions, features = b.legal(row)
+		return b.Inputs(row, 1), actions, features
 	}
 	if b.expanded == nil {
 		b.expanded = &Batch{}
@@ -88,28 +94,28 @@ func (b *Batch) Row(row int) (inputs []float32, actions []int32, features []floa
 // Copy adds a row of another batch, compressed. So that it can, it compresses any plain rows first.
 func (b *Batch) Copy(from *Batch, row int) {
 	if len(b.ends) < b.Len() {
-		b.compressPlainRows()
+		plain := *b
+		for row := len(b.ends); row < b.Len(); row++ {
+			b.compress(plain.Row(row))
+		}
+		b.inputs, b.actions, b.features = b.inputs[:0], b.actions[:0], b.features[:0]
 	}
-	if b.actions = append(b.actions, from.legal(row)...); row < len(from.ends) {
+	if row < len(from.ends) {
 		b.compressed = slices.Grow(append(b.compressed, from.words(row)...), kernel.Overrun)
 		b.ends = append(b.ends, len(b.compressed))
 	} else {
-		b.compress(from.Inputs(row, 1), from.plainFeatures(row))
+		b.compress(from.Row(row))
 	}
-	b.starts = append(b.starts, int32(len(b.actions)))
+	b.starts = append(b.starts, b.starts[b.Len()]+from.starts[row+1]-from.starts[row])
 }
 
-func (b *Batch) compressPlainRows() {
-	plain := *b
-	for row := len(b.ends); row < b.Len(); row++ {
-		b.compress(plain.Inputs(row, 1), plain.plainFeatures(row))
-	}
-	b.inputs, b.features = b.inputs[:0], b.features[:0]
-}
-
-func (b *Batch) compress(inputs, features []float32) {
-	b.compressed = fastest.Compress(fastest.Compress(b.compressed, inputs), features)
+func (b *Batch) compress(inputs []float32, actions []int32, features []float32) {
+	b.compressed = fastest.Compress(fastest.Compress(append(b.compressed, asWords(actions)...), inputs), features)
 	b.ends = append(b.ends, len(b.compressed))
+}
+
+func asWords(actions []int32) []float32 {
+	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(actions))), len(actions))
 }
 
 // Gather replaces the batch with some rows of another, all plain. It fetches ahead, since they lie far apart.
@@ -121,12 +127,16 @@ func (b *Batch) Gather(from *Batch, rows []int) {
 		if i+ahead < len(rows) && rows[i+ahead] < len(from.ends) {
 			kernel.Prefetch(from.words(rows[i+ahead]))
 		}
-		inputs, features := Add(b, from.legal(row))
+		first, end := from.Span(row)
+		inputs, actions, features := b.add(end - first)
 		if row < len(from.ends) {
-			fastest.Expand(features, fastest.Expand(inputs, from.words(row)))
+			words := from.words(row)
+			fastest.Expand(features, fastest.Expand(inputs, words[copy(asWords(actions), words):]))
 		} else {
-			copy(inputs, from.Inputs(row, 1))
-			copy(features, from.plainFeatures(row))
+			oldInputs, oldActions, oldFeatures := from.Row(row)
+			copy(inputs, oldInputs)
+			copy(actions, oldActions)
+			copy(features, oldFeatures)
 		}
 	}
 }

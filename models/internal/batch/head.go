@@ -37,8 +37,8 @@ func (h *Head) Forward(k *kernel.Set, scores *[]float32, values, hidden []float3
 		C: Extend(&h.outputs, len(values)*width), Bias: h.bias[h.first:], Sparse: scratch,
 	})
 	for i := range values {
-		outputs, actions := h.outputs[i*width:][:width], b.legal(firstRow+i)
-		dst := Extend(scores, len(actions))
+		actions, features := b.legal(firstRow + i)
+		outputs, dst := h.outputs[i*width:][:width], Extend(scores, len(actions))
 		switch {
 		case h.first > 0:
 			for j, a := range actions {
@@ -54,7 +54,7 @@ func (h *Head) Forward(k *kernel.Set, scores *[]float32, values, hidden []float3
 		default:
 			clear(dst)
 		}
-		k.AddDots(dst, b.plainFeatures(firstRow+i), nil, outputs[h.logits-h.first:width-1])
+		k.AddDots(dst, features, nil, outputs[h.logits-h.first:width-1])
 		values[i] = outputs[width-1]
 	}
 }
@@ -72,13 +72,14 @@ func (h *Head) Backward(k *kernel.Set, dOutputs, dScores, dValues []float32, b *
 	clear(dOutputs[:b.Len()*h.out])
 	for row := range b.Len() {
 		from, to := b.Span(row)
+		actions, features := b.legal(row)
 		dst, dScores := dOutputs[row*h.out:][:h.out], dScores[from:to]
 		if h.logits > 0 {
-			for j, a := range b.legal(row) {
+			for j, a := range actions {
 				dst[a] = dScores[j]
 			}
 		}
-		k.Blend(dst[h.logits:h.out-1], b.plainFeatures(row), dScores)
+		k.Blend(dst[h.logits:h.out-1], features, dScores)
 		dst[h.out-1] = dValues[row]
 	}
 }

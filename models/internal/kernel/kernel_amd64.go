@@ -46,3 +46,9 @@ func stripAVX512(t *stripArgs)
 
 //go:noescape
 func stripAVX2(t *stripArgs)
+
+// addFourSSE is addFour, with the same bits, for as many floats as it returns. Every x86-64 CPU has SSE,
+// and those without AVX2 are nearly all that still run the portable set.
+//
+//go:noescape
+func addFourSSE(c, b0, b1, b2, b3 *float32, weights *[4]float32, n int) int

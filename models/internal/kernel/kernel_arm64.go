@@ -13,3 +13,5 @@ func tileNEON(t *tileArgs)
 
 //go:noescape
 func stripNEON(t *stripArgs)
+
+func addFourSSE(_, _, _, _, _ *float32, _ *[4]float32, _ int) int { return 0 }

@@ -60,13 +60,15 @@ func TestMultiplyAtEveryShape(t *testing.T) {
 
 func TestARowDoesNotDependOnItsBatch(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
-	a, b := random(rng, 19*50), random(rng, 50*70)
+	a, b := random(rng, 19*75), random(rng, 75*70)
 	for _, set := range Available() {
-		all, one := make([]float32, 19*70), make([]float32, 70)
-		set.Multiply(Product{M: 19, N: 70, K: 50, A: a, ARow: 50, ACol: 1, B: b, C: all})
-		set.Multiply(Product{M: 1, N: 70, K: 50, A: a[17*50:], ARow: 50, ACol: 1, B: b, C: one})
-		if !slices.Equal(one, all[17*70:][:70]) {
-			t.Errorf("%s gives a row other bits alone than in a batch", set.Name)
+		for _, scratch := range []*Scratch{nil, {}} {
+			all, one := make([]float32, 19*70), make([]float32, 70)
+			set.Multiply(Product{M: 19, N: 70, K: 75, A: a, ARow: 75, ACol: 1, B: b, C: all, Sparse: scratch})
+			set.Multiply(Product{M: 1, N: 70, K: 75, A: a[17*75:], ARow: 75, ACol: 1, B: b, C: one, Sparse: scratch})
+			if !slices.Equal(one, all[17*70:][:70]) {
+				t.Errorf("%s gives a row other bits alone than in a batch", set.Name)
+			}
 		}
 	}
 }

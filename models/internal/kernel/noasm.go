@@ -21,3 +21,5 @@ func expand(_ *float32, _ *mark, _ *float32, _ int) int     { panic(noAssembly) 
 
 // Prefetch is a hint that this build cannot give.
 func Prefetch([]float32) {}
+
+func addFourSSE(_, _, _, _, _ *float32, _ *[4]float32, _ int) int { return 0 }

@@ -92,59 +92,6 @@ func (p *Product) bias(first, count int) []float32 {
 	return p.Bias[first : first+count]
 }
 
-// term is one of a row's weights that is not 0, and where its row of B starts.
-type term struct {
-	weight float32
-	row    uint32
-}
-
-// multiply is the portable product. It lists the terms of each row of A, and then adds them up.
-func multiply(p *Product) {
-	var terms [256]term
-	for i := range p.M {
-		c := p.C[i*p.N:][:p.N]
-		if !p.Add {
-			clear(c)
-			copy(c, p.Bias)
-		}
-		for k := 0; k < p.K; k += len(terms) {
-			n := listTerms(&terms, p.A[i*p.ARow+k*p.ACol:], p.ACol, min(len(terms), p.K-k), uint32(p.BRow))
-			addTerms(c, p.B[k*p.BRow:], terms[:n])
-		}
-		if p.ReLU {
-			for j := range c {
-				c[j] = max(c[j], 0)
-			}
-		}
-	}
-}
-
-// listTerms writes every term, and moves on past those that count. A branch would often be mispredicted.
-func listTerms(terms *[256]term, a []float32, aCol, count int, bRow uint32) (n int) {
-	for k := range count {
-		weight := a[k*aCol]
-		terms[uint8(n)] = term{weight, uint32(k) * bRow}
-		n += int((math.Float32bits(weight)&math.MaxInt32 + math.MaxInt32) >> 31)
-	}
-	return n
-}
-
-// addTerms adds to c the rows of b that the terms name, four at a time.
-func addTerms(c, b []float32, terms []term) {
-	for ; len(terms) >= 4; terms = terms[4:] {
-		a0, a1, a2, a3 := terms[0].weight, terms[1].weight, terms[2].weight, terms[3].weight
-		b0, b1, b2, b3 := b[terms[0].row:][:len(c)], b[terms[1].row:][:len(c)], b[terms[2].row:][:len(c)], b[terms[3].row:][:len(c)]
-		for j := range c {
-			c[j] += a0*b0[j] + a1*b1[j] + (a2*b2[j] + a3*b3[j])
-		}
-	}
-	for _, t := range terms {
-		for j, x := range b[t.row:][:len(c)] {
-			c[j] += t.weight * x
-		}
-	}
-}
-
 // Transpose writes the transpose of a rows×cols matrix to dst, whose rows are stride apart.
 func Transpose(dst []float32, stride int, src []float32, rows, cols int) {
 	i := 0

@@ -113,3 +113,42 @@ loop:
 	STORE(Z16, Z14, Z15, 64)
 	VZEROUPPER
 	RET
+
+#define TIMES(row, weight, product) MOVUPS (row)(AX*4), product; MULPS weight, product
+
+// func addFourSSE(c, b0, b1, b2, b3 *float32, weights *[4]float32, n int) int
+TEXT ·addFourSSE(SB), NOSPLIT, $0-64
+	MOVQ   c+0(FP), DI
+	MOVQ   b0+8(FP), R8
+	MOVQ   b1+16(FP), R9
+	MOVQ   b2+24(FP), R10
+	MOVQ   b3+32(FP), R11
+	MOVQ   weights+40(FP), SI
+	MOVQ   n+48(FP), CX
+	MOVSS  (SI), X4
+	MOVSS  4(SI), X5
+	MOVSS  8(SI), X6
+	MOVSS  12(SI), X7
+	SHUFPS $0, X4, X4
+	SHUFPS $0, X5, X5
+	SHUFPS $0, X6, X6
+	SHUFPS $0, X7, X7
+	XORQ   AX, AX
+	ANDQ   $-4, CX
+	JZ     done
+
+loop:
+	TIMES(R8, X4, X0); TIMES(R9, X5, X1); TIMES(R10, X6, X2); TIMES(R11, X7, X3)
+	ADDPS  X1, X0
+	ADDPS  X3, X2
+	ADDPS  X2, X0
+	MOVUPS (DI)(AX*4), X1
+	ADDPS  X1, X0
+	MOVUPS X0, (DI)(AX*4)
+	ADDQ   $4, AX
+	CMPQ   AX, CX
+	JLT    loop
+
+done:
+	MOVQ CX, ret+56(FP)
+	RET

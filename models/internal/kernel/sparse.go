@@ -27,9 +27,11 @@ type stripArgs struct {
 	floor                     float32
 }
 
-// suitsSparse reports whether the assembly can skip the product's zeros.
+// suitsSparse reports whether the assembly can skip the product's zeros, and gains by it.
+// A single block has too few sums to keep the CPU busy, so tiles are faster unless they would be mostly empty.
 func (p *Product) suitsSparse() bool {
-	return p.N >= blockWidth && p.K >= panelDepth && (p.ACol == 1 || p.ARow == 1 && p.M >= lanes)
+	wide := p.N > blockWidth || p.N == blockWidth && p.M < 4
+	return wide && p.K >= panelDepth && (p.ACol == 1 || p.ARow == 1 && p.M >= lanes)
 }
 
 func (s *Set) multiplySparse(p *Product) {

@@ -78,6 +78,8 @@ loop:
 	VZEROUPPER
 	RET
 
+#define DOT(at, sum) VMOVUPS at(SI)(AX*1), Y4; VFMADD231PS at(DX)(AX*1), Y4, sum
+
 // func addDots(dst, rows *float32, picks *int32, x *float32, count, width int)
 TEXT ·addDots(SB), NOSPLIT, $0-48
 	MOVQ dst+0(FP), DI
@@ -87,6 +89,8 @@ TEXT ·addDots(SB), NOSPLIT, $0-48
 	MOVQ count+32(FP), CX
 	MOVQ width+40(FP), BX
 	SHLQ $2, BX
+	MOVQ BX, R11
+	ANDQ $-128, R11 // this much goes into four sums, which need not wait for each other
 	XORQ R10, R10
 
 row:
@@ -100,13 +104,29 @@ picked:
 	ADDQ   R8, SI
 	VXORPS Y0, Y0, Y0
 	XORQ   AX, AX
+	TESTQ  R11, R11
+	JZ     lane
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+
+four:
+	DOT(0, Y0); DOT(32, Y1); DOT(64, Y2); DOT(96, Y3)
+	ADDQ   $128, AX
+	CMPQ   AX, R11
+	JLT    four
+	VADDPS Y1, Y0, Y0
+	VADDPS Y3, Y2, Y2
+	VADDPS Y2, Y0, Y0
+	JMP    test
 
 lane:
-	VMOVUPS     (SI)(AX*1), Y1
-	VFMADD231PS (DX)(AX*1), Y1, Y0
-	ADDQ        $32, AX
-	CMPQ        AX, BX
-	JLT         lane
+	DOT(0, Y0)
+	ADDQ $32, AX
+
+test:
+	CMPQ AX, BX
+	JLT  lane
 
 	VEXTRACTF128 $1, Y0, X1
 	VADDPS       X1, X0, X0
