@@ -68,7 +68,7 @@ func (b *basis) advance(k *kernel.Set, rows span, next int) {
 		b.removeFrom(rows, span{next - spanRows, next})
 	}
 	if rows.from == next {
-		b.finish(rows)
+		b.finish(k, rows)
 	}
 }
 
@@ -99,13 +99,13 @@ func (b *basis) removeFrom(rows, finished span) {
 }
 
 // finish makes some of the vectors orthonormal, once they are orthogonal to all before them.
-func (b *basis) finish(rows span) {
+func (b *basis) finish(k *kernel.Set, rows span) {
 	for i := rows.from; i < rows.to; i++ {
 		b.removeFrom(span{i, i + 1}, span{rows.from, i})
 		v := b.vector(i)
 		blas32.Scal(float32(1/math.Sqrt(float64(blas32.Dot(v, v)))), v)
 	}
-	kernel.Transpose(b.Columns[rows.from:], b.n, rows.rowsOf(b.Vectors, b.n), rows.to-rows.from, b.n)
+	k.Transpose(b.Columns[rows.from:], b.n, rows.rowsOf(b.Vectors, b.n), rows.to-rows.from, b.n)
 }
 
 func (b *basis) vector(i int) blas32.Vector { return vector(b.Vectors[i*b.n:][:b.n]) }

@@ -22,7 +22,6 @@ type Loss func(dScores []float32, row int, scores []float32, value float32) (los
 type Graph struct {
 	network     *Network
 	differences *differences
-	head        *batch.Head
 	ops         []*op
 	input       *batch.Batch // the rows in hand, gathered
 	losses      *gorgonia.Node
@@ -44,11 +43,7 @@ var ones = slices.Repeat([]float32{1}, chunk)
 // NewGraph builds the graph of a network.
 func NewGraph(n *Network) (g *Graph, err error) {
 	shape, layers := n.Shape(), slices.Clone(n.Layers())
-	head := layers[len(layers)-1]
-	g = &Graph{
-		network: n, differences: newDifferences(layers[0]), head: batch.NewHead(head.Weight, head.Bias, shape.Actions),
-		input: batch.New(shape.Inputs, shape.Features, chunk),
-	}
+	g = &Graph{network: n, differences: newDifferences(layers[0]), input: batch.New(shape.Inputs, shape.Features, chunk)}
 	layers[0] = g.differences.sums
 
 	graph := gorgonia.NewGraph()
@@ -60,12 +55,9 @@ func NewGraph(n *Network) (g *Graph, err error) {
 	var weights gorgonia.Nodes
 	for i, l := range layers {
 		weights = append(weights, leaf(fmt.Sprint("weights", i), l.In+1, l.Out, withBias(l)))
-		if i < len(shape.Hidden) {
-			x = g.hidden(i, l, x, weights[i])
-		} else {
-			g.losses = g.objective(i, l, x, weights[i])
-		}
+		x = g.dense(i, l, x, weights[i])
 	}
+	g.losses = g.objective(x)
 	seed := leaf("seed", chunk, 1, ones)
 	if g.gradients, err = gorgonia.Backpropagate(gorgonia.Nodes{g.losses}, gorgonia.Nodes{seed}, weights); err == nil {
 		g.ops, err = schedule(graph)
@@ -81,8 +73,11 @@ func (g *Graph) Gradient(dst []float32, b *Batch, rows []int, loss Loss) (sum fl
 		return 0, nil
 	}
 	g.kernel, g.loss = kernel.Named(g.network.Kernel()), loss
-	g.head.Forget()
-	rows = g.sort(b, rows)
+	rows, rest := g.sort(b, rows), dst
+	for _, node := range g.gradients[:len(g.gradients)-1] { // the hidden layers add up theirs in place
+		o := node.Op().(*op)
+		o.out, rest = rest[:len(o.out)], rest[len(o.out):]
+	}
 	chunks := (len(rows) + chunk - 1) / chunk
 	for i := range chunks {
 		g.first, g.rows = i == 0, rows[len(rows)*i/chunks:len(rows)*(i+1)/chunks]
@@ -99,12 +94,10 @@ func (g *Graph) Gradient(dst []float32, b *Batch, rows []int, loss Loss) (sum fl
 			sum += float64(l)
 		}
 	}
-	rest := dst
-	for _, node := range g.gradients {
-		rest = rest[copy(rest, valueOf(node)):]
-	}
-	head, transposed := g.network.Layers()[len(g.gradients)-1], valueOf(g.gradients[len(g.gradients)-1])
-	kernel.Transpose(dst[g.network.Size()-len(transposed):], head.Out, transposed, head.Out, head.In)
+	head := g.network.Layers()[len(g.gradients)-1]
+	transposed := valueOf(g.gradients[len(g.gradients)-1])
+	g.kernel.Transpose(rest, head.Out, transposed, head.Out, head.In)
+	copy(rest[len(head.Weight):], transposed[len(head.Weight):])
 	g.differences.backward(dst)
 	return sum, nil
 }
@@ -137,53 +130,35 @@ func (g *Graph) multiply(p kernel.Product) {
 	g.kernel.Multiply(p)
 }
 
-// hidden is a hidden layer in one op: the product, the bias and the ReLU.
-func (g *Graph) hidden(layer int, l Layer, x, weights *gorgonia.Node) *gorgonia.Node {
+// dense is a layer in one op: the product, the bias and, below the head, the ReLU.
+func (g *Graph) dense(layer int, l Layer, x, weights *gorgonia.Node) *gorgonia.Node {
+	hidden := layer < len(g.network.Layers())-1
 	return op{
-		name: fmt.Sprint("hidden", layer),
+		name: fmt.Sprint("dense", layer),
 		do: func(out []float32, in [][]float32) {
-			g.multiply(kernel.Product{M: len(g.rows), N: l.Out, K: l.In, A: in[0], ARow: l.In, ACol: 1, B: l.Weight, C: out, Bias: l.Bias, ReLU: true})
+			g.multiply(kernel.Product{M: len(g.rows), N: l.Out, K: l.In, A: in[0], ARow: l.In, ACol: 1, B: l.Weight, C: out, Bias: l.Bias, ReLU: hidden})
 		},
 		wrt: []bool{layer > 0, true},
 		diff: func(y, dy *gorgonia.Node) gorgonia.Nodes {
-			dy = op{
-				name: fmt.Sprint("reluBackward", layer),
-				out:  matrix(chunk, l.Out, valueOf(dy)), // in place, since nothing else reads dy
-				do:   func(out []float32, in [][]float32) { g.kernel.ReLUBackward(out[:len(g.rows)*l.Out], in[1]) },
-			}.apply(chunk, l.Out, dy, y)
-			if layer == 0 {
-				return gorgonia.Nodes{nil, g.weightGradient(layer, l, dy, x, false)}
+			if hidden {
+				dy = g.reluBackward(layer, l, dy, y)
 			}
-			return gorgonia.Nodes{g.inputGradient(layer, l, dy, weights), g.weightGradient(layer, l, dy, x, false)}
+			gradients := gorgonia.Nodes{nil, g.weightGradient(layer, l, dy, x, !hidden)}
+			if layer > 0 {
+				gradients[0] = g.inputGradient(layer, l, dy, weights)
+			}
+			return gradients
 		},
 	}.apply(chunk, l.Out, x, weights)
 }
 
-// objective is the head and the loss in one op. It gives each row's loss, and its derivative is that of their sum.
-func (g *Graph) objective(layer int, l Layer, x, weights *gorgonia.Node) *gorgonia.Node {
-	var scores, dScores []float32
-	dValues := make([]float32, chunk)
+// reluBackward takes a gradient back through the ReLU that gave y. It works in place, since nothing else reads dy.
+func (g *Graph) reluBackward(layer int, l Layer, dy, y *gorgonia.Node) *gorgonia.Node {
 	return op{
-		name: "objective",
-		do: func(out []float32, in [][]float32) {
-			scores, dScores = scores[:0], dScores[:0]
-			values := dValues[:len(g.rows)]
-			g.head.Forward(g.kernel, &scores, values, in[0], g.input, 0, &g.scratch)
-			batch.Extend(&dScores, len(scores))
-			for i, row := range g.rows {
-				from, to := g.input.Span(i)
-				out[i], dValues[i] = g.loss(dScores[from:to], row, scores[from:to], values[i])
-			}
-		},
-		wrt: []bool{true, true},
-		diff: func(losses, dLosses *gorgonia.Node) gorgonia.Nodes {
-			dy := op{
-				name: "headBackward",
-				do:   func(out []float32, _ [][]float32) { g.head.Backward(g.kernel, out, dScores, dValues, g.input) },
-			}.apply(chunk, l.Out, dLosses, losses) // the losses order it after the forward pass
-			return gorgonia.Nodes{g.inputGradient(layer, l, dy, weights), g.weightGradient(layer, l, dy, x, true)}
-		},
-	}.apply(chunk, 1, x, weights)
+		name: fmt.Sprint("reluBackward", layer),
+		out:  valueOf(dy),
+		do:   func(out []float32, in [][]float32) { g.kernel.ReLUBackward(out[:len(g.rows)*l.Out], in[1]) },
+	}.apply(chunk, l.Out, dy, y)
 }
 
 // inputGradient is dy·Wᵀ.
@@ -193,7 +168,7 @@ func (g *Graph) inputGradient(layer int, l Layer, dy, weights *gorgonia.Node) *g
 		name: fmt.Sprint("inputGradient", layer),
 		do: func(out []float32, in [][]float32) {
 			if g.first {
-				kernel.Transpose(transposed, l.In, in[1], l.In, l.Out)
+				g.kernel.Transpose(transposed, l.In, in[1], l.In, l.Out)
 			}
 			g.multiply(kernel.Product{M: len(g.rows), N: l.In, K: l.Out, A: in[0], ARow: l.Out, ACol: 1, B: transposed, C: out})
 		},
@@ -201,7 +176,7 @@ func (g *Graph) inputGradient(layer int, l Layer, dy, weights *gorgonia.Node) *g
 }
 
 // weightGradient adds up xᵀ·dy, above the column sums of dy for the bias. A product skips the zeros
-// of its left side, so it can take the transpose, dyᵀ·x, for a layer whose dy has the more.
+// of its left side, so for the head, whose dy is 0 at every illegal action, it takes the transpose: dyᵀ·x.
 func (g *Graph) weightGradient(layer int, l Layer, dy, x *gorgonia.Node, transpose bool) *gorgonia.Node {
 	return op{
 		name: fmt.Sprint("weightGradient", layer),
@@ -214,4 +189,37 @@ func (g *Graph) weightGradient(layer int, l Layer, dy, x *gorgonia.Node, transpo
 			g.multiply(kernel.Product{M: 1, N: l.Out, K: len(g.rows), A: ones, ACol: 1, B: in[0], C: out[len(l.Weight):], Add: !g.first})
 		},
 	}.apply(l.In+1, l.Out, dy, x)
+}
+
+// objective scores each row's legal actions from the head, and gives the row's loss.
+// Its derivative is that of the losses' sum.
+func (g *Graph) objective(head *gorgonia.Node) *gorgonia.Node {
+	width := head.Shape()[1]
+	var scores, dScores []float32
+	values := make([]float32, chunk) // and then their derivatives
+	backward := op{name: "objectiveGradient", do: func(out []float32, _ [][]float32) {
+		clear(out)
+		for i := range g.rows {
+			from, to := g.input.Span(i)
+			g.input.HeadBackward(g.kernel, out[i*width:][:width], dScores[from:to], values[i], i)
+		}
+	}}
+	return op{
+		name: "objective",
+		do: func(out []float32, in [][]float32) {
+			scores, dScores = scores[:0], dScores[:0]
+			for i := range g.rows {
+				values[i] = g.input.HeadForward(g.kernel, &scores, in[0][i*width:][:width], i)
+			}
+			batch.Extend(&dScores, len(scores))
+			for i, row := range g.rows {
+				from, to := g.input.Span(i)
+				out[i], values[i] = g.loss(dScores[from:to], row, scores[from:to], values[i])
+			}
+		},
+		wrt: []bool{true},
+		diff: func(losses, dLosses *gorgonia.Node) gorgonia.Nodes {
+			return gorgonia.Nodes{backward.apply(chunk, width, dLosses, losses)} // the losses order it after the forward pass
+		},
+	}.apply(chunk, 1, head)
 }

@@ -15,20 +15,21 @@ import (
 // so running it allocates nothing.
 type op struct {
 	name string // unique in its graph, which would merge nodes that hash alike
-	out  *tensor.Dense
+	out  []float32
 	do   func(out []float32, in [][]float32)
 	// diff builds the gradient of each input that has one, given the output's.
 	diff func(output, gradient *gorgonia.Node) gorgonia.Nodes
 	wrt  []bool
 
-	in [][]float32
+	rows, cols int
+	in         [][]float32
 }
 
 // apply adds the op to its inputs' graph, as a node of the given size.
 // Only a mistake in this package can make it fail.
 func (o op) apply(rows, cols int, inputs ...*gorgonia.Node) *gorgonia.Node {
-	if o.out == nil {
-		o.out = matrix(rows, cols, make([]float32, rows*cols))
+	if o.rows, o.cols = rows, cols; o.out == nil {
+		o.out = make([]float32, rows*cols)
 	}
 	for _, input := range inputs {
 		o.in = append(o.in, valueOf(input))
@@ -37,12 +38,12 @@ func (o op) apply(rows, cols int, inputs ...*gorgonia.Node) *gorgonia.Node {
 }
 
 // run computes the output from the inputs that the op was applied to.
-func (o *op) run() { o.do(o.out.Float32s(), o.in) }
+func (o *op) run() { o.do(o.out, o.in) }
 
 // valueOf returns the floats that hold a leaf's value or an op's output.
 func valueOf(node *gorgonia.Node) []float32 {
 	if o, ok := node.Op().(*op); ok {
-		return o.out.Float32s()
+		return o.out
 	}
 	return floats(node.Value())
 }
@@ -74,7 +75,7 @@ func (o *op) Do(values ...gorgonia.Value) (gorgonia.Value, error) {
 		o.in[i] = floats(v)
 	}
 	o.run()
-	return o.out, nil
+	return matrix(o.rows, o.cols, o.out), nil
 }
 
 func (o *op) Type() hm.Type {
@@ -90,7 +91,7 @@ func (o *op) SymDiff(_ gorgonia.Nodes, output, gradient *gorgonia.Node) (gorgoni
 }
 
 func (o *op) InferShape(...gorgonia.DimSizer) (tensor.Shape, error) {
-	return o.out.Shape().Clone(), nil
+	return tensor.Shape{o.rows, o.cols}, nil
 }
 
 func (o *op) DiffWRT(int) []bool    { return append(o.wrt, make([]bool, o.Arity()-len(o.wrt))...) }

@@ -142,7 +142,7 @@ func (o *Optimizer) bases() (all []*basis) {
 
 // observe blends the gradient into the covariances of its rows and its columns.
 func (o *Optimizer) observe(each parallel, scale float32) {
-	o.inBands(each, func(b *band) { kernel.Transpose(b.b[b.from:], b.rows, b.of(b.gradient), b.to-b.from, b.cols) })
+	o.inBands(each, func(b *band) { b.kernel.Transpose(b.b[b.from:], b.rows, b.of(b.gradient), b.to-b.from, b.cols) })
 	var jobs []func()
 	for _, s := range o.Layers {
 		for _, rows := range spans(s.rows) {

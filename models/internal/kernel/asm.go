@@ -25,7 +25,7 @@ func nonzeroAcross(words *uint64, a *float32, stride int)
 func reluBackward(gradient, activation *float32, n int)
 
 //go:noescape
-func addDots(dst, rows *float32, picks *int32, x *float32, count, width int)
+func dots(dst, rows, x *float32, count, width int)
 
 //go:noescape
 func blend(dst, rows, weights *float32, count, width int)
@@ -35,6 +35,11 @@ func subtractNext(x, shares *float32, n int)
 
 //go:noescape
 func adam(weights, mean, square, gradient *float32, n int, step *AdamStep)
+
+// transpose writes the transpose of eight rows, whose length is a multiple of four.
+//
+//go:noescape
+func transpose(dst *float32, dstStride int, src *float32, srcStride, cols int)
 
 // compress returns how many values it wrote, and expand how many it read. Both touch up to a group more.
 //

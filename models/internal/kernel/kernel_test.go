@@ -26,8 +26,7 @@ func TestMultiplyAtEveryShape(t *testing.T) {
 		if rng.IntN(10) == 0 {
 			n, k = blockWidth*(1+rng.IntN(4)), 250+rng.IntN(20)
 		}
-		stride := n + rng.IntN(2)*rng.IntN(40)
-		p := Product{M: m, N: n, K: k, A: random(rng, m*k), ARow: k, ACol: 1, B: random(rng, k*stride), BRow: stride}
+		p := Product{M: m, N: n, K: k, A: random(rng, m*k), ARow: k, ACol: 1, B: random(rng, k*n)}
 		if rng.IntN(2) == 0 {
 			p.ARow, p.ACol = 1, m
 		}
@@ -44,7 +43,7 @@ func TestMultiplyAtEveryShape(t *testing.T) {
 		}
 		for at := range m * n {
 			for l := range k {
-				want[at] += p.A[at/n*p.ARow+l*p.ACol] * p.B[l*stride+at%n]
+				want[at] += p.A[at/n*p.ARow+l*p.ACol] * p.B[l*n+at%n]
 			}
 			want[at] = max(want[at], p.floor())
 		}
@@ -87,8 +86,7 @@ func TestVectorRoutinesMatchTheirTwins(t *testing.T) {
 	step := &AdamStep{Scale: 0.5, Nudge: 1e-15, Gain1: 0.1, Gain2: 0.01, Rate: 0.01, Epsilon: 1e-5}
 	for name, routine := range map[string]func(s *Set, out, a, b []float32){
 		"ReLUBackward": func(s *Set, out, a, _ []float32) { s.ReLUBackward(out[:len(a)], a) },
-		"AddDots":      func(s *Set, out, a, b []float32) { s.AddDots(out[:3], b, nil, a) },
-		"picked dots":  func(s *Set, out, a, b []float32) { s.AddDots(out[:3], b, []int32{2, 0, 2}, a) },
+		"Dots":         func(s *Set, out, a, b []float32) { s.Dots(out[:3], b, a) },
 		"Blend":        func(s *Set, out, a, b []float32) { s.Blend(out[:len(a)], b, []float32{2, -1, 0.5}) },
 		"SubtractNext": func(s *Set, out, a, _ []float32) { s.SubtractNext(out, a) },
 		"Adam": func(s *Set, out, a, _ []float32) {
@@ -108,6 +106,24 @@ func TestVectorRoutinesMatchTheirTwins(t *testing.T) {
 				if routine(set, got, a, b); !slices.EqualFunc(got, want, near) {
 					t.Fatalf("%s's %s gives %v, want %v", set.Name, name, got, want)
 				}
+			}
+		}
+	}
+}
+
+func TestTransposeAtEveryShape(t *testing.T) {
+	rng := rand.New(rand.NewPCG(8, 8))
+	for range 100 {
+		rows, cols := 1+rng.IntN(30), 1+rng.IntN(30)
+		stride := rows + rng.IntN(3)
+		src, want := random(rng, rows*cols), make([]float32, cols*stride)
+		for at, x := range src {
+			want[at%cols*stride+at/cols] = x
+		}
+		for _, set := range Available() {
+			got := make([]float32, len(want))
+			if set.Transpose(got, stride, src, rows, cols); !slices.Equal(got, want) {
+				t.Fatalf("%s, %d×%d: got %v, want %v", set.Name, rows, cols, got, want)
 			}
 		}
 	}

@@ -16,7 +16,7 @@ func multiply(p *Product) {
 		for k := 0; k < p.K; k += len(nonzero) {
 			a := p.A[i*p.ARow+k*p.ACol:]
 			n := listNonzero(&nonzero, a, p.ACol, min(len(nonzero), p.K-k))
-			p.addRows(c[i*p.N:][:p.N], a, p.B[k*p.BRow:], nonzero[:n])
+			p.addRows(c[i*p.N:][:p.N], a, p.B[k*p.N:], nonzero[:n])
 		}
 	}
 	if p.ReLU {
@@ -56,7 +56,7 @@ func (p *Product) addRows(c, a, b []float32, rows []uint8) {
 			last := int(rows[len(rows)-1])
 			k0, k1, k2, k3, rows = int(rows[0]), int(rows[len(rows)/2]), last, last, nil
 		}
-		b0, b1, b2, b3 := b[k0*p.BRow:][:len(c)], b[k1*p.BRow:][:len(c)], b[k2*p.BRow:][:len(c)], b[k3*p.BRow:][:len(c)]
+		b0, b1, b2, b3 := b[k0*p.N:][:len(c)], b[k1*p.N:][:len(c)], b[k2*p.N:][:len(c)], b[k3*p.N:][:len(c)]
 		if done := addFourSSE(&c[0], &b0[0], &b1[0], &b2[0], &b3[0], &weights, len(c)); done < len(c) {
 			addFour(c[done:], b0[done:], b1[done:], b2[done:], b3[done:], &weights)
 		}

@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
@@ -11,8 +10,7 @@ type Product struct {
 	M, N, K    int
 	A          []float32
 	ARow, ACol int       // A's strides, so that it may be a transpose
-	B, C       []float32 // by rows
-	BRow       int       // B's stride, if it has gaps between its rows
+	B, C       []float32 // by rows, with no gaps
 	Bias       []float32 // added to each row; may be nil
 	ReLU       bool      // clamp C at zero
 	Sparse     *Scratch  // set it where A is mostly zeros, which are then skipped
@@ -37,8 +35,7 @@ func (s *Set) Multiply(p Product) {
 	if p.M == 0 {
 		return
 	}
-	p.BRow = cmp.Or(p.BRow, p.N)
-	_, _, _ = p.A[(p.M-1)*p.ARow+(p.K-1)*p.ACol], p.B[(p.K-1)*p.BRow+p.N-1], p.C[p.M*p.N-1] // the assembly checks no bounds
+	_, _, _ = p.A[(p.M-1)*p.ARow+(p.K-1)*p.ACol], p.B[p.K*p.N-1], p.C[p.M*p.N-1] // the assembly checks no bounds
 	if p.N < s.cols && s.narrower != nil {
 		s = s.narrower
 	}
@@ -61,7 +58,7 @@ func (s *Set) Multiply(p Product) {
 }
 
 func (s *Set) multiplyDense(p *Product) {
-	t := tileArgs{k: p.K, aRow: 4 * p.ARow, aCol: 4 * p.ACol, bRow: 4 * p.BRow, cRow: 4 * p.N, floor: p.floor()}
+	t := tileArgs{k: p.K, aRow: 4 * p.ARow, aCol: 4 * p.ACol, bRow: 4 * p.N, cRow: 4 * p.N, floor: p.floor()}
 	rows := s.rows
 	if p.M < rows { // make every row of the tile the same row
 		rows, t.aRow, t.cRow = 1, 0, 0
@@ -90,21 +87,4 @@ func (p *Product) bias(first, count int) []float32 {
 		return noBias[:count]
 	}
 	return p.Bias[first : first+count]
-}
-
-// Transpose writes the transpose of a rows×cols matrix to dst, whose rows are stride apart.
-func Transpose(dst []float32, stride int, src []float32, rows, cols int) {
-	i := 0
-	for ; i+4 <= rows; i += 4 {
-		r0, r1, r2, r3 := src[i*cols:][:cols], src[(i+1)*cols:][:cols], src[(i+2)*cols:][:cols], src[(i+3)*cols:][:cols]
-		for j := range r0 {
-			out := (*[4]float32)(dst[j*stride+i:])
-			out[0], out[1], out[2], out[3] = r0[j], r1[j], r2[j], r3[j]
-		}
-	}
-	for ; i < rows; i++ {
-		for j, x := range src[i*cols:][:cols] {
-			dst[j*stride+i] = x
-		}
-	}
 }

@@ -54,7 +54,7 @@ func (s *Set) multiplyStrip(p *Product, first, width int) {
 	}
 	// Rows of B that are whole blocks, with no gaps, are a panel as they lie, if the strip
 	// counts from its second block. The AVX-512 assembly has not been tried on that.
-	inPlace, origin := p.BRow == t.blocks*blockWidth && width == p.BRow && t.blocks > 1 && s.narrower == nil, 0
+	inPlace, origin := p.N == t.blocks*blockWidth && width == p.N && t.blocks > 1 && s.narrower == nil, 0
 	if inPlace {
 		origin, t.last = blockWidth, -4*blockWidth
 	} else if p.Sparse.panel == nil {
@@ -63,9 +63,9 @@ func (s *Set) multiplyStrip(p *Product, first, width int) {
 	t.c, t.from = &p.C[first+origin], &p.bias(first, width)[origin]
 	for k := 0; k < p.K; k += panelDepth {
 		depth := min(panelDepth, p.K-k)
-		t.a, t.nonzero, t.panel = &p.A[k*p.ACol], &p.Sparse.nonzero[k/panelDepth*p.M], &p.B[k*p.BRow+first]
+		t.a, t.nonzero, t.panel = &p.A[k*p.ACol], &p.Sparse.nonzero[k/panelDepth*p.M], &p.B[k*p.N+first]
 		if !inPlace {
-			pack(&p.Sparse.panel[0], t.panel, 4*p.BRow, t.last, depth)
+			pack(&p.Sparse.panel[0], t.panel, 4*p.N, t.last, depth)
 			t.panel = &p.Sparse.panel[0]
 		}
 		if k > 0 || p.Add {

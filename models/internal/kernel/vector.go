@@ -20,23 +20,14 @@ func (s *Set) ReLUBackward(gradient, activation []float32) {
 	}
 }
 
-// AddDots adds to each entry of dst the dot product of x with a row: the one that picks
-// gives, which the caller has checked, or the next if picks is nil.
-func (s *Set) AddDots(dst, rows []float32, picks []int32, x []float32) {
-	switch {
-	case len(dst) == 0 || len(x) == 0:
-	case s.whole(len(x)) < len(x):
-		for i := range dst {
-			row := i
-			if picks != nil {
-				row = int(picks[i])
-			}
-			dst[i] += dot(rows[row*len(x):], x)
-		}
-	case picks == nil:
-		addDots(&dst[0], &rows[:len(dst)*len(x)][0], nil, &x[0], len(dst), len(x))
-	default:
-		addDots(&dst[0], &rows[0], &picks[:len(dst)][0], &x[0], len(dst), len(x))
+// Dots writes the dot product of x with each of len(dst) rows.
+func (s *Set) Dots(dst, rows, x []float32) {
+	if rows = rows[:len(dst)*len(x)]; len(rows) > 0 && s.whole(len(x)) == len(x) {
+		dots(&dst[0], &rows[0], &x[0], len(dst), len(x))
+		return
+	}
+	for i := range dst {
+		dst[i] = dot(rows[i*len(x):], x)
 	}
 }
 
@@ -99,5 +90,23 @@ func (s *Set) Adam(weights, mean, square, gradient []float32, step *AdamStep) {
 		mean[i] += step.Gain1 * (g - mean[i])
 		square[i] += step.Gain2 * (g*g - square[i])
 		weights[i] -= step.Rate * mean[i] / (float32(math.Sqrt(float64(square[i]))) + step.Epsilon)
+	}
+}
+
+// Transpose writes the transpose of a rows×cols matrix to dst, whose rows are stride apart.
+func (s *Set) Transpose(dst []float32, stride int, src []float32, rows, cols int) {
+	_, _ = dst[(cols-1)*stride+rows-1], src[rows*cols-1]
+	if min(s.whole(rows), s.whole(cols)) > 0 {
+		for i := 0; i < rows; i += lanes {
+			i := min(i, rows-lanes) // the last ones overlap
+			transpose(&dst[i], 4*stride, &src[i*cols], 4*cols, cols&^3)
+			transpose(&dst[(cols-4)*stride+i], 4*stride, &src[i*cols+cols-4], 4*cols, 4)
+		}
+		return
+	}
+	for i := range rows {
+		for j, x := range src[i*cols:][:cols] {
+			dst[j*stride+i] = x
+		}
 	}
 }

@@ -78,55 +78,24 @@ loop:
 	VZEROUPPER
 	RET
 
-#define DOT(at, sum) VMOVUPS at(SI)(AX*1), Y4; VFMADD231PS at(DX)(AX*1), Y4, sum
-
-// func addDots(dst, rows *float32, picks *int32, x *float32, count, width int)
-TEXT ·addDots(SB), NOSPLIT, $0-48
+// func dots(dst, rows, x *float32, count, width int)
+TEXT ·dots(SB), NOSPLIT, $0-40
 	MOVQ dst+0(FP), DI
-	MOVQ rows+8(FP), R8
-	MOVQ picks+16(FP), R9
-	MOVQ x+24(FP), DX
-	MOVQ count+32(FP), CX
-	MOVQ width+40(FP), BX
-	SHLQ $2, BX
-	MOVQ BX, R11
-	ANDQ $-128, R11 // this much goes into four sums, which need not wait for each other
-	XORQ R10, R10
+	MOVQ rows+8(FP), SI
+	MOVQ x+16(FP), DX
+	MOVQ count+24(FP), CX
+	MOVQ width+32(FP), BX
 
 row:
-	MOVQ  R10, SI
-	TESTQ R9, R9
-	JZ    picked
-	MOVL  (R9)(R10*4), SI
-
-picked:
-	IMULQ  BX, SI
-	ADDQ   R8, SI
 	VXORPS Y0, Y0, Y0
 	XORQ   AX, AX
-	TESTQ  R11, R11
-	JZ     lane
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-
-four:
-	DOT(0, Y0); DOT(32, Y1); DOT(64, Y2); DOT(96, Y3)
-	ADDQ   $128, AX
-	CMPQ   AX, R11
-	JLT    four
-	VADDPS Y1, Y0, Y0
-	VADDPS Y3, Y2, Y2
-	VADDPS Y2, Y0, Y0
-	JMP    test
 
 lane:
-	DOT(0, Y0)
-	ADDQ $32, AX
-
-test:
-	CMPQ AX, BX
-	JLT  lane
+	VMOVUPS     (SI)(AX*4), Y1
+	VFMADD231PS (DX)(AX*4), Y1, Y0
+	ADDQ        $8, AX
+	CMPQ        AX, BX
+	JLT         lane
 
 	VEXTRACTF128 $1, Y0, X1
 	VADDPS       X1, X0, X0
@@ -134,11 +103,11 @@ test:
 	VADDPS       X1, X0, X0
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
-	VADDSS       (DI)(R10*4), X0, X0
-	VMOVSS       X0, (DI)(R10*4)
-	INCQ         R10
-	CMPQ         R10, CX
-	JLT          row
+	VMOVSS       X0, (DI)
+	ADDQ         $4, DI
+	LEAQ         (SI)(BX*4), SI
+	DECQ         CX
+	JNZ          row
 	VZEROUPPER
 	RET
 
@@ -168,6 +137,44 @@ row:
 	ADDQ    $8, AX
 	CMPQ    AX, BX
 	JLT     lane
+	VZEROUPPER
+	RET
+
+// PAIR loads four floats of a row, and those four rows further on.
+#define PAIR(low, high, x, y) VMOVUPS low, x; VINSERTF128 $1, high, y, y
+
+// func transpose(dst *float32, dstStride int, src *float32, srcStride, cols int)
+TEXT ·transpose(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), DI
+	MOVQ dstStride+8(FP), DX
+	MOVQ src+16(FP), SI
+	MOVQ srcStride+24(FP), BX
+	MOVQ cols+32(FP), CX
+	LEAQ (BX)(BX*2), R8
+	LEAQ (DX)(DX*2), R9
+
+loop:
+	LEAQ      (SI)(BX*4), AX
+	PAIR((SI), (AX), X0, Y0)
+	PAIR((SI)(BX*1), (AX)(BX*1), X1, Y1)
+	PAIR((SI)(BX*2), (AX)(BX*2), X2, Y2)
+	PAIR((SI)(R8*1), (AX)(R8*1), X3, Y3)
+	VUNPCKLPS Y1, Y0, Y4
+	VUNPCKHPS Y1, Y0, Y5
+	VUNPCKLPS Y3, Y2, Y6
+	VUNPCKHPS Y3, Y2, Y7
+	VUNPCKLPD Y6, Y4, Y0
+	VUNPCKHPD Y6, Y4, Y1
+	VUNPCKLPD Y7, Y5, Y2
+	VUNPCKHPD Y7, Y5, Y3
+	VMOVUPS   Y0, (DI)
+	VMOVUPS   Y1, (DI)(DX*1)
+	VMOVUPS   Y2, (DI)(DX*2)
+	VMOVUPS   Y3, (DI)(R9*1)
+	ADDQ      $16, SI
+	LEAQ      (DI)(DX*4), DI
+	SUBQ      $4, CX
+	JGT       loop
 	VZEROUPPER
 	RET
 

@@ -80,25 +80,16 @@ loop:
 	CBNZ   R4, loop
 	RET
 
-// func addDots(dst, rows *float32, picks *int32, x *float32, count, width int)
-TEXT ·addDots(SB), NOSPLIT, $0-48
+// func dots(dst, rows, x *float32, count, width int)
+TEXT ·dots(SB), NOSPLIT, $0-40
 	MOVD dst+0(FP), R0
-	MOVD rows+8(FP), R1
-	MOVD picks+16(FP), R2
-	MOVD x+24(FP), R3
-	MOVD count+32(FP), R4
-	MOVD width+40(FP), R5
-	LSL  $2, R5
-	ADD  R5, R3, R9
-	MOVD $0, R6
+	MOVD rows+8(FP), R7
+	MOVD x+16(FP), R3
+	MOVD count+24(FP), R4
+	MOVD width+32(FP), R5
+	ADD  R5<<2, R3, R9
 
 row:
-	MOVD  R6, R7
-	CBZ   R2, picked
-	MOVWU (R2)(R6<<2), R7
-
-picked:
-	MADD R5, R1, R7, R7
 	MOVD R3, R8
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
@@ -115,12 +106,9 @@ lane:
 	VEXT    $8, V0.B16, V0.B16, V1.B16
 	VFADD(1, 0, 0)
 	VFADDP(0, 0, 0)
-	FMOVS   (R0), F1
-	FADDS   F1, F0
 	FMOVS.P F0, 4(R0)
-	ADD     $1, R6
-	CMP     R4, R6
-	BLT     row
+	SUB     $1, R4
+	CBNZ    R4, row
 	RET
 
 // func blend(dst, rows, weights *float32, count, width int)
@@ -151,6 +139,42 @@ row:
 	ADD    $32, R1
 	SUB    $8, R4
 	CBNZ   R4, lane
+	RET
+
+// FOUR_BY_FOUR loads four floats from each of the next four rows, and leaves their columns in four registers.
+#define FOUR_BY_FOUR(c0, c1, c2, c3) \
+	VLD1.P (R5)(R3), [V16.S4]     \
+	VLD1.P (R5)(R3), [V17.S4]     \
+	VLD1.P (R5)(R3), [V18.S4]     \
+	VLD1.P (R5)(R3), [V19.S4]     \
+	VZIP1  V17.S4, V16.S4, V20.S4 \
+	VZIP2  V17.S4, V16.S4, V21.S4 \
+	VZIP1  V19.S4, V18.S4, V22.S4 \
+	VZIP2  V19.S4, V18.S4, V23.S4 \
+	VZIP1  V22.D2, V20.D2, c0.D2  \
+	VZIP2  V22.D2, V20.D2, c1.D2  \
+	VZIP1  V23.D2, V21.D2, c2.D2  \
+	VZIP2  V23.D2, V21.D2, c3.D2
+
+// func transpose(dst *float32, dstStride int, src *float32, srcStride, cols int)
+TEXT ·transpose(SB), NOSPLIT, $0-40
+	MOVD dst+0(FP), R0
+	MOVD dstStride+8(FP), R1
+	MOVD src+16(FP), R2
+	MOVD srcStride+24(FP), R3
+	MOVD cols+32(FP), R4
+
+loop:
+	MOVD   R2, R5
+	FOUR_BY_FOUR(V0, V2, V4, V6)
+	FOUR_BY_FOUR(V1, V3, V5, V7)
+	VST1.P [V0.S4, V1.S4], (R0)(R1)
+	VST1.P [V2.S4, V3.S4], (R0)(R1)
+	VST1.P [V4.S4, V5.S4], (R0)(R1)
+	VST1.P [V6.S4, V7.S4], (R0)(R1)
+	ADD    $16, R2
+	SUB    $4, R4
+	CBNZ   R4, loop
 	RET
 
 // func Prefetch(floats []float32)
