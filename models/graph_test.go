@@ -11,9 +11,10 @@ import (
 	"gorgonia.org/tensor"
 
 	"github.com/rlcard/rlcard/models/internal/batch"
+	"github.com/rlcard/rlcard/models/internal/kernel"
 )
 
-var testShape = Shape{Inputs: 21, Hidden: []int{40, 33}, Actions: 30, Features: 5}
+var testShape = Shape{Inputs: 70, Hidden: []int{64, 33}, Actions: 30, Features: 5}
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -39,6 +40,9 @@ func fixture(shape Shape) (*Network, *Batch, []int) {
 		}
 		inputs, features := AddRow(b, legal)
 		fill(inputs, 1)
+		for i, count := 0, rng.IntN(12); i < 12; i++ { // a count as a run of ones, which the graph takes differences of
+			inputs[i] = float32(min(max(count-i, 0), 1))
+		}
 		fill(features, 1)
 	}
 	return n, b, rng.Perm(b.Len())
@@ -127,7 +131,7 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 
 func checkGradient(t *testing.T, shape Shape) {
 	n, b, rows := fixture(shape)
-	rows = rows[:3]
+	rows = rows[3:6] // none of their ReLUs is near its kink
 	graph, gradient, scratch := must(NewGraph(n)), make([]float32, n.Size()), make([]float32, n.Size())
 	must(graph.Gradient(scratch, b, rows, squares))
 	n.Layers()[1].Weight[0] += 1 // the graph must not keep the old weights' transpose
@@ -143,5 +147,26 @@ func checkGradient(t *testing.T, shape Shape) {
 		if want := float32((above - below) / (2 * h)); !near(0.02)(gradient[i], want) {
 			t.Errorf("weight %d: gradient %v, difference %v", i, gradient[i], want)
 		}
+	}
+}
+
+func TestDifferencesLeaveOneInputOfARun(t *testing.T) {
+	l := Layer{In: 5, Out: 1, Weight: []float32{1, 2, 4, 8, 16, 0}[:5]}
+	d, rows := newDifferences(l), []float32{
+		1, 1, 1, 0, 7,
+		1, 1, 0, 0, 0,
+		1, 1, 1, 1, 5,
+		1, 1, 1, 1, 0,
+	}
+	d.fit(l, rows, 1)
+	d.take(kernel.Available()[0], rows)
+	want := []float32{
+		0, 0, 1, 0, 7,
+		0, 1, 0, 0, 0,
+		0, 0, 0, 1, 5,
+		0, 0, 0, 1, 0,
+	}
+	if !slices.Equal(rows, want) || !slices.Equal(d.sums.Weight, []float32{1, 3, 7, 15, 16}) {
+		t.Errorf("the inputs became %v, and the weights %v", rows, d.sums.Weight)
 	}
 }

@@ -78,3 +78,29 @@ func TestABasisFindsTheEigenvectors(t *testing.T) {
 		t.Errorf("got %v, want %v", b.Vectors, want)
 	}
 }
+
+func TestTheOrderOfAStepsJobsChangesNoBit(t *testing.T) {
+	backwards := func(n int, job func(int)) { inOrder(n, func(i int) { job(n - 1 - i) }) }
+	var weights [][]float32
+	for _, each := range []parallel{inOrder, backwards} {
+		n, b, rows := fixture(testShape)
+		o := Optimizer{Beta1: 0.9, Beta2: 0.99, Epsilon: 1e-5, MaxNorm: 1, Refresh: 8}
+		graph, gradient := must(NewGraph(n)), make([]float32, n.Size())
+		for range 10 {
+			must(graph.Gradient(gradient, b, rows, squares))
+			must(o.Step(n, gradient, 0.01, each))
+		}
+		weights = append(weights, n.Weights())
+		for _, basis := range o.bases() {
+			for at := range basis.Vectors {
+				i, j := at/basis.n, at%basis.n
+				if product := dot(basis.vector(i).Data, basis.vector(j).Data); !near(1e-3)(product, float32(count(i == j))) || basis.Vectors[at] != basis.Columns[j*basis.n+i] {
+					t.Fatalf("vectors %d and %d of %d have the product %v, or differ from the columns", i, j, basis.n, product)
+				}
+			}
+		}
+	}
+	if !slices.Equal(weights[0], weights[1]) {
+		t.Error("the weights differ")
+	}
+}

@@ -20,8 +20,6 @@ const (
 	// fileFormat is the newest version of the file. Format 2 names an encoder, which a reader
 	// of format 1 would ignore. A model that names none is still written as format 1.
 	fileFormat = 2
-	maxHeader  = 1 << 20
-	metadata   = "__metadata__"
 )
 
 // fileMetadata is the safetensors metadata, whose values must all be strings.
@@ -36,23 +34,11 @@ type fileMetadata struct {
 	Checksum     string `json:"crc32,omitempty"` // of all the tensors' bytes, in the network's order
 }
 
-type fileTensor struct {
-	Type    string `json:"dtype"`
-	Shape   []int  `json:"shape"`
-	Offsets [2]int `json:"data_offsets"`
-}
-
-// namedTensor is a tensor as Marshal stores it.
-type namedTensor struct {
-	name string
-	fileTensor
-}
-
-func (s Shape) tensors() (tensors []namedTensor) {
+func (s Shape) tensors() (tensors []tensor) {
 	widths, at := s.widths(), 0
 	add := func(name string, size int, shape ...int) {
-		tensors = append(tensors, namedTensor{name, fileTensor{"F32", shape, [2]int{at, at + 4*size}}})
-		at += 4 * size
+		tensors = append(tensors, tensor{name: name, Type: "F32", Shape: shape, Offsets: [2]int64{int64(4 * at), int64(4 * (at + size))}, first: at, size: size})
+		at += size
 	}
 	for i, out := range widths[1:] {
 		add(fmt.Sprintf("layers.%d.weight", i), widths[i]*out, widths[i], out)
@@ -80,7 +66,7 @@ func (n *Network) Marshal() ([]byte, error) {
 		Architecture: string(architecture), Checksum: checksum(data),
 	}}
 	for _, t := range n.shape.tensors() {
-		entries[t.name] = t.fileTensor
+		entries[t.name] = t
 	}
 	header, err := json.Marshal(entries)
 	if err != nil {
@@ -117,7 +103,8 @@ func Load(path string) (*Network, error) {
 	return n, nil
 }
 
-// Read reads what Marshal wrote. It checks the limits on size before it allocates.
+// Read reads what Marshal wrote, or the same from another writer: that may store the
+// weights as F16, BF16 or F64, in any order, and beside other tensors. It checks the limits on size before it allocates.
 func Read(r io.Reader) (*Network, error) {
 	entries, err := readHeader(r)
 	if err != nil {
@@ -129,55 +116,26 @@ func Read(r io.Reader) (*Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	size := 4 * shape.size()
-	data, err := io.ReadAll(io.LimitReader(r, int64(size)+1))
-	switch {
-	case err != nil:
+	tensors := shape.tensors()
+	if err := readTensors(r, entries, tensors); err != nil {
 		return nil, err
-	case len(data) < size:
-		return nil, fmt.Errorf("the model is cut off: it has %d of its %d bytes of weights", len(data), size)
-	case len(data) > size:
-		return nil, errors.New("the model is corrupt: it is longer than its architecture needs")
 	}
-	n := blank(shape)
+	n, rounded := blank(shape), false
 	n.Label = label
-	for _, want := range shape.tensors() { // other writers may have stored them in another order
-		var got fileTensor
-		err := json.Unmarshal(entries[want.name], &got)
-		from, length := got.Offsets[0], want.Offsets[1]-want.Offsets[0]
-		if err != nil || got.Type != want.Type || !slices.Equal(got.Shape, want.Shape) || from < 0 || from > size-length || got.Offsets[1] != from+length {
-			return nil, fmt.Errorf("the model is corrupt: it has no %s tensor %s of shape %v", want.Type, want.name, want.Shape)
+	for _, t := range tensors {
+		number := numberTypes[t.Type]
+		for i := range t.size {
+			n.weights[t.first+i] = number.decode(t.data[i*number.size:])
 		}
-		_, _ = binary.Decode(data[from:], binary.LittleEndian, n.weights[want.Offsets[0]/4:][:length/4]) // the length is checked
+		rounded = rounded || number.size < 4
 	}
-	if meta.Checksum != "" && meta.Checksum != checksum(n.bytes()) {
-		return nil, errors.New("the model is corrupt: its weights do not match its checksum")
+	if meta.Checksum != "" && !rounded && meta.Checksum != checksum(n.bytes()) { // it is of the weights as F32
+		return nil, errors.New("the model is corrupt: its weights do not match its checksum. If you changed them, drop crc32 from its metadata")
 	}
 	if !n.finite() {
 		return nil, fmt.Errorf("the model is corrupt: %w", errNotFinite)
 	}
 	return n, nil
-}
-
-func readHeader(r io.Reader) (entries map[string]json.RawMessage, err error) {
-	var length uint64
-	var header []byte
-	if err = binary.Read(r, binary.LittleEndian, &length); err == nil {
-		if length > maxHeader {
-			return nil, fmt.Errorf("not a model: a model is a safetensors file with a header of at most %d MiB", maxHeader>>20)
-		}
-		header = make([]byte, length)
-		_, err = io.ReadFull(r, header)
-	}
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return nil, errors.New("the model is empty or cut off")
-	} else if err != nil {
-		return nil, err
-	}
-	if json.Unmarshal(header, &entries) != nil {
-		return nil, errors.New("not a model, or a corrupt one: its safetensors header is not a JSON object")
-	}
-	return entries, nil
 }
 
 func (m fileMetadata) parse() (shape Shape, label Label, err error) {

@@ -68,7 +68,11 @@ func TestBadFilesNameTheirFault(t *testing.T) {
 		"\x02\x00\x00\x00\x00\x00\x00\x00{}": "not an rlcard model",
 		edit(`"rlcard_format":"1"`, `"rlcard_format":"3"`): "upgrade rlcard",
 		edit(`[40,33]`, `[99999]`):                         "1 to 4096 wide",
-		edit(`"F32"`, `"I32"`):                             "no F32 tensor",
+		edit(`"F32"`, `"I32"`):                             `type "I32": save it as F32`,
+		edit(`[21,40]`, `[40,21]`):                         "needs [21 40]",
+		edit(`layers.2.bias`, `layers.3.bias`):             "no tensor layers.2.bias",
+		edit(`[0,3360]`, `[4,3364]`):                       "overlaps",
+		edit(`[0,3360]`, `[0,3356]`):                       "do not fit",
 	} {
 		if _, err := Read(strings.NewReader(file)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -119,5 +123,70 @@ func TestACloneSharesNoWeights(t *testing.T) {
 	clear(n.Weights())
 	if !bytes.Equal(must(clone.Marshal()), must(fixture().Marshal())) {
 		t.Error("the clone is not the network as it was")
+	}
+}
+
+// Python's safetensors wrote the file from format1: its layers as F16, BF16 and F64, beside two other tensors.
+func TestOtherNumberTypesAndExtraTensorsAreRead(t *testing.T) {
+	got, want := must(Load("testdata/converted.safetensors")).layers, fixture().layers
+	for i, tolerance := range []float64{3e-4, 2e-3, 1e-7} {
+		if !slices.EqualFunc(got[i].Weight, want[i].Weight, near(tolerance)) || !slices.EqualFunc(got[i].Bias, want[i].Bias, near(tolerance)) {
+			t.Errorf("layer %d starts %v, want %v", i, got[i].Weight[:4], want[i].Weight[:4])
+		}
+	}
+	for bits, want := range map[string]float32{"\x00\x3c": 1, "\x00\xc1": -2.5, "\xff\x7b": 65504, "\x01\x00": 0x1p-24} {
+		if got := decodeHalf([]byte(bits)); got != want {
+			t.Errorf("the F16 %x is %v, want %v", bits, got, want)
+		}
+	}
+}
+
+func TestSoftmaxIsAsExactAsItsFloats(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 2))
+	for range 2000 {
+		scores, spread, sum := make([]float32, 1+rng.IntN(200)), 40*rng.Float64()*rng.Float64(), 0.0
+		for i := range scores {
+			scores[i] = float32(spread * rng.Float64())
+			sum += math.Exp(float64(scores[i]))
+		}
+		got := make([]float32, len(scores))
+		if logSum := Softmax(got, scores); !near(2e-6)(logSum, float32(math.Log(sum))) {
+			t.Fatalf("the log of the sum is %v, want %v", logSum, math.Log(sum))
+		}
+		for i, score := range scores {
+			if want := math.Exp(float64(score)) / sum; math.Abs(float64(got[i])/want-1) > 1e-5 {
+				t.Fatalf("the probability is %v, want %v", got[i], want)
+			}
+		}
+	}
+	got := make([]float32, 2)
+	if logSum := Softmax(got, []float32{1, float32(math.NaN())}); !math.IsNaN(float64(logSum)) || !math.IsNaN(float64(got[0])) {
+		t.Errorf("a NaN was hidden: %v and %v", got, logSum)
+	}
+}
+
+func TestAddedAndCopiedRowsMixFreely(t *testing.T) {
+	n, rng := fixture(), rand.New(rand.NewPCG(3, 3))
+	plain, compressed, mixed := NewBatch(n.shape), NewBatch(n.shape), NewBatch(n.shape)
+	for row := range 300 {
+		inputs, features := AddRow(plain, []int32{3, 29, 0, 8}[:rng.IntN(5)])
+		for _, floats := range [][]float32{inputs, features} {
+			for i := range floats {
+				floats[i] = []float32{0, 1, rng.Float32()}[rng.IntN(3)]
+			}
+		}
+		compressed.CopyRow(plain, row)
+		if from := []*Batch{plain, compressed, nil}[rng.IntN(3)]; from != nil && row < 295 {
+			mixed.CopyRow(from, row)
+			continue
+		}
+		oldInputs, actions, oldFeatures := compressed.Row(row)
+		inputs, features = AddRow(mixed, actions)
+		copy(inputs, oldInputs)
+		copy(features, oldFeatures)
+	}
+	wantScores, wantValues := NewEvaluator(n).Run(plain)
+	if scores, values := NewEvaluator(n).Run(mixed); !slices.Equal(scores, wantScores) || !slices.Equal(values, wantValues) {
+		t.Error("the rows changed on their way between batches")
 	}
 }
