@@ -3,7 +3,6 @@ package envtest
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -111,7 +110,7 @@ func (s *suite) check(err error, at fmt.Stringer) {
 }
 
 func (s *suite) marshal(v env.View) []byte {
-	data, err := json.Marshal(v)
+	data, err := v.MarshalJSON()
 	s.check(err, v)
 	return data
 }

@@ -25,20 +25,31 @@ func Cards(a env.Action) (rank cards.Rank, count int) {
 	return cards.Rank(n % cards.Ranks), int(n / cards.Ranks)
 }
 
-func (g *game) ActionName(a env.Action) string {
-	switch rank, count := Cards(a); {
-	case a == Pass:
-		return "pass"
-	case a < 0 || int(a) >= g.actions():
-		return fmt.Sprintf("#%d", a)
-	case count == 0:
-		return "give:" + rank.String()
-	default:
-		return rank.String() + "x" + strconv.Itoa(count)
+// actionNames spells out the largest table's actions, and actionsByName reads them. Long records need both to be quick.
+var actionNames, actionsByName = func() ([]string, map[string]env.Action) {
+	names, actions := []string{"pass"}, map[string]env.Action{"pass": Pass}
+	for a := Pass + 1; a <= Play(cards.Ace, maxCopies); a++ {
+		rank, count := Cards(a)
+		name := fmt.Sprintf("%vx%d", rank, count)
+		if count == 0 {
+			name = "give:" + rank.String()
+		}
+		names, actions[name] = append(names, name), a
 	}
+	return names, actions
+}()
+
+func (g *game) ActionName(a env.Action) string {
+	if a < 0 || int(a) >= g.actions() {
+		return fmt.Sprintf("#%d", a)
+	}
+	return actionNames[a]
 }
 
 func (g *game) ParseAction(name string) (env.Action, error) {
+	if a, ok := actionsByName[name]; ok && int(a) < g.actions() {
+		return a, nil
+	}
 	text := strings.ToLower(strings.TrimSpace(name))
 	if text == "pass" {
 		return Pass, nil

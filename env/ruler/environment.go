@@ -91,7 +91,7 @@ func (e *environment) transfer(seat int, rank cards.Rank) {
 
 func (e *environment) Step(a env.Action) (env.Result, error) {
 	g := e.game
-	if e.turn == env.Nobody || g.house == 0 && !e.allows(g, &e.at(e.turn).hand, a) || g.house != 0 && !slices.Contains(e.Legal(), a) {
+	if e.turn == env.Nobody || g.house == 0 && !e.inventorAllows(g, &e.at(e.turn).hand, a) || g.house != 0 && !slices.Contains(e.Legal(), a) {
 		return env.Result{}, common.Illegal(e.game, e, a)
 	}
 	result := env.Result{Rewards: e.zeros[:g.players]}

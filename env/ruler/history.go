@@ -117,7 +117,7 @@ func (h *historySearch) moves(p *public) []env.Action {
 		return a == Pass || n > owed(p.turn)
 	})
 	env.Shuffle(moves, h.rng)
-	if pool.Len() == 0 && p.turn == goal.owner && p.played != goal.played && p.allows(g, &last, goal.top) {
+	if pool.Len() == 0 && p.turn == goal.owner && p.played != goal.played && slices.Contains(p.legal(nil, g, &last), goal.top) {
 		moves = append(moves, goal.top)
 	}
 	if p.top == Pass {

@@ -101,8 +101,8 @@ func (l *actionList) fillInOrder(g *game, p *public, hand *cards.Counts) {
 	l.size = uint8(len(dst))
 }
 
-// allows reports whether fill would list the action, by the inventor's rules.
-func (p *public) allows(g *game, hand *cards.Counts, a env.Action) bool {
+// inventorAllows reports whether fill would list the action, at a table with no house rules.
+func (p *public) inventorAllows(g *game, hand *cards.Counts, a env.Action) bool {
 	if a <= Pass {
 		return a == Pass && p.top != Pass
 	}

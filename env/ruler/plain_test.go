@@ -243,7 +243,7 @@ func compare(t *testing.T, game env.Game, rng *env.Rand) {
 		if effect := e.View(player).(*ruler.View).Effect(); effect != g.effect {
 			t.Fatalf("%v: the effect is %+v, want %+v, at\n%v", spec.Table, effect, g.effect, e)
 		}
-		if rng.IntN(8) == 0 && canonical(t, e.View(player)) != canonical(t, view) {
+		if rng.IntN(2*spec.Players) == 0 && canonical(t, e.View(player)) != canonical(t, view) {
 			t.Fatalf("%v: the view is\n%s\nwant\n%s", spec.Table, canonical(t, e.View(player)), canonical(t, view))
 		}
 		i := rng.IntN(len(legal))

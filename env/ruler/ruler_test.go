@@ -34,6 +34,7 @@ func TestSuite(t *testing.T) {
 		{"players": 5, "rounds": 2},
 		{"players": 8, "ranks": 6, "rounds": 2},
 		{"players": 20, "ranks": 4, "rounds": 1},
+		{"players": 20, "ranks": 4, "rounds": 1, "variants": []string{"president", "revolution"}},
 	} {
 		game := makeGame(t, options)
 		t.Run(game.Spec().Table.String(), func(t *testing.T) { envtest.Run(t, game) })
@@ -53,7 +54,7 @@ func mixes() [][]string {
 
 func TestSuiteUnderHouseRules(t *testing.T) {
 	small := []env.Options{{"players": 2, "ranks": 3}, {"players": 3, "decks": 2, "ranks": 2}, {"players": 4, "ranks": 4}}
-	large := []env.Options{{"players": 5, "rounds": 1}, {"players": 7, "decks": 2, "ranks": 4}, {"players": 10, "decks": 4, "ranks": 2}}
+	large := []env.Options{{"players": 5, "ranks": 8, "rounds": 1}, {"players": 7, "decks": 2, "ranks": 4}, {"players": 10, "decks": 4, "ranks": 2}}
 	for i, mix := range mixes() {
 		for _, table := range []env.Options{small[i%3], large[i/3%3]} {
 			options := env.Options{"variants": mix, "rounds": 2}
