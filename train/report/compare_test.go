@@ -41,12 +41,12 @@ func TestAComparisonOpensWithItsVerdict(t *testing.T) {
 	strong := func(seed uint64) Run { return withModel(game, "strong", seed, network) }
 	weak := func(seed uint64, width int) Run { return untrained(t, game, "weak", seed, width) }
 	for want, runs := range map[string][]Run{
-		"strong is ahead by +0.":                                    {weak(1, 2), strong(1)},
-		"against weak, head to head. It is ahead of the others":                          {weak(1, 2), strong(1), weak(1, 3)},
+		"strong is ahead by +0.":                                             {weak(1, 2), strong(1)},
+		"against weak, head to head. It is ahead of the others":              {weak(1, 2), strong(1), weak(1, 3)},
 		"too close to call between weak and weak: the first leads by +0.000": {weak(1, 2), weak(1, 2)},
-		"differ only in their seeds":                                              {weak(1, 2), weak(2, 2)},
-		"against hidden=2, head to head, over 3 seeds.":                                       {weak(1, 2), weak(2, 2), weak(3, 2), strong(1), strong(2), strong(3)},
-		"Fewer than two of these runs have a model":                               {weak(1, 2), {Config: weak(1, 3).Config}},
+		"differ only in their seeds":                                         {weak(1, 2), weak(2, 2)},
+		"against hidden=2, head to head, over 3 seeds.":                      {weak(1, 2), weak(2, 2), weak(3, 2), strong(1), strong(2), strong(3)},
+		"Fewer than two of these runs have a model":                          {weak(1, 2), {Config: weak(1, 3).Config}},
 	} {
 		played, total := 0, 0
 		report, err := Runs(t.Context(), Options{Games: 96, Progress: func(games, of int) { played, total = games, of }}, runs...)
@@ -136,8 +136,8 @@ func TestATournamentOpensWithItsFinding(t *testing.T) {
 func TestASweepsVerdictPairsTheSeedsOnFreshDeals(t *testing.T) {
 	for want, second := range map[string][]float64{
 		"a is ahead by +0.100 (+0.100 to +0.100) a round against b": {0.1, 0.5},
-		"too close to call between a and b":                             {0.3, 0.3},
-		"b is ahead of a by +0.100":                                     {0.3, 0.7},
+		"too close to call between a and b":                         {0.3, 0.3},
+		"b is ahead of a by +0.100":                                 {0.3, 0.7},
 	} {
 		r := &sweep.Result{Plan: &sweep.Plan{Seeds: []uint64{1, 2}}}
 		for _, mean := range append([]float64{0.2, 0.6}, second...) {

@@ -150,7 +150,7 @@ func (all groups) csv() []byte {
 			points, count := g.curve(x.scores, g.mean)
 			for _, p := range points {
 				config := g.runs[0].Config
-				row := []string{words.Cell(g.name), words.Cell(config.Table.String()), words.Cell(config.Against()), fmt.Sprint(count), x.key}
+				row := []string{words.Cell(g.name), words.Cell(fmt.Sprint(config.Table)), words.Cell(config.Against()), fmt.Sprint(count), x.key}
 				for _, number := range []float64{p.X, p.Y.Mean, p.Y.Low, p.Y.High} {
 					row = append(row, strconv.FormatFloat(number, 'f', -1, 64))
 				}

@@ -54,9 +54,11 @@ type grid struct {
 
 func (g *grid) add(row ...cell) { g.Rows = append(g.Rows, row) }
 
+// mostStacked is the most columns that are stacked. A wider grid is scrolled sideways instead.
+const mostStacked = 13
+
 // Stacks reports whether a phone has no room for the grid's columns, and shows each row as a block.
-// One with very many is scrolled sideways instead.
-func (g grid) Stacks() bool { return len(g.Head) > 3 && len(g.Head) <= 13 }
+func (g grid) Stacks() bool { return len(g.Head) > 3 && len(g.Head) <= mostStacked }
 
 // set fills a cell of the row with a name. It adds the row if need be, and pads it to a width.
 func (g *grid) set(name string, column, width int, c cell) {

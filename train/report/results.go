@@ -42,7 +42,7 @@ func (r Run) tables() string {
 	if tables, err := r.Config.MixTables(); err == nil && r.Config.Mix != "" {
 		return fmt.Sprintf("a mix of tables of %s: %s", r.Config.Game, strings.Join(tableNames(tables), "; "))
 	}
-	return r.Config.Table.String()
+	return fmt.Sprint(r.Config.Table)
 }
 
 // tableNames names tables by the options in which they differ.

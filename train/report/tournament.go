@@ -119,6 +119,8 @@ func crossTable(r *tournament.Result) grid {
 		row, head := []cell{ranked(a, agent)}, strconv.Itoa(a+1)
 		if len(r.Ratings) <= mostNames {
 			head = "among " + briefName(agent.Agent)
+		} else if len(r.Ratings) < mostStacked {
+			head = "among " + head
 		}
 		for _, i := range r.Cross[a] {
 			if row = append(row, score(i)); i != nil {

@@ -19,7 +19,8 @@ func (p *Plan) expand(s *space, catalog agents.Options) error {
 	if err != nil {
 		return err
 	}
-	b := builder{catalog: catalog, against: p.Against, kinds: settings.Keys(), tables: memo[env.Table]{}, errors: memo[error]{}}
+	b := builder{catalog: catalog, against: p.Against, kinds: settings.Keys(), tables: memo[env.Table]{}, errors: memo[error]{}, digests: map[string]string{}}
+	p.Agents = b.digests
 	seen := map[string]bool{}
 	for i, point := range append(points, s.extremes(points[0])...) {
 		candidate, err := b.candidate(s.fixed, point)
@@ -47,6 +48,7 @@ type builder struct {
 	kinds   map[string]string // of each setting's value
 	tables  memo[env.Table]
 	errors  memo[error]
+	digests map[string]string
 }
 
 type memo[T any] map[string]T
@@ -119,7 +121,7 @@ func (b builder) config(training *settings.Training) (train.Config, error) {
 	}
 	if config.Init != "" {
 		key := fmt.Sprint("init ", config.Init, config.Table, config.Hidden, training.Given("hidden"))
-		if err := b.errors.get(key, func() error { return checkInit(config, training.Given("hidden")) }); err != nil {
+		if err := b.errors.get(key, func() error { return b.checkInit(config, training.Given("hidden")) }); err != nil {
 			return config, fmt.Errorf("init: %w", err)
 		}
 		config.Init = job.Anchor(".", config.Init)
@@ -156,11 +158,12 @@ func (b builder) modelTable(names []string) env.Table {
 }
 
 // checkInit refuses a model that a run cannot start from.
-func checkInit(config train.Config, hiddenGiven bool) error {
+func (b builder) checkInit(config train.Config, hiddenGiven bool) error {
 	game, err := env.Make(config.Game, config.Options)
 	if err != nil {
 		return err
 	}
+	b.noteDigest(config.Init, game)
 	network, err := agents.Model(config.Init, game)
 	if err == nil && hiddenGiven && !slices.Equal(network.Shape().Hidden, config.Hidden) {
 		return fmt.Errorf("a trial takes the layers of %s, %v: drop hidden", config.Init, network.Shape().Hidden)
@@ -171,12 +174,17 @@ func checkInit(config train.Config, hiddenGiven bool) error {
 // try refuses an agent that cannot play at a table.
 func (b builder) try(name string, table env.Table) error {
 	return b.errors.get(fmt.Sprint("agent ", name, table), func() error {
-		_, agent, err := open(name, table, b.catalog)
+		game, agent, err := open(name, table, b.catalog)
 		if err != nil {
 			return err
 		}
+		b.noteDigest(name, game)
 		return agents.Close(agent)
 	})
+}
+
+func (b builder) noteDigest(name string, game env.Game) {
+	b.digests[fmt.Sprintf("%s, at %v", job.Anchor(".", name), game.Spec().Table)] = agents.Digest(name, game)
 }
 
 func open(name string, table env.Table, catalog agents.Options) (env.Game, agents.Agent, error) {

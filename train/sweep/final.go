@@ -3,9 +3,12 @@ package sweep
 import (
 	"cmp"
 	"context"
+	"fmt"
 
+	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/settings"
+	"github.com/rlcard/rlcard/models/pretrained"
 	"github.com/rlcard/rlcard/train/tournament"
 )
 
@@ -17,8 +20,12 @@ func (s *Sweep) final(finalists []*entrant) (*tournament.Folder, error) {
 	for _, e := range finalists {
 		names = append(names, s.plan.runName(e.bestTrial(s.plan.Rungs-1)))
 	}
-	names = append(names, s.plan.Against)
 	table := s.plan.Candidates[finalists[0].candidate].Config.Table
+	against := s.plan.asBegun(s.plan.Against, table)
+	if name := agents.ParseName(against); name.Model == "pretrained" && s.plan.Agents != nil && pretrained.Version() > 1 {
+		against = name.WithModel(fmt.Sprint("pretrained:v", pretrained.Version())) // a tournament with no digests would play the first
+	}
+	names = append(names, against)
 	game, err := env.Make(table.Game, table.Options)
 	if err != nil {
 		return nil, err

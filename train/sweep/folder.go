@@ -27,9 +27,12 @@ type Sweep struct {
 // Create stores a plan in a folder, or takes up the same plan if it is there already.
 func Create(dir string, plan *Plan, catalog agents.Options) (*Sweep, error) {
 	s, err := Open(dir, catalog)
-	if err == nil && !plan.continues(s.plan) {
-		return nil, fmt.Errorf("%s holds a sweep with other settings, another --seed or another opponent: choose another folder, or undo the change to resume it", dir)
-	} else if !errors.Is(err, fs.ErrNotExist) {
+	if err == nil {
+		if err := plan.checkContinues(s.plan); err != nil {
+			return nil, fmt.Errorf("%s holds %w: choose another folder, or undo the change to resume it", dir, err)
+		}
+	}
+	if !errors.Is(err, fs.ErrNotExist) {
 		return s, err
 	}
 	for _, name := range []string{"trials", "stages", "finals", resultFile, reportFile, "curves.csv"} {

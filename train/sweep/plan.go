@@ -12,7 +12,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/rlcard/rlcard/train"
 )
@@ -33,6 +32,8 @@ type Plan struct {
 	Rungs      int         `json:"rungs"`
 	Factor     int         `json:"factor"`
 	Candidates []Candidate `json:"candidates"`
+	// Agents has the agents.Digest of each that the plan names, by its name and table. It is no part of the plan's own digest.
+	Agents map[string]string `json:"agents,omitzero"`
 }
 
 // Candidate is one set of settings.
@@ -48,18 +49,11 @@ type Candidate struct {
 // Digest is a short name that differs between plans, but not with how their files spell the same settings.
 func (p *Plan) Digest() string {
 	bare := *p
-	bare.Candidates = make([]Candidate, len(p.Candidates))
+	bare.Agents, bare.Candidates = nil, make([]Candidate, len(p.Candidates))
 	for i := range p.Candidates {
 		bare.Candidates[i].Config = p.Candidates[i].Config
 	}
 	return digest(bare)
-}
-
-// continues reports whether a stored plan is the same sweep.
-func (p *Plan) continues(stored *Plan) bool {
-	return p.Digest() == stored.Digest() && slices.EqualFunc(p.Candidates, stored.Candidates, func(own, old Candidate) bool {
-		return old.FineTuning == nil || digest(own.FineTuning) == digest(old.FineTuning)
-	})
 }
 
 func digest(value any) string {

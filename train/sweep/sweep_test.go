@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -12,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/store"
 	"github.com/rlcard/rlcard/train"
 )
@@ -187,6 +189,34 @@ func TestOnlyANewSweepFineTunesGently(t *testing.T) {
 	}
 	if _, err := Create(create(t, text).dir, mustParse(t, text+"learning-rate = 0.004"), agents.Options{}); err == nil {
 		t.Error("another learning rate continued the sweep")
+	}
+}
+
+func TestAReplacedAgentIsNamed(t *testing.T) {
+	var models [2]string
+	for i := range models {
+		config := mustParse(t, tiny).config(i)
+		models[i], config.Steps = t.TempDir(), 200
+		_, err := train.Run(t.Context(), models[i], config, train.Options{})
+		must(t, err)
+	}
+	text := tiny + fmt.Sprintf("opponents = [%q]", models[0])
+	dir := create(t, text).dir
+	must(t, os.Rename(filepath.Join(models[1], agents.ModelFile), filepath.Join(models[0], agents.ModelFile)))
+	if _, err := Create(dir, mustParse(t, text), agents.Options{}); err == nil || !strings.Contains(err.Error(), "another version of "+models[0]) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestASweepOfTheFirstReleaseKeepsItsBuiltInModel(t *testing.T) {
+	s := create(t, "init = 'pretrained'\nopponents = ['pretrained?sample', 'past']")
+	s.plan.Agents = nil
+	config := s.runConfig(0)
+	game, err := env.Make(config.Game, config.Options)
+	must(t, err)
+	first := agents.Digest("pretrained:v1", game)
+	if agents.Digest(config.Init, game) != first || agents.Digest(config.Opponents[0], game) != first || config.Opponents[1] != "past" {
+		t.Errorf("got %q and %q", config.Init, config.Opponents)
 	}
 }
 

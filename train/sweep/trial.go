@@ -56,7 +56,7 @@ func (s *Sweep) advance(ctx context.Context, trial, stage int, progress func(flo
 		return err // this program lacks a part that the plan names
 	}
 	// The opponent starts first, so that no training is wasted if it cannot.
-	game, against, err := open(s.plan.Against, config.Table, s.catalog)
+	game, against, err := open(s.plan.asBegun(s.plan.Against, config.Table), config.Table, s.catalog)
 	if err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func (s *Sweep) train(ctx context.Context, trial, rung int, progress func(float6
 		if pausedAtOnce {
 			pause()
 		}
-		_, err := train.Continue(running, s.runDir(trial), s.plan.config(trial), train.Options{Catalog: s.catalog, OnUpdate: func(m train.Metrics) {
+		_, err := train.Continue(running, s.runDir(trial), s.runConfig(trial), train.Options{Catalog: s.catalog, OnUpdate: func(m train.Metrics) {
 			progress(min(max((m.Progress-from)/(to-from), 0), 1))
 			if m.Progress >= to && to < 1 {
 				pause()
