@@ -23,6 +23,8 @@ type playOptions struct {
 	against []string
 	adviser string
 	player  int
+	deal    int
+	deals   string
 	record  string
 }
 
@@ -32,10 +34,11 @@ func (a *app) playCommand() *cobra.Command {
 		Use:   "play",
 		Short: "Play in the terminal",
 		Long: `Play against bots in the terminal, with hints, undo and a review at the end.
-Piped, it reads one move a line. Another --seed gives other cards.`,
+Piped, it reads one move a line. Another --deal or --seed gives other cards.`,
 		Example: `  rlcard play
   rlcard play --game ladder --variant jacob --players 3
-  rlcard play --against runs/mine --record games.jsonl`,
+  rlcard play --against runs/mine --record games.jsonl
+  rlcard play --deals games.jsonl --player 2`,
 		Args: noArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return a.play(command.Context(), &o) },
 	}
@@ -44,6 +47,8 @@ Piped, it reads one move a line. Another --seed gives other cards.`,
 		"the agent of all the opponents; or repeat it, clockwise from your left (default pretrained, or else heuristic)")
 	flags.StringVar(&o.adviser, "adviser", "", "the agent that gives hints and reviews (default pretrained, or else heuristic)")
 	flags.Var(settings.Count(&o.player), "player", "your player number; 0 is dealt the first card")
+	flags.Var(settings.Count(&o.deal), "deal", "the number of the first deal, as the browser's table shows it")
+	flags.StringVar(&o.deals, "deals", "", "play the deals of the records in this `file`, at their table; its first is deal 0")
 	flags.StringVar(&o.record, "record", "", "add each finished game to this file")
 	o.table = settings.BindTable(flags)
 	return command
@@ -53,31 +58,25 @@ func (a *app) play(ctx context.Context, o *playOptions) error {
 	if a.json || o.record == "-" {
 		return usagef("play writes text for people: for JSON, add --record FILE")
 	}
-	setup, err := a.seatPerson(o)
+	setup, err := a.seatPerson(ctx, o)
 	if err != nil {
 		return err
 	}
 	defer lineup(setup.Agents).close()
 
 	options := terminal.Options{In: a.in, Out: a.out, Clean: printable, Finished: func(*match.Match) error { return nil }}
-	if isTerminal(a.out) && os.Getenv("TERM") != "dumb" {
+	if isTerminal(a.out) && terminal.EnableEscapes(a.out.(*os.File)) {
 		options.Keys, options.Colour, options.Pause = isTerminal(a.in), os.Getenv("NO_COLOR") == "", movePause
 		options.Width, _, _ = term.GetSize(int(a.out.(*os.File).Fd())) // a width of 0 draws plain lines
 	}
 	if o.record != "" {
 		// Opened first, so that nobody plays a game that cannot be saved.
-		file, err := openToAppend(o.record)
+		file, err := openGameFile(o.record)
 		if err != nil {
 			return fmt.Errorf("--record: %w", err)
 		}
 		defer func() { _ = file.Close() }() // each game has been written and checked by then
-		options.Finished = func(m *match.Match) error {
-			played, err := m.Record()
-			if err != nil {
-				return err
-			}
-			return played.Write(file)
-		}
+		options.Finished = file.add
 	}
 	err = terminal.Play(ctx, setup, options)
 	if errors.Is(err, terminal.ErrInterrupted) {
@@ -86,34 +85,22 @@ func (a *app) play(ctx context.Context, o *playOptions) error {
 	return err
 }
 
-// openToAppend opens a file of lines, and ends its last one if an editor left that open.
-func openToAppend(path string) (*os.File, error) {
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
-	if err != nil {
-		return nil, err
-	}
-	last := []byte{'\n'}
-	if info, err := file.Stat(); err == nil && info.Size() > 0 {
-		_, _ = file.ReadAt(last, info.Size()-1) // a file that cannot be read back is left as it is
-	}
-	if last[0] != '\n' {
-		if _, err := file.WriteString("\n"); err != nil {
-			return nil, errors.Join(err, file.Close())
-		}
-	}
-	return file, nil
-}
-
 // seatPerson sets up the table and its agents, which are the caller's to close.
-func (a *app) seatPerson(o *playOptions) (match.Setup, error) {
-	game, err := gameFor(o.table, append(slices.Clone(o.against), o.adviser)...)
+func (a *app) seatPerson(ctx context.Context, o *playOptions) (match.Setup, error) {
+	if o.deals == "-" {
+		return match.Setup{}, usagef("play reads your moves from standard input, so --deals needs a file")
+	}
+	game, deals, err := a.gameWithDeals(ctx, o.deals, "", o.table, append(slices.Clone(o.against), o.adviser)...)
 	if err != nil {
 		return match.Setup{}, err
+	}
+	if deals != nil && o.deal >= len(deals) {
+		return match.Setup{}, usagef("%s has deals 0 to %d, so there is no --deal %d", o.deals, len(deals)-1, o.deal)
 	}
 	names, err := match.Seating(game, o.player, o.adviser, o.against)
 	if err != nil {
 		return match.Setup{}, usageError{err}
 	}
 	all, err := a.newLineup(game, names...)
-	return match.Setup{Game: game, Person: o.player, Agents: all, Names: names, Seed: a.seed}, err
+	return match.Setup{Game: game, Person: o.player, Agents: all, Names: names, Seed: a.seed, Deal: o.deal, Deals: deals}, err
 }

@@ -30,6 +30,8 @@ type Renderer interface {
 	Scene() Scene
 	// Ask describes the person's choice. They are to move.
 	Ask() Ask
+	// Ending says why the game, which is over, came out as it did.
+	Ending() string
 }
 
 // Step is a move that has been made.
@@ -37,6 +39,7 @@ type Step struct {
 	Player    int
 	Action    env.Action
 	Card      string // one that the person would rather part with, such as "7S"
+	Late      bool   // the person's time ran out, and the move was made for them
 	RoundOver bool
 }
 

@@ -2,6 +2,7 @@ package games
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rlcard/rlcard/env"
@@ -18,8 +19,8 @@ type Narrator struct {
 	Tell   func(Event)
 }
 
-// monkeys has a name for each player of the largest built-in table.
-var monkeys = strings.Fields(`Capuchin Gibbon Lemur Baboon Tamarin Macaque Howler Mandrill Langur Vervet
+// Monkeys names the players, by number, as far as the largest built-in table.
+var Monkeys = strings.Fields(`Capuchin Gibbon Lemur Baboon Tamarin Macaque Howler Mandrill Langur Vervet
 	Marmoset Colobus Gelada Saki Uakari Patas Douc Guenon Drill Muriqui`)
 
 // Name names a player at the start of a sentence.
@@ -27,7 +28,7 @@ func (n *Narrator) Name(player int) string {
 	if player == n.Person {
 		return "You"
 	}
-	return monkeys[player%len(monkeys)]
+	return Monkeys[player%len(Monkeys)]
 }
 
 // Object names a player after a verb.
@@ -38,15 +39,72 @@ func (n *Narrator) Object(player int) string {
 	return n.Name(player)
 }
 
+// Verb returns whichever verb agrees with a player.
+func (n *Narrator) Verb(player int, you, other string) string {
+	if player == n.Person {
+		return you
+	}
+	return other
+}
+
 // Says begins a sentence with a player, and whichever verb agrees.
 func (n *Narrator) Says(player int, you, other string) string {
-	if player == n.Person {
-		return "You " + you
+	return n.Name(player) + " " + n.Verb(player, you, other)
+}
+
+// Leaders lists the players who have the most points, clockwise from the person.
+func (n *Narrator) Leaders() (leaders []int) {
+	most := slices.Max(n.Scores)
+	for i := range n.Spec.Players {
+		if player := (n.Person + i) % n.Spec.Players; n.Scores[player] == most {
+			leaders = append(leaders, player)
+		}
 	}
-	return n.Name(player) + " " + other
+	return leaders
+}
+
+// Tied reports whether everybody has the same points.
+func (n *Narrator) Tied() bool { return len(n.Leaders()) == n.Spec.Players }
+
+// LeadersSay begins a sentence with the leaders, and whichever verb agrees.
+func (n *Narrator) LeadersSay(they, other string) string {
+	leaders := n.Leaders()
+	last := len(leaders) - 1
+	if last == 0 {
+		return n.Says(leaders[0], they, other)
+	}
+	names := make([]string, last)
+	for i := range names {
+		names[i] = n.Name(leaders[i])
+	}
+	return fmt.Sprintf("%s and %s %s", strings.Join(names, ", "), n.Name(leaders[last]), they)
+}
+
+// Standing says who has the most points.
+func (n *Narrator) Standing() string {
+	if n.Tied() {
+		return "Everybody has the same points."
+	}
+	return fmt.Sprintf("%s the most points: %s.", n.LeadersSay("have", "has"), Signed(slices.Max(n.Scores)))
 }
 
 // TellPlay tells of cards put on the table.
 func (n *Narrator) TellPlay(player int, played []Card) {
 	n.Tell(Event{Kind: Play, Player: player, Cards: played, Text: fmt.Sprintf("%s %s.", n.Says(player, "play", "plays"), Spell(played))})
+}
+
+// Signed writes a number of points: "+1.5".
+func Signed(points float64) string {
+	if points == 0 {
+		return "0"
+	}
+	return fmt.Sprintf("%+.5g", points)
+}
+
+// Points words a score: "+1.5 points".
+func Points(score float64) string {
+	if score == 1 || score == -1 {
+		return Signed(score) + " point"
+	}
+	return Signed(score) + " points"
 }

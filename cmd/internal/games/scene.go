@@ -15,6 +15,7 @@ type Event struct {
 	Player int    `json:"player"`          // who did it, or env.Nobody
 	To     int    `json:"to"`              // who receives a gift
 	Cards  []Card `json:"cards,omitempty"` // those that moved, if the person sees their faces
+	Sheet  *Sheet `json:"-"`               // for the result of a round or the game
 }
 
 // Kind is a kind of event.
@@ -22,13 +23,15 @@ type Kind string
 
 // The kinds of event.
 const (
-	Deal   Kind = "deal"
-	Give   Kind = "give"
-	Play   Kind = "play"
-	Draw   Kind = "draw"
-	Pass   Kind = "pass"
-	Clear  Kind = "clear"  // a trick or a ladder leaves the table
-	Result Kind = "result" // of a player, a round or the game
+	Deal    Kind = "deal"
+	Give    Kind = "give"
+	Play    Kind = "play"
+	Draw    Kind = "draw"
+	Pass    Kind = "pass"
+	Skip    Kind = "skip"    // the player misses a turn
+	Reverse Kind = "reverse" // the order of the ranks turns round
+	Clear   Kind = "clear"   // a trick or a ladder leaves the table
+	Result  Kind = "result"  // of a player, a round or the game
 )
 
 // Scene is the table as the person sees it.
@@ -39,6 +42,8 @@ type Scene struct {
 	Trick   []Pile   `json:"trick,omitempty"` // the top play last
 	Ladders *Ladders `json:"ladders,omitempty"`
 	Text    string   `json:"text,omitempty"`    // the whole table, for a game that has no picture
+	Sheet   *Sheet   `json:"sheet,omitempty"`   // between rounds, and at the end
+	Banner  string   `json:"banner,omitempty"`  // a change to the rules that is in force
 	Note    string   `json:"note,omitempty"`    // what the person may want to remember
 	Verdict string   `json:"verdict,omitempty"` // who won, once the game is over
 }
@@ -50,10 +55,25 @@ type Seat struct {
 	Agent  string `json:"agent,omitempty"`
 	Cards  int    `json:"cards"`
 	Title  string `json:"title,omitempty"`
+	Former bool   `json:"former,omitempty"` // the title is last round's
 	Status string `json:"status,omitempty"` // "passed"
 	Score  string `json:"score,omitempty"`  // "+1.5", "2 ladders"
-	Turn   bool   `json:"turn,omitempty"`
+	Turn   bool   `json:"turn,omitempty"`   // the event is about them, or they are asked to move
 	Winner bool   `json:"winner,omitempty"`
+}
+
+// Sheet is the table of points by round.
+type Sheet struct {
+	Rounds []string `json:"rounds"` // "3", or "1–8" for the earlier ones together
+	Rows   []Row    `json:"rows"`   // the most points first
+}
+
+// Row is one player's points.
+type Row struct {
+	Name   string   `json:"name"`
+	Points []string `json:"points"` // by round
+	Total  string   `json:"total"`
+	Leads  bool     `json:"leads,omitempty"`
 }
 
 // Pile is one play of a trick.

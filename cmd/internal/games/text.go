@@ -51,13 +51,4 @@ func (r *textRenderer) Ask() Ask {
 	return ask
 }
 
-// Points words a score: "+1.5 points".
-func Points(score float64) string {
-	switch score {
-	case 0:
-		return "0 points"
-	case 1, -1:
-		return fmt.Sprintf("%+g point", score)
-	}
-	return fmt.Sprintf("%+.4g points", score)
-}
+func (r *textRenderer) Ending() string { return r.Standing() }

@@ -12,22 +12,30 @@ import (
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/cmd/internal/games"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/env/cards"
 	"github.com/rlcard/rlcard/env/record"
 )
 
 // ErrRefused is wrapped by the error of a request that the game does not allow at this point.
-var ErrRefused = errors.New("not now")
+var ErrRefused = errors.New("refused")
+
+// refusal is an ErrRefused in words for the person.
+type refusal string
+
+func (r refusal) Error() string      { return string(r) }
+func (refusal) Is(target error) bool { return target == ErrRefused }
+
+const errOver = refusal("the game is over")
 
 // Match is a game that is over or waits for the person. A call that fails changes
 // nothing. It is not safe for concurrent use.
 type Match struct {
-	setup   Setup
-	seed    uint64
-	opened  *record.Record // if the game came from one
-	deals   [][]cards.Card // those of opened; otherwise the seed decides
-	game    *gameInProgress
-	stoodIn int // the first move that was not the person's own to make, or -1
+	setup    Setup
+	seed     uint64
+	opened   *record.Record // if the game came from one
+	deals    record.Deals   // or nil, if the seed decides
+	game     *gameInProgress
+	stoodIn  int // the first move that was not the person's own to make, or -1
+	reviewer reviewer
 }
 
 // New deals, and plays until the person is to move.
@@ -38,7 +46,11 @@ func New(ctx context.Context, setup Setup) (*Match, error) {
 }
 
 func newMatch(setup Setup) *Match {
-	return &Match{setup: setup, seed: env.Nth(env.Stream(setup.Seed, "table"), setup.Deal), stoodIn: -1}
+	m := &Match{setup: setup, seed: env.Nth(env.Stream(setup.Seed, "table"), setup.Deal), stoodIn: -1}
+	if setup.Deals != nil {
+		m.deals = setup.Deals[setup.Deal]
+	}
+	return m
 }
 
 // Setup returns who plays what.
@@ -59,15 +71,26 @@ func (m *Match) Ask() *games.Ask {
 // Play makes the person's move, then the bots' moves that follow. Suits change
 // nothing but the picture: card, such as "7S", is one to use if the move allows.
 func (m *Match) Play(ctx context.Context, action, card string) error {
-	if m.Over() {
-		return fmt.Errorf("%w: the game is over", ErrRefused)
+	return m.play(ctx, action, games.Step{Card: card})
+}
+
+// TimeUp passes for a person who was too slow in a race. The review does not hold it against them.
+func (m *Match) TimeUp(ctx context.Context) error {
+	if ask := m.Ask(); ask == nil || !ask.Race {
+		return refusal("there is no race to be late for")
 	}
-	a, err := m.setup.Game.ParseAction(action)
-	if err != nil {
+	return m.play(ctx, "pass", games.Step{Late: true})
+}
+
+func (m *Match) play(ctx context.Context, action string, step games.Step) (err error) {
+	if m.Over() {
+		return errOver
+	}
+	if step.Action, err = m.setup.Game.ParseAction(action); err != nil {
 		return fmt.Errorf("%w: %w", env.ErrIllegal, err)
 	}
 	return m.orNothing(func() error {
-		if err := m.game.step(games.Step{Action: a, Card: card}); err != nil {
+		if err := m.game.step(step); err != nil {
 			return err
 		}
 		return m.advance(ctx)
@@ -104,7 +127,7 @@ func (m *Match) CanUndo() bool { return m.lastChoice() >= m.game.settled }
 // Undo returns to the person's last choice. The same move will get the same replies.
 func (m *Match) Undo() error {
 	if !m.CanUndo() {
-		return fmt.Errorf("%w: you have made no choice since you last saw new cards", ErrRefused)
+		return refusal("there is nothing to take back: you have made no choice since you last saw new cards")
 	}
 	m.rewind(m.lastChoice())
 	return nil
@@ -182,14 +205,14 @@ func (m *Match) replay(moves []move, races [][]int, watch func(*gameInProgress))
 func (m *Match) Events() []games.Event { return m.game.events }
 
 // Scene returns the table as it stands.
-func (m *Match) Scene() games.Scene { return m.game.scene() }
+func (m *Match) Scene() games.Scene { return m.game.scene(m.game.Env.Player()) }
 
 // Frames returns up to limit events, starting with number from, each with the table as it left it.
 func (m *Match) Frames(from, limit int) []games.Frame {
 	frames := []games.Frame{}
 	m.replay(m.game.moves, m.game.script.Races, func(g *gameInProgress) {
-		if latest := len(g.events) - 1; latest >= from && len(frames) < limit {
-			frames = append(frames, games.Frame{Event: g.events[latest], Scene: g.scene()})
+		if len(g.events) > from && len(frames) < limit {
+			frames = append(frames, games.Frame{Event: g.latest(), Scene: g.scene(g.latest().Player)})
 		}
 	})
 	return frames

@@ -23,9 +23,10 @@ var tables = []env.Table{
 	{Game: "ruler"},
 	{Game: "ruler", Options: env.Options{"players": 2, "ranks": 4}},
 	{Game: "ruler", Options: env.Options{"players": 7, "ranks": 5, "rounds": 2}},
+	{Game: "ruler", Options: env.Options{"decks": 2, "ranks": 4, "rounds": 2, "variants": []string{"president", "re-enter", "revolution"}}},
 	{Game: "ladder"},
 	{Game: "ladder", Options: env.Options{"variants": []string{"speed", "adjustable", "multi", "old-maid"}}},
-	{Game: "ladder", Options: env.Options{"variants": []string{"speed", "crazy", "jacob", "down", "scored", "wise-men"}}},
+	{Game: "ladder", Options: env.Options{"variants": []string{"speed", "crazy", "jacob", "down", "scored", "wise-men", "double-jeopardy"}}},
 }
 
 func must[T any](value T, err error) T {
@@ -130,7 +131,7 @@ func TestGamesSaveAsRecordsThatShowWhatThePersonWasShown(t *testing.T) {
 
 func TestLadderTellsThePersonsHistoryAndNoHiddenPass(t *testing.T) {
 	hidden := 0
-	for _, table := range tables[3:] {
+	for _, table := range tables[4:] {
 		for deal := range 10 {
 			s := setup(table, deal)
 			m := playOut(t, s, nil)
@@ -181,7 +182,7 @@ func TestOnlyThoseWhoTradeSeeTheCards(t *testing.T) {
 }
 
 func TestUndoReturnsToTheChoiceAndTheSameMoveGetsTheSameReplies(t *testing.T) {
-	for _, table := range slices.Delete(slices.Clone(tables), 3, 4) { // plain Ladder has too few choices
+	for _, table := range slices.Delete(slices.Clone(tables), 4, 5) { // plain Ladder has too few choices
 		m, undone := must(match.New(t.Context(), setup(table, 2))), 0
 		for !m.Over() {
 			before, moves := everything(m), m.Ask().Moves
@@ -231,7 +232,7 @@ func TestUndoNeverTakesBackCardsThatWereDealtOrDrawn(t *testing.T) {
 }
 
 func TestWithAClockThePersonLeadsEachOfTheirRaces(t *testing.T) {
-	s := setup(tables[4], 2)
+	s := setup(tables[5], 2)
 	races := 0
 	for _, race := range must(playOut(t, s, nil).Record()).Races {
 		if at := slices.Index(race, s.Person); at > 0 {
@@ -265,9 +266,9 @@ func TestAFailureChangesNothing(t *testing.T) {
 }
 
 func TestAnUnfinishedGameHasNoRecordOrReviewUntilAStandInFinishesIt(t *testing.T) {
-	m := must(match.New(t.Context(), setup(tables[4], 2)))
+	m := must(match.New(t.Context(), setup(tables[5], 2)))
 	_, recordErr := m.Record()
-	_, reviewErr := m.Review(t.Context())
+	_, reviewErr := m.Review(t.Context(), 0)
 	if !errors.Is(recordErr, match.ErrRefused) || !errors.Is(reviewErr, match.ErrRefused) {
 		t.Fatalf("got %v and %v", recordErr, reviewErr)
 	}
@@ -278,7 +279,7 @@ func TestAnUnfinishedGameHasNoRecordOrReviewUntilAStandInFinishesIt(t *testing.T
 	if err := played.Replay(nil); err != nil || played.Agents[2] != "person, then random" {
 		t.Errorf("agents %q: %v", played.Agents, err)
 	}
-	if review := must(m.Review(t.Context())); len(review.Choices) > 0 {
+	if review := must(m.Review(t.Context(), 0)); len(review.Choices) > 0 {
 		t.Errorf("the stand-in's moves were reviewed: %+v", review)
 	}
 }
@@ -298,14 +299,14 @@ func TestTheReviewMarksAMoveThatLostAWonRound(t *testing.T) {
 	marked := 0
 	for deal := range 4 {
 		m := playOut(t, setup(tables[1], deal), nil)
-		for _, choice := range must(m.Review(t.Context())).Choices {
+		for _, choice := range must(m.Review(t.Context(), 0)).Choices {
 			if choice.Rank == 0 {
 				continue
 			}
 			if marked++; choice.Played.Value != -1 || choice.Better.Value != 1 || choice.Rank > 3 {
 				t.Errorf("marked: %+v", choice)
 			}
-			if frames := m.Frames(choice.Frame, 2); !frames[0].Scene.Seats[0].Turn || frames[1].Event.Player != deal%2 {
+			if frames := m.Frames(choice.Frame, 2); !frames[1].Scene.Seats[0].Turn || frames[1].Event.Player != deal%2 {
 				t.Errorf("frame %d is not just before the person's move", choice.Frame)
 			}
 		}

@@ -3,7 +3,6 @@ package match
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rlcard/rlcard/cmd/internal/games"
 	"github.com/rlcard/rlcard/env"
@@ -27,7 +26,8 @@ type gameInProgress struct {
 	watch    func(*gameInProgress) // is shown each event, unless it is nil
 
 	moves   []move
-	settled int // so many moves can no longer be undone
+	settled int         // so many moves can no longer be undone
+	totals  [][]float64 // the scores after each round
 	verdict string
 	events  []games.Event
 }
@@ -55,7 +55,7 @@ func (g *gameInProgress) deal() {
 	g.renderer.Deal(deck)
 }
 
-// step makes a move, of which only the action and the card are given.
+// step makes a move, and fills in who made it and whether it ended the round.
 func (g *gameInProgress) step(s games.Step) error {
 	s.Player = g.Env.Player()
 	chosen := s.Player == g.Person && len(g.Env.Legal()) > 1
@@ -72,13 +72,36 @@ func (g *gameInProgress) step(s games.Step) error {
 		g.settled = len(g.moves)
 	}
 	g.renderer.Step(s)
-	if result.Done {
-		g.verdict = g.judge()
-		g.tell(games.Event{Kind: games.Result, Player: env.Nobody, Text: g.verdict})
-	} else if result.RoundOver {
-		g.deal()
+	if result.RoundOver || result.Done {
+		g.endRound(result.Done)
 	}
 	return nil
+}
+
+func (g *gameInProgress) endRound(last bool) {
+	g.totals = append(g.totals, slices.Clone(g.Scores))
+	result := games.Event{Kind: games.Result, Player: env.Nobody, Sheet: g.sheet()}
+	if !last {
+		result.Text = fmt.Sprintf("Round %d is over. %s", g.Round, g.Standing())
+		g.tell(result)
+		g.deal()
+		return
+	}
+	g.tell(games.Event{Kind: games.Result, Player: env.Nobody, Text: g.renderer.Ending()})
+	g.verdict = g.judge()
+	result.Text = g.verdict
+	g.tell(result)
+}
+
+// judge says who won.
+func (g *gameInProgress) judge() string {
+	switch winners := len(g.Leaders()); {
+	case g.Tied():
+		return "It is a tie!"
+	case winners > 2 && winners == g.Spec.Players-1:
+		return fmt.Sprintf("Everybody but %s wins!", g.Object(slices.Index(g.Scores, slices.Min(g.Scores))))
+	}
+	return g.LeadersSay("win", "wins") + "!"
 }
 
 func (g *gameInProgress) tell(event games.Event) {
@@ -91,36 +114,31 @@ func (g *gameInProgress) tell(event games.Event) {
 	}
 }
 
-func (g *gameInProgress) scene() games.Scene {
+func (g *gameInProgress) latest() games.Event { return g.events[len(g.events)-1] }
+
+// scene returns the table, with the turn's ring around one player or env.Nobody.
+func (g *gameInProgress) scene(ringed int) games.Scene {
 	scene := g.renderer.Scene()
-	scene.Verdict = g.verdict
+	scene.Verdict, scene.Sheet = g.verdict, g.latest().Sheet
 	at := slices.IndexFunc(scene.Seats, func(s games.Seat) bool { return s.Player == g.Person })
 	scene.Seats = slices.Concat(scene.Seats[at:], scene.Seats[:at])
 	for i := range scene.Seats {
 		seat := &scene.Seats[i]
-		seat.Name, seat.Winner = g.Name(seat.Player), g.verdict != "" && g.wins(seat.Player)
+		seat.Name, seat.Turn = g.Name(seat.Player), seat.Player == ringed
 		if seat.Player != g.Person {
 			seat.Agent = g.agents[seat.Player]
+		}
+		if g.verdict != "" {
+			seat.Winner, seat.Status = g.leads(seat.Player), ""
+		}
+		if seat.Winner {
+			seat.Status = "winner"
 		}
 	}
 	return scene
 }
 
-func (g *gameInProgress) wins(player int) bool { return g.Scores[player] == slices.Max(g.Scores) }
-
-// judge says who won.
-func (g *gameInProgress) judge() string {
-	var winners []string
-	for i := range g.Spec.Players {
-		if player := (g.Person + i) % g.Spec.Players; g.wins(player) {
-			winners = append(winners, g.Name(player))
-		}
-	}
-	switch last := len(winners) - 1; {
-	case len(winners) == g.Spec.Players:
-		return "It is a tie!"
-	case last > 0:
-		return fmt.Sprintf("%s and %s win!", strings.Join(winners[:last], ", "), winners[last])
-	}
-	return g.Says(slices.Index(g.Scores, slices.Max(g.Scores)), "win", "wins") + "!"
+// leads reports whether a player has the most points, and somebody has fewer.
+func (g *gameInProgress) leads(player int) bool {
+	return !g.Tied() && g.Scores[player] == slices.Max(g.Scores)
 }

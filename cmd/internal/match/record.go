@@ -1,7 +1,6 @@
 package match
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -19,7 +18,7 @@ const personName = "person"
 // Record writes down a finished game. That of an unfinished one would show every hand.
 func (m *Match) Record() (*record.Record, error) {
 	if !m.Over() {
-		return nil, fmt.Errorf("%w: a record shows every hand, so finish the game first", ErrRefused)
+		return nil, refusal("a saved game shows everybody's cards, so finish the game first")
 	}
 	if m.opened != nil {
 		return m.opened, nil
@@ -28,7 +27,7 @@ func (m *Match) Record() (*record.Record, error) {
 	for i, move := range m.game.moves {
 		actions[i] = move.Action
 	}
-	r, err := record.New(m.setup.Game, m.seed, actions, m.game.script.Races...)
+	r, err := m.deals.Record(m.setup.Game, m.seed, actions, m.game.script.Races...)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/agents/advice"
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/record"
 )
 
 // Setup says who plays what.
@@ -16,7 +17,9 @@ type Setup struct {
 	Agents []agents.Agent // by player; the person's gives hints, and stands in for them
 	Names  []string       // of the agents
 	Seed   uint64
-	Deal   int // which of the seed's games this is
+	Deal   int // which of the seed's games this is, from 0
+	// Deals, if there are any, has the cards of each game in place of the seed's. Deal must be one of them.
+	Deals []record.Deals
 
 	// Clock makes the person first in each of their races. The caller runs the
 	// clock, and passes for them when they are too slow.

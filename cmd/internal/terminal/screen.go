@@ -73,6 +73,13 @@ func (s *screen) event(event games.Event) {
 		event.Text = s.paint(bold, event.Text)
 	}
 	s.line("%s", event.Text)
+	if event.Sheet != nil {
+		rows := []string{"  Round\t" + strings.Join(event.Sheet.Rounds, "\t") + "\tTotal"}
+		for _, row := range event.Sheet.Rows {
+			rows = append(rows, fmt.Sprintf("  %s\t%s\t%s", row.Name, strings.Join(row.Points, "\t"), row.Total))
+		}
+		s.columns(rows)
+	}
 }
 
 // table shows the scene and, unless it is nil, the person's choice.
@@ -83,8 +90,8 @@ func (s *screen) table(scene games.Scene, ask *games.Ask) {
 		if seat.Agent != "" {
 			seat.Name += " (" + strings.Join(strings.Fields(seat.Agent), " ") + ")"
 		}
-		if seat.Winner {
-			seat.Status = "winner"
+		if seat.Former {
+			seat.Title = "was " + seat.Title
 		}
 		held := words.Plural(seat.Cards, "card")
 		if scene.Text != "" {
@@ -93,6 +100,9 @@ func (s *screen) table(scene games.Scene, ask *games.Ask) {
 		rows = append(rows, "  "+strings.Join([]string{seat.Name, seat.Title, held, seat.Score, seat.Status}, "\t"))
 	}
 	s.columns(rows)
+	if scene.Banner != "" {
+		s.line("%s", s.paint(yellow, scene.Banner+"."))
+	}
 	if len(scene.Trick) > 0 {
 		plays := make([]string, len(scene.Trick))
 		for i, pile := range scene.Trick {
@@ -104,7 +114,7 @@ func (s *screen) table(scene games.Scene, ask *games.Ask) {
 		for _, built := range middle.Open {
 			s.line("Ladder: %s", games.Spell(built))
 		}
-		s.line("Needed: %s. Stock: %s.", strings.Join(middle.Needed, " or "), words.Plural(middle.Stock, "card"))
+		s.line("Next card: %s. Left to draw: %s.", strings.Join(middle.Needed, " or "), words.Plural(middle.Stock, "card"))
 	}
 	if text := scene.Text + scene.Note; text != "" {
 		s.line("%s", text)
@@ -140,40 +150,29 @@ func (s *screen) hand(hand []games.Card) {
 }
 
 func (s *screen) hint(hint match.Hint) {
-	rows := []string{"  move\tprobability\tvalue, with its 95% interval"}
+	s.line("%s", s.Clean(strings.TrimSpace("Hint: "+hint.Best().Label+". "+hint.Note)))
+	rows := []string{"  move\t\tprobability\tpoints to expect, with their 95% interval"}
 	if hint.Exact {
-		rows[0] = "  move\tprobability\tvalue in perfect play"
+		rows[0] = "  move\t\tprobability\tpoints in perfect play"
 	}
 	for _, o := range hint.Options {
-		row := fmt.Sprintf("  %s\t%3.0f%%\t%+.2f", o.Label, 100*o.Probability, o.Value)
+		row := fmt.Sprintf("  %s\t%s\t%3.0f%%\t%+.2f", o.Label, o.Grade, 100*o.Probability, o.Value)
 		if !hint.Exact {
 			row += fmt.Sprintf(" [%+.2f, %+.2f]", o.Low, o.High)
-		}
-		if o.Best {
-			row += "  ← " + hint.Adviser + " would play this"
 		}
 		rows = append(rows, row)
 	}
 	s.columns(rows)
 }
 
-func (s *screen) review(review match.Review) {
-	if len(review.Choices) == 0 {
-		return
-	}
+func (s *screen) review(review match.Review, rounds int) {
+	s.line("\n%s", review.Summary)
 	costly := slices.DeleteFunc(slices.Clone(review.Choices), func(c match.Choice) bool { return c.Rank == 0 })
 	slices.SortFunc(costly, func(a, b match.Choice) int { return a.Rank - b.Rank })
-	judged := words.Plural(len(review.Choices), "choice")
-	if review.Skipped > 0 {
-		judged = "last " + judged
-	}
-	if len(costly) == 0 {
-		s.line("\nReview of your %s: none clearly cost you anything.", judged)
-		return
-	}
-	s.line("\nReview of your %s. These cost most, in points and with 95%% margins:", judged)
 	for _, c := range costly {
-		s.line("  Round %d. %s\n    You chose %q; %q was worth %.2f ± %.2f more.",
-			c.Round, c.Prompt, c.Played.Label, c.Better.Label, c.Played.Loss, c.Played.LossMargin)
+		if rounds > 1 {
+			c.Prompt = fmt.Sprintf("Round %d. %s", c.Round, c.Prompt)
+		}
+		s.line("  %s\n    %s", c.Prompt, c.Remark)
 	}
 }

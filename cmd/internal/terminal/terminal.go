@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -35,7 +34,7 @@ type Options struct {
 }
 
 const help = `Type a move and press Enter: cards (7, 7 7, 7x2), pass or draw (p, d).
-  h      a hint: each move's probability and value
+  h      a hint, and what each move is worth
   u      undo your last choice
   best   play the move that the hint would
   finish let your adviser play the rest of the game
@@ -62,8 +61,11 @@ func Play(ctx context.Context, setup match.Setup, options Options) error {
 	s.line("%s. Type ? for help, h for a hint, u to undo.", s.paint(bold, rules.Title))
 	for {
 		switch err := s.game(ctx, setup); {
-		case errors.Is(err, errNewDeal):
+		case errors.Is(err, errNewDeal) && !lastDeal(setup):
 			setup.Deal++
+		case errors.Is(err, errNewDeal):
+			s.line("That was the last deal of the file.")
+			fallthrough
 		case errors.Is(err, errQuit), errors.Is(err, io.EOF):
 			if !s.match.Over() {
 				s.line("The game was left unfinished.")
@@ -75,13 +77,15 @@ func Play(ctx context.Context, setup match.Setup, options Options) error {
 	}
 }
 
+func lastDeal(setup match.Setup) bool { return setup.Deals != nil && setup.Deal == len(setup.Deals)-1 }
+
 // game plays until the person leaves or asks for a new deal, which it reports as errors.
 func (s *session) game(ctx context.Context, setup match.Setup) (err error) {
 	if s.match, err = match.New(ctx, setup); err != nil {
 		return err
 	}
 	s.told = 0
-	s.line("")
+	s.line("\nDeal %d.", setup.Deal)
 	for s.narrate(ctx); !s.match.Over(); s.narrate(ctx) {
 		s.table(s.match.Scene(), s.match.Ask())
 		if err := s.turn(ctx); err != nil {
@@ -92,12 +96,13 @@ func (s *session) game(ctx context.Context, setup match.Setup) (err error) {
 	if err := s.Finished(s.match); err != nil {
 		return err
 	}
-	review, err := s.match.Review(ctx)
-	if err != nil {
+	if err := s.showReview(ctx); err != nil {
 		return err
 	}
-	s.review(review)
-	if !s.Keys {
+	switch {
+	case lastDeal(setup), !s.Keys && setup.Deals != nil:
+		return errNewDeal
+	case !s.Keys:
 		return errQuit
 	}
 	answer, err := s.input.read(ctx, "Another game? [Y/n] ", nil)
@@ -105,6 +110,22 @@ func (s *session) game(ctx context.Context, setup match.Setup) (err error) {
 		return errNewDeal
 	}
 	return cmp.Or(err, errQuit)
+}
+
+// showReview judges the game, and on a terminal says each second how far it has come.
+func (s *session) showReview(ctx context.Context) error {
+	for {
+		review, err := s.match.Review(ctx, time.Second)
+		switch {
+		case err != nil:
+			return err
+		case review.Left == 0:
+			s.review(review, s.match.Setup().Game.Spec().Rounds)
+			return nil
+		case s.Keys:
+			s.write("\r" + review.Summary)
+		}
+	}
 }
 
 // narrate tells what has happened since it last did.
@@ -134,13 +155,24 @@ func (s *session) turn(ctx context.Context) error {
 			return err
 		}
 		changed, err := s.obey(ctx, command, ask)
-		if errors.Is(err, match.ErrRefused) || errors.Is(err, env.ErrIllegal) {
-			s.line("%s", s.paint(yellow, s.Clean(err.Error())))
+		if errors.Is(err, match.ErrRefused) {
+			s.line("%s", s.paint(yellow, "Sorry, "+err.Error()+"."))
 		} else if changed || err != nil {
 			return err
 		}
 	}
 	return s.err
+}
+
+// newDeal leaves the game for another, unless a person at a terminal thinks better of it.
+func (s *session) newDeal(ctx context.Context) error {
+	if s.Keys {
+		answer, err := s.input.read(ctx, "Leave this game? It is not over yet. [y/N] ", nil)
+		if err != nil || answer == "" || !strings.HasPrefix("yes", answer) {
+			return err
+		}
+	}
+	return errNewDeal
 }
 
 func (s *session) obey(ctx context.Context, command string, ask *games.Ask) (changed bool, err error) {
@@ -151,7 +183,7 @@ func (s *session) obey(ctx context.Context, command string, ask *games.Ask) (cha
 	case "quit", "exit":
 		return false, errQuit
 	case "new":
-		return false, errNewDeal
+		return false, s.newDeal(ctx)
 	case "?", "help":
 		s.line("%s", help)
 		if s.Keys {
@@ -160,7 +192,8 @@ func (s *session) obey(ctx context.Context, command string, ask *games.Ask) (cha
 		return false, nil
 	case "rules":
 		rules, err := env.Lookup(s.match.Setup().Game.Spec().Table.Game)
-		s.line("%s", rules.Text)
+		text, _, _ := strings.Cut(rules.Text, "\nActions:") // the rest is for programs
+		s.line("%s", text)
 		return false, err
 	case "u", "undo":
 		if err = s.match.Undo(); err == nil {
@@ -181,7 +214,8 @@ func (s *session) obey(ctx context.Context, command string, ask *games.Ask) (cha
 		if err != nil {
 			return false, err
 		}
-		return true, s.match.Play(ctx, hint.Options[slices.IndexFunc(hint.Options, func(o match.Option) bool { return o.Best })].Name, "")
+		return true, s.match.Play(ctx, hint.Best().Name, "")
 	}
-	return false, fmt.Errorf("%w %.40q: choose from %s, or type ? for help", env.ErrIllegal, command, strings.Join(spellings(ask), ", "))
+	s.line("%s", s.paint(yellow, s.Clean(fmt.Sprintf("You cannot play “%.40s” now. Choose from %s, or type ? for help.", command, strings.Join(spellings(ask), ", ")))))
+	return false, nil
 }

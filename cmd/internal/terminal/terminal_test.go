@@ -72,12 +72,19 @@ func TestKeysChooseHintUndoAndInterrupt(t *testing.T) {
 	if !errors.Is(err, ErrInterrupted) {
 		t.Errorf("Ctrl-C gave %v", err)
 	}
-	for _, want := range []string{"\x1b[" + redCard + "m", "greedy would play this", "You play \x1b[", "You take it back.", `illegal action "z"`} {
+	for _, want := range []string{"\x1b[" + redCard + "m", "Hint: Play ", "You play \x1b[", "You take it back.", "You cannot play “z” now"} {
 		_, rest, found := strings.Cut(screen, want)
 		if !found {
 			t.Fatalf("no %q in\n%s", want, screen)
 		}
 		screen = rest
+	}
+}
+
+func TestATerminalAsksBeforeItDropsAGame(t *testing.T) {
+	screen, _, err := press(t, "new\r\r"+"new\ry\r"+"quit\r")
+	if err != nil || !strings.Contains(screen, "Deal 1.") || strings.Contains(screen, "Deal 2.") {
+		t.Errorf("%v; want one new deal in\n%s", err, screen)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"net/http"
+	"time"
 
 	"github.com/rlcard/rlcard/cmd/internal/games"
 	"github.com/rlcard/rlcard/cmd/internal/match"
@@ -22,6 +23,7 @@ type state struct {
 	Table   env.Table `json:"table"`
 	Player  int       `json:"player"`
 	Opened  bool      `json:"opened"`
+	Order   *order    `json:"order"` // what would deal this game again, unless it is a record's
 
 	Scene   games.Scene   `json:"scene"`
 	Ask     *games.Ask    `json:"ask"`
@@ -36,7 +38,7 @@ func (g *game) state(from int) state {
 	m := g.match
 	events := m.Events()
 	s := state{
-		ID: g.id, Version: g.version, Table: m.Setup().Game.Spec().Table, Player: m.Setup().Person, Opened: g.opened,
+		ID: g.id, Version: g.version, Table: m.Setup().Game.Spec().Table, Player: m.Setup().Person, Opened: g.order == nil, Order: g.order,
 		Scene: m.Scene(), Ask: m.Ask(), CanUndo: m.CanUndo(), Events: len(events), Frames: []games.Frame{},
 	}
 	for _, event := range events[max(len(events)-maxLog, 0):] {
@@ -61,9 +63,17 @@ func (s *Server) reading(read func(*http.Request, *game) (any, error)) route {
 	}
 }
 
-func showGame(_ *http.Request, g *game) (any, error)   { return g.state(len(g.match.Events())), nil }
-func showHint(r *http.Request, g *game) (any, error)   { return g.match.Hint(r.Context()) }
-func showReview(r *http.Request, g *game) (any, error) { return g.match.Review(r.Context()) }
+func showGame(_ *http.Request, g *game) (any, error) { return g.state(len(g.match.Events())), nil }
+func showHint(r *http.Request, g *game) (any, error) { return g.match.Hint(r.Context()) }
+
+// showReview gives the whole review or, to a page that asks for it in parts, what a second more has added.
+func showReview(r *http.Request, g *game) (any, error) {
+	var patience time.Duration
+	if r.URL.Query().Has("partial") {
+		patience = time.Second
+	}
+	return g.match.Review(r.Context(), patience)
+}
 
 func showFrames(r *http.Request, g *game) (any, error) {
 	from, err := number(r, "from", 0)
@@ -88,6 +98,7 @@ type change struct {
 	Version *int   `json:"version"`
 	Action  string `json:"action"`
 	Card    string `json:"card"`
+	Late    bool   `json:"late"` // in place of an action: the clock of a race ran out
 }
 
 // changing is a route that changes its game, unless the page that asks is out of date.
@@ -116,6 +127,9 @@ func (s *Server) changing(apply func(context.Context, *match.Match, change) erro
 }
 
 func playMove(ctx context.Context, m *match.Match, c change) error {
+	if c.Late {
+		return m.TimeUp(ctx)
+	}
 	return m.Play(ctx, c.Action, c.Card)
 }
 func undoMove(_ context.Context, m *match.Match, _ change) error     { return m.Undo() }

@@ -13,15 +13,18 @@ import (
 
 const (
 	maxGames = 32
+	// maxRecordBytes bounds the open records together. In memory each takes several times its size.
+	maxRecordBytes = 3 * maxRecord
 	// abandoned is how long an unfinished game keeps its place in a full lobby.
 	abandoned = 15 * time.Minute
 )
 
 // game is an open game. Its id is all that a browser needs to play it.
 type game struct {
-	id     string
-	opened bool      // from a record
-	used   time.Time // guarded by the lobby
+	id    string
+	order *order    // or nil for a game from a record
+	size  int       // of that record, in bytes
+	used  time.Time // guarded by the lobby
 
 	sync.RWMutex
 	match   *match.Match
@@ -53,6 +56,9 @@ type lobby struct {
 func (l *lobby) add(g *game) error {
 	l.Lock()
 	defer l.Unlock()
+	for l.recordBytes()+g.size > maxRecordBytes {
+		l.drop(slices.IndexFunc(l.games, func(g *game) bool { return g.size > 0 }))
+	}
 	if len(l.games) == maxGames {
 		at := slices.IndexFunc(l.games, (*game).spare)
 		if at < 0 {
@@ -60,12 +66,23 @@ func (l *lobby) add(g *game) error {
 			return refusef(http.StatusTooManyRequests, "%d games are being played, which is the limit: finish one, or wait %.0f minutes",
 				maxGames, abandoned.Minutes())
 		}
-		go l.games[at].close() // a review may still be reading it
-		l.games = slices.Delete(l.games, at, at+1)
+		l.drop(at)
 	}
 	g.id, g.used = rand.Text(), time.Now()
 	l.games = append(l.games, g)
 	return nil
+}
+
+func (l *lobby) recordBytes() (sum int) {
+	for _, g := range l.games {
+		sum += g.size
+	}
+	return sum
+}
+
+func (l *lobby) drop(at int) {
+	go l.games[at].close() // a review may still be reading it
+	l.games = slices.Delete(l.games, at, at+1)
 }
 
 func (l *lobby) find(id string) (*game, error) {

@@ -3,18 +3,13 @@ package web
 import (
 	"crypto/sha256"
 	"fmt"
-	"io/fs"
 	"net/http"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/cmd/internal/games"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/train"
-	"github.com/rlcard/rlcard/train/report"
 )
 
 // offer is an agent on the menu. A browser chooses by id, so no command and no
@@ -41,36 +36,10 @@ func (s *Server) offers() (offers []offer) {
 			offers = append(offers, offerOf(name, name))
 		}
 	}
-	return append(offers, s.runs()...)
-}
-
-// runs finds the runs' folder itself, or those up to two levels below it, the latest first.
-func (s *Server) runs() (runs []offer) {
-	changed := map[string]time.Time{}
-	for _, pattern := range []string{"config.json", "*/config.json", "*/*/config.json"} {
-		found, _ := fs.Glob(os.DirFS(s.options.Runs), pattern) // fails only on a bad pattern
-		for _, name := range found {
-			dir := filepath.Join(s.options.Runs, path.Dir(name))
-			config, err := train.ReadConfig(filepath.Join(s.options.Runs, name))
-			info, statErr := os.Stat(dir)
-			if err != nil || statErr != nil {
-				continue
-			}
-			run := offerOf(asPath(dir), dir)
-			run.Run, changed[run.ID] = &config.Table, info.ModTime()
-			runs = append(runs, run)
-		}
+	for _, run := range s.runs() {
+		offers = append(offers, run.offer)
 	}
-	slices.SortStableFunc(runs, func(a, b offer) int { return changed[b.ID].Compare(changed[a.ID]) })
-	return runs
-}
-
-// asPath keeps a folder that is named like an agent, such as "exec:x", from being taken for one.
-func asPath(dir string) string {
-	if filepath.IsAbs(dir) {
-		return dir
-	}
-	return "." + string(filepath.Separator) + dir
+	return offers
 }
 
 func (s *Server) menu(*http.Request) (any, error) {
@@ -78,40 +47,50 @@ func (s *Server) menu(*http.Request) (any, error) {
 	if len(s.options.Against) > 0 {
 		opponent = offers[0].ID
 	}
-	return map[string]any{"games": env.Games(), "agents": offers, "table": s.options.Table, "opponent": opponent}, nil
+	return map[string]any{"games": listGames(), "names": games.Monkeys, "agents": offers, "table": s.options.Table, "opponent": opponent}, nil
 }
 
-func (s *Server) runFolder(r *http.Request) (string, error) {
-	for _, run := range s.runs() {
-		if run.ID == r.PathValue("id") {
-			return run.Label, nil
+// listGames lists the games, with their options cut down to the browser's limits.
+func listGames() []env.Rules {
+	all := env.Games()
+	for i := range all {
+		all[i].Options = append([]env.Option{}, all[i].Options...)
+		for j := range all[i].Options {
+			if option := &all[i].Options[j]; option.Name == "rounds" {
+				option.Max = min(option.Max, maxRounds)
+			}
 		}
 	}
-	return "", refusef(http.StatusNotFound, "that run is no longer there")
+	return all
 }
 
-// runProgress gives a run's latest metrics, with the latest score among them.
-func (s *Server) runProgress(r *http.Request) (any, error) {
-	dir, err := s.runFolder(r)
-	if err != nil {
+// fit is what the form may offer at a table.
+type fit struct {
+	Problem string   `json:"problem"` // why the table cannot be played, or ""
+	Players int      `json:"players"`
+	Agents  []string `json:"agents"` // the ids of those that can play there
+}
+
+// checkTable tries a table and each agent at it. It starts no program, so an exec: bot is taken to fit.
+func (s *Server) checkTable(r *http.Request) (any, error) {
+	var table env.Table
+	if err := decode(r, &table); err != nil {
 		return nil, err
 	}
-	all, err := train.ReadMetrics(dir)
-	var latest train.Metrics
-	for _, m := range all {
-		if m.Score == nil {
-			m.Score = latest.Score
+	game, err := makeGame(table)
+	if err != nil {
+		return fit{Problem: strings.TrimPrefix(err.Error(), table.Game+": "), Agents: []string{}}, nil
+	}
+	answer := fit{Players: game.Spec().Players}
+	for _, o := range s.offers() {
+		if agents.ParseName(o.agent).Kind != "exec" {
+			agent, err := agents.New(o.agent, game, agents.Options{NoExec: true})
+			if err != nil {
+				continue
+			}
+			_ = agents.Close(agent) // it has made no move
 		}
-		latest = m
+		answer.Agents = append(answer.Agents, o.ID)
 	}
-	return latest, err
-}
-
-func (s *Server) runCurve(r *http.Request) (any, error) {
-	dir, err := s.runFolder(r)
-	if err != nil {
-		return nil, err
-	}
-	curve, err := report.CurveSVG(dir)
-	return file{kind: "image/svg+xml", data: curve}, err
+	return answer, nil
 }

@@ -12,6 +12,7 @@ import (
 	"net"
 	"net/http"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/rlcard/rlcard/agents"
@@ -43,17 +44,20 @@ type Server struct {
 	http.Handler
 	options Options
 	lobby   lobby
+	logs    logs
+	opening sync.Mutex // records are opened one at a time, to bound the memory
 }
 
 // New returns a server with no games.
 func New(options Options) *Server {
-	s, routes := &Server{options: options}, http.NewServeMux()
+	s, routes := &Server{options: options, logs: logs{byRun: map[string]logPosition{}}}, http.NewServeMux()
 	pages, _ := fs.Sub(static, "static") // fails only on a bad name
 	routes.Handle("GET /", http.FileServerFS(pages))
 	for pattern, handler := range map[string]route{
 		"GET /api/menu":                s.menu,
 		"GET /api/runs/{id}":           s.runProgress,
 		"GET /api/runs/{id}/curve.svg": s.runCurve,
+		"POST /api/tables":             s.checkTable,
 		"POST /api/games":              s.newGame,
 		"POST /api/records":            s.openRecord,
 		"GET /api/games/{id}":          s.reading(showGame),

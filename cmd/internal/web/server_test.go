@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,22 +15,24 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
-	"github.com/moby/sys/atomicwriter"
-
 	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/cmd/internal/games"
 	_ "github.com/rlcard/rlcard/cmd/internal/games/ladder"
 	_ "github.com/rlcard/rlcard/cmd/internal/games/ruler"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/record"
+	"github.com/rlcard/rlcard/internal/store"
 )
 
 // testServer seats greedy in place of every agent, and keeps the names that it was asked for.
 type testServer struct {
 	*Server
-	t     *testing.T
-	asked []string
+	t      *testing.T
+	asked  []string
+	broken atomic.Bool // the agents refuse to move
 }
 
 func newTestServer(t *testing.T, options Options) *testServer {
@@ -38,12 +41,30 @@ func newTestServer(t *testing.T, options Options) *testServer {
 	options.Runs = cmp.Or(options.Runs, t.TempDir())
 	options.Lineup = func(_ env.Game, names ...string) ([]agents.Agent, error) {
 		s.asked = append(s.asked, names...)
-		return slices.Repeat([]agents.Agent{agents.Greedy()}, len(names)), nil
+		return slices.Repeat([]agents.Agent{breakable{&s.broken}}, len(names)), nil
 	}
 	s.Server = New(options)
 	t.Cleanup(s.Close)
 	return s
 }
+
+// breakable is greedy, until it is broken.
+type breakable struct{ broken *atomic.Bool }
+
+func (b breakable) Act(ctx context.Context, dst []env.Action, turns []agents.Turn) error {
+	if b.broken.Load() {
+		return errors.New("it broke")
+	}
+	return agents.Greedy().Act(ctx, dst, turns)
+}
+
+func (s *testServer) games() int {
+	s.lobby.Lock()
+	defer s.lobby.Unlock()
+	return len(s.lobby.games)
+}
+
+func idOf(agent string) string { return offerOf(agent, "").ID }
 
 // call makes a request, a POST if it has a body, with no network. Headers are names and values in turn.
 func (s *testServer) call(path, body string, headers ...string) (status int, answer string) {
@@ -81,6 +102,43 @@ func (s *testServer) playLast(game state) (next state, answer string) {
 	move := fmt.Sprintf(`{"version":%d,"action":%q}`, game.Version, game.Ask.Moves[len(game.Ask.Moves)-1].Action)
 	answer = s.must(&next, "/api/games/"+game.ID+"/move", move)
 	return next, answer
+}
+
+func over(game state) bool { return game.Ask == nil }
+
+// play moves, with the first card that will do, until a state is reached or the game is over.
+func (s *testServer) play(game state, reached func(state) bool) state {
+	s.t.Helper()
+	for !over(game) && !reached(game) {
+		first := max(slices.IndexFunc(game.Ask.Moves, func(m games.Move) bool { return m.Count > 0 }), 0)
+		for _, move := range game.Ask.Moves[first:] {
+			if asked("lead")(game) && move.Rank == game.Ask.Moves[first].Rank {
+				first = slices.Index(game.Ask.Moves, move)
+			}
+		}
+		g, _ := s.lobby.find(game.ID)
+		g.Lock()
+		err := g.match.Play(s.t.Context(), game.Ask.Moves[first].Action, "")
+		g.version++
+		game = g.state(len(g.match.Events()))
+		g.Unlock()
+		if err != nil {
+			s.t.Fatal(err)
+		}
+	}
+	return game
+}
+
+// find plays one deal after another until a state is reached. The order has a place for the deal's number.
+func (s *testServer) find(order string, reached func(state) bool) state {
+	s.t.Helper()
+	for deal := range 200 {
+		if game := s.play(s.start(fmt.Sprintf(order, deal)), reached); reached(game) {
+			return game
+		}
+	}
+	s.t.Fatalf("no deal of %s comes to that", order)
+	return state{}
 }
 
 func TestOnlyThisServersOwnPagesAreAnswered(t *testing.T) {
@@ -138,7 +196,25 @@ func writeRun(t *testing.T, dir string) {
 	if err := errors.Join(os.MkdirAll(dir, 0o777), os.WriteFile(filepath.Join(dir, "config.json"), []byte(`{"format":1,"game":"ruler"}`), 0o666)); err != nil {
 		t.Skipf("this system refuses the name: %v", err)
 	}
+	game, _ := env.Make("ruler", nil)
+	network, err := agents.Model("pretrained", game)
+	if err != nil {
+		t.Fatal(err)
+	}
+	model, err := network.Marshal()
+	if err := errors.Join(err, store.WriteFile(filepath.Join(dir, agents.ModelFile), model)); err != nil {
+		t.Fatal(err)
+	}
 	writeMetrics(t, dir, 1)
+}
+
+// writeSummary adds the final evaluation of a run of two updates.
+func writeSummary(t *testing.T, dir string) {
+	t.Helper()
+	const summary = `{"format":1,"decisions":3000,"eval":{"greedy":{"games":4000,"score":{"mean":0.268,"low":0.25,"high":0.28}}}}`
+	if err := store.WriteFile(filepath.Join(dir, "evaluation.json"), []byte(summary)); err != nil {
+		t.Fatal(err)
+	}
 }
 
 func writeMetrics(t *testing.T, dir string, updates int) {
@@ -147,7 +223,7 @@ func writeMetrics(t *testing.T, dir string, updates int) {
 	for u := range updates + 1 {
 		lines = fmt.Appendf(lines, `{"update":%d,"decisions":%d000,"progress":0.%[1]d,"score":{"mean":0.%[1]d,"low":0,"high":1}}`+"\n", u, u+1)
 	}
-	if err := atomicwriter.WriteFile(filepath.Join(dir, "metrics.jsonl"), lines, 0o666); err != nil {
+	if err := store.WriteFile(filepath.Join(dir, "metrics.jsonl"), lines); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -200,6 +276,38 @@ func TestAFullLobbyDropsNoGameInProgress(t *testing.T) {
 		if status, _ := s.call("/api/games/"+game.ID, ""); (status == 404) != (i == 5) {
 			t.Errorf("game %d: %d", i, status)
 		}
+	}
+}
+
+func TestOpenRecordsAreBoundedTogetherAndDropNoGameInProgress(t *testing.T) {
+	s := newTestServer(t, Options{})
+	running, _ := s.playLast(s.start(`{"game":"ruler"}`))
+	large := s.must(nil, "/api/games/"+s.find(`{"game":"ladder","deal":%d}`, over).ID+"/record", "") + strings.Repeat("\n", maxRecord-1<<16)
+	var opened [4]state
+	for i := range opened {
+		s.must(&opened[i], "/api/records", large)
+	}
+	for game, want := range map[string]int{running.ID: 200, opened[0].ID: 404, opened[1].ID: 200} {
+		if status, _ := s.call("/api/games/"+game, ""); status != want {
+			t.Errorf("got %d, want %d", status, want)
+		}
+	}
+}
+
+func TestARunsMetricsAreReadOnce(t *testing.T) {
+	s := newTestServer(t, Options{})
+	dir := filepath.Join(s.options.Runs, "mine")
+	writeRun(t, dir)
+	var p progress
+	s.must(&p, "/api/runs/"+idOf(dir), "")
+	path := filepath.Join(dir, "metrics.jsonl")
+	read, _ := os.ReadFile(path)
+	spoiled := strings.ReplaceAll(string(read), "{", "?") + `{"update":2}` + "\n"
+	if err := os.WriteFile(path, []byte(spoiled), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if s.must(&p, "/api/runs/"+idOf(dir), ""); p.Update != 2 || p.Score.Mean != 0.1 || p.State != "stopped" {
+		t.Errorf("got %+v", p)
 	}
 }
 

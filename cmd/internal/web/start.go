@@ -20,7 +20,7 @@ const maxRounds = 100
 // order is a request for a game. Its agents are ids from the menu, or "" for the default.
 type order struct {
 	env.Table
-	Opponents []string `json:"opponents"`
+	Opponents []string `json:"opponents,omitempty"`
 	Adviser   string   `json:"adviser"`
 	Player    int      `json:"player"`
 	Deal      int      `json:"deal"`
@@ -39,7 +39,7 @@ func (s *Server) newGame(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, errors.Join(err, agents.Close(setup.Agents...))
 	}
-	return s.open(&game{match: m}, 0)
+	return s.open(&game{match: m, order: &o}, 0)
 }
 
 func (s *Server) open(g *game, from int) (any, error) {
@@ -51,11 +51,8 @@ func (s *Server) open(g *game, from int) (any, error) {
 
 // seat sets up the table and its agents, which are the caller's to close.
 func (s *Server) seat(o order) (match.Setup, error) {
-	game, err := env.Make(o.Game, o.Options)
+	game, err := makeGame(o.Table)
 	if err != nil {
-		return match.Setup{}, err
-	}
-	if err := checkRounds(game.Spec().Rounds); err != nil {
 		return match.Setup{}, err
 	}
 	offers, names := s.offers(), slices.Concat([]string{o.Adviser}, o.Opponents)
@@ -64,7 +61,7 @@ func (s *Server) seat(o order) (match.Setup, error) {
 		if at >= 0 {
 			names[i] = offers[at].agent
 		} else if id != "" {
-			return match.Setup{}, refusef(http.StatusBadRequest, "%.40q is not on the menu of agents: reload the page", id)
+			return match.Setup{}, refusef(http.StatusBadRequest, "one of those bots is no longer there: choose another")
 		}
 	}
 	if names, err = match.Seating(game, o.Player, names[0], names[1:]); err != nil {
@@ -72,6 +69,15 @@ func (s *Server) seat(o order) (match.Setup, error) {
 	}
 	players, err := s.options.Lineup(game, names...)
 	return match.Setup{Game: game, Person: o.Player, Agents: players, Names: names, Seed: s.options.Seed, Deal: o.Deal, Clock: true}, err
+}
+
+// makeGame sets up a table that the browser can show.
+func makeGame(table env.Table) (env.Game, error) {
+	game, err := env.Make(table.Game, table.Options)
+	if err != nil {
+		return nil, err
+	}
+	return game, checkRounds(game.Spec().Rounds)
 }
 
 func checkRounds(rounds int) error {
@@ -87,6 +93,8 @@ func (s *Server) openRecord(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, badRequest(err)
 	}
+	s.opening.Lock()
+	defer s.opening.Unlock()
 	for line, err := range record.Read(plaintext.NewReader(bytes.NewReader(body))) {
 		if err == nil {
 			err = checkRounds(line.Options.Int("rounds"))
@@ -102,7 +110,7 @@ func (s *Server) openRecord(r *http.Request) (any, error) {
 		if err != nil {
 			return nil, badRequest(err)
 		}
-		return s.open(&game{match: m, opened: true}, len(m.Events()))
+		return s.open(&game{match: m, size: len(body)}, len(m.Events()))
 	}
 	return nil, refusef(http.StatusBadRequest, "the file holds no games")
 }

@@ -23,6 +23,7 @@ type renderer struct {
 	rungOf  [cards.Ranks]int
 	phase   ladder.Phase // the person's, before the latest move
 	told    int          // moves of the person's history
+	note    string       // on the person's latest move
 }
 
 func (r *renderer) view() *ladder.View { return r.Env.View(r.Person).(*ladder.View) }
@@ -43,8 +44,7 @@ func (r *renderer) faces(h ...cards.Card) []games.Card {
 
 func (r *renderer) Deal(deck []cards.Card) {
 	dealt := len(deck) - r.view().Stock()
-	r.hands, r.stock = games.DealOut(deck[:dealt], r.Spec.Players), deck[dealt:]
-	r.phase = r.view().Phase()
+	r.hands, r.stock, r.phase = games.DealOut(deck[:dealt], r.Spec.Players), deck[dealt:], r.view().Phase()
 	for rung := range ladder.Rungs {
 		r.rungOf[r.view().Rank(rung)] = rung
 	}
@@ -56,7 +56,7 @@ var passing = map[ladder.Phase]struct{ label, done string }{
 	ladder.PhaseTurn:  {"Pass", "pass"},
 	ladder.PhaseDrawn: {"Keep it", "keep it"},
 	ladder.PhaseRun:   {"Stop here", "stop there"},
-	ladder.PhaseRace:  {"Let it go", "let the race go by"},
+	ladder.PhaseRace:  {"Keep it", "keep your card for later"},
 }
 
 func (r *renderer) Step(s games.Step) {
@@ -66,27 +66,35 @@ func (r *renderer) Step(s games.Step) {
 		return
 	}
 	r.told++
+	if s.Player == r.Person {
+		r.note = ""
+	}
 	switch rung, plays := ladder.Rung(s.Action); {
 	case plays:
 		r.play(s, rung)
 	case s.Action == ladder.Draw:
-		r.drawCard(s.Player)
+		r.draw(s.Player)
 	case s.Action == ladder.Claim:
-		kings := r.view().CardName(r.rungOf[cards.King])
-		r.Tell(games.Event{Kind: games.Result, Player: s.Player, Text: fmt.Sprintf("%s the win with a hand of %ss.",
-			r.Says(s.Player, "claim", "claims"), kings)})
+		r.Tell(games.Event{Kind: games.Result, Player: s.Player, Text: fmt.Sprintf("%s the win with %s.", r.Says(s.Player, "claim", "claims"), r.kings())})
+	case s.Late:
+		r.note = "The time ran out, so you keep your card for later."
+		r.Tell(games.Event{Kind: games.Pass, Player: s.Player, Text: r.note})
 	default:
 		r.Tell(games.Event{Kind: games.Pass, Player: s.Player, Text: r.Says(s.Player, passing[phase].done, "passes") + "."})
 	}
 }
 
-func (r *renderer) drawCard(player int) {
+func (r *renderer) draw(player int) {
 	card := r.stock[0]
 	r.stock, r.hands[player] = r.stock[1:], append(r.hands[player], card)
 	event := games.Event{Kind: games.Draw, Player: player, Text: r.Name(player) + " draws a card."}
 	if player == r.Person {
 		event.Cards = r.faces(card)
-		event.Text = fmt.Sprintf("You draw %s.", games.Spell(event.Cards))
+		event.Text = fmt.Sprintf("You draw %s.", event.Cards[0])
+		if !r.view().Needed(r.rungOf[card.Rank()]) {
+			event.Text = fmt.Sprintf("You draw %s. It does not fit, so you keep it.", event.Cards[0])
+			r.note = fmt.Sprintf("You drew %s, which did not fit.", event.Cards[0])
+		}
 	}
 	r.Tell(event)
 }
@@ -99,20 +107,72 @@ func (r *renderer) play(s games.Step, rung int) {
 	at := slices.IndexFunc(r.ladders, func(built []games.Card) bool { return len(built) == rung })
 	r.ladders[at] = append(r.ladders[at], played...)
 	r.TellPlay(s.Player, played)
-	over := r.view().Phase() == ladder.PhaseOver
-	if rung == ladder.Rungs-1 && !over {
-		r.ladders = slices.Delete(r.ladders, at, at+1)
+	if rung == ladder.Rungs-1 {
+		if !s.RoundOver {
+			r.ladders = slices.Delete(r.ladders, at, at+1)
+		}
 		r.Tell(games.Event{Kind: games.Clear, Player: s.Player, Text: r.Says(s.Player, "finish", "finishes") + " the ladder!"})
 	}
-	if len(r.hands[s.Player]) == 0 && !over {
-		r.Tell(games.Event{Kind: games.Result, Player: s.Player, Text: r.Says(s.Player, "are", "is") + " out."})
+	if len(r.hands[s.Player]) == 0 && !s.RoundOver {
+		r.Tell(games.Event{Kind: games.Result, Player: s.Player, Text: r.Says(s.Player, "have no cards left, and are", "has no cards left, and is") + " safe."})
+	}
+}
+
+// twoKingsWin reports whether Double Jeopardy has come into force.
+func (r *renderer) twoKingsWin() bool {
+	king := ladder.Play(r.rungOf[cards.King])
+	return r.has("double-jeopardy") && slices.ContainsFunc(r.view().History(), func(m env.Move) bool { return m.Action == king })
+}
+
+// kings words the cards that win at once.
+func (r *renderer) kings() string {
+	count, name := "three", "kings"
+	if r.twoKingsWin() {
+		count = "two"
+	}
+	if r.has("jacob") {
+		name = "God cards"
+	}
+	return count + " " + name
+}
+
+// lastMove returns the move that ended the game.
+func (r *renderer) lastMove() env.Move { return r.view().History()[r.told-1] }
+
+// oldMaid returns who was left holding cards at the end of Old Maid, or env.Nobody.
+func (r *renderer) oldMaid() int {
+	if r.phase != ladder.PhaseOver || !r.has("old-maid") || r.lastMove().Action == ladder.Claim {
+		return env.Nobody
+	}
+	return slices.IndexFunc(r.hands, func(h games.Hand) bool { return len(h) > 0 })
+}
+
+func (r *renderer) Ending() string {
+	last := r.lastMove()
+	switch loser := r.oldMaid(); {
+	case last.Action == ladder.Claim:
+		return fmt.Sprintf("%s %s, and that wins the game at once.", r.Says(last.Player, "hold", "holds"), r.kings())
+	case loser != env.Nobody:
+		return fmt.Sprintf("%s left with the last %s, and so %s the Old Maid.",
+			r.Says(loser, "are", "is"), strings.TrimPrefix(words.Plural(len(r.hands[loser]), "card"), "1 "), r.Verb(loser, "are", "is"))
+	case !r.has("scored"):
+		return r.Says(last.Player, "are", "is") + " the first to run out of cards."
+	}
+	out := r.Says(last.Player, "have", "has") + " run out of cards, which ends the game. "
+	switch most := r.view().Taken(r.Leaders()[0]); {
+	case most == 0:
+		return out + "Nobody finished a ladder."
+	case r.Tied():
+		return out + fmt.Sprintf("Everybody finished %s.", words.Plural(most, "ladder"))
+	default:
+		return out + fmt.Sprintf("%s the most ladders: %d.", r.LeadersSay("finished", "finished"), most)
 	}
 }
 
 func (r *renderer) Scene() games.Scene {
 	view := r.view()
 	middle := &games.Ladders{Open: append([][]games.Card{}, r.ladders...), Needed: r.needed(), Stock: len(r.stock), Heaven: r.has("jacob")}
-	scene := games.Scene{Heading: "Build the ladder", Hand: r.faces(r.hands[r.Person]...), Ladders: middle}
+	scene := games.Scene{Heading: "Build the ladder", Hand: r.faces(r.hands[r.Person]...), Ladders: middle, Note: r.note}
 	if middle.Heaven {
 		scene.Heading = "The way up to heaven"
 	}
@@ -120,9 +180,12 @@ func (r *renderer) Scene() games.Scene {
 		middle.Rungs = append(middle.Rungs, view.CardName(rung))
 	}
 	for player, held := range r.hands {
-		seat := games.Seat{Player: player, Cards: len(held), Turn: player == view.Turn()}
+		seat := games.Seat{Player: player, Cards: len(held)}
 		if len(held) == 0 {
 			seat.Status = "out"
+		}
+		if player == r.oldMaid() {
+			seat.Title = "Old Maid"
 		}
 		if r.has("scored") {
 			seat.Score = words.Plural(view.Taken(player), "ladder")
@@ -142,28 +205,32 @@ func (r *renderer) needed() []string {
 	return names
 }
 
+// prompts has, for each phase, what to ask of a person who can play some cards.
 var prompts = map[ladder.Phase]string{
-	ladder.PhaseTurn:  "Your turn: play the next rung.",
-	ladder.PhaseDrawn: "That card fits! Play it, or keep it.",
-	ladder.PhaseRun:   "You may play the following rung too.",
-	ladder.PhaseRace:  "Quick, you have the next rung!",
+	ladder.PhaseTurn:  "Your turn: play your %s.",
+	ladder.PhaseDrawn: "That %s fits! Play it, or keep it.",
+	ladder.PhaseRun:   "You may play your %s too.",
+	ladder.PhaseRace:  "Quick, play your %s!",
 }
 
 func (r *renderer) Ask() games.Ask {
 	view := r.view()
-	ask := games.Ask{Prompt: prompts[view.Phase()], Race: view.Phase() == ladder.PhaseRace}
+	ask := games.Ask{Race: view.Phase() == ladder.PhaseRace}
 	lacking := "You have no " + strings.Join(r.needed(), " or ")
+	var playable []string
 	for _, a := range view.Legal() {
 		move := games.Move{Action: r.Game.ActionName(a), Label: passing[view.Phase()].label}
 		switch rung, plays := ladder.Rung(a); {
 		case plays:
+			playable = append(playable, view.CardName(rung))
 			move.Label, move.Rank, move.Count = "Play "+view.CardName(rung), view.Rank(rung).String(), 1
+			ask.Prompt = fmt.Sprintf(prompts[view.Phase()], strings.Join(playable, " or "))
 		case a == ladder.Draw:
 			move.Label, ask.Prompt = "Draw", lacking+", so draw a card."
 		case a == ladder.Claim:
-			move.Label, ask.Prompt = "Claim the win", "Your hand wins at once!"
-		case view.Phase() == ladder.PhaseTurn:
-			ask.Prompt = lacking + " and the stock is empty, so pass."
+			move.Label, ask.Prompt = "Claim the win", fmt.Sprintf("You hold %s, and that wins!", r.kings())
+		default:
+			ask.Prompt = lacking + " and there is nothing left to draw, so pass."
 		}
 		ask.Moves = append(ask.Moves, move)
 	}

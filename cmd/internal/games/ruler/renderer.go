@@ -1,6 +1,7 @@
 package ruler
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,37 +17,40 @@ import (
 // the step that ends a round also deals the next.
 type renderer struct {
 	*games.Narrator
-	order     []int        // the players, by seat
-	hands     []games.Hand // by seat
+	seats     []int          // the players, clockwise from the dealer's left
+	hands     []games.Hand   // by seat
+	status    map[int]string // in this trick, by player
 	trick     []games.Pile
-	passed    []int // players
 	finished  []int // players
-	turn      int
+	reversed  bool
+	missed    bool // the person has been skipped since their last move
 	gave, got []games.Card
 }
 
 func (r *renderer) view(player int) *ruler.View { return r.Env.View(player).(*ruler.View) }
 
-func (r *renderer) partner(seat int) int { return len(r.order) - 1 - seat }
+func (r *renderer) partner(seat int) int { return len(r.seats) - 1 - seat }
 
+// faces shows cards, weakest first by the plain order.
 func (r *renderer) faces(h games.Hand) []games.Card {
-	faces := make([]games.Card, len(h))
-	for i, card := range slices.Sorted(slices.Values(h)) {
+	order, faces := r.view(r.Person).PlainOrder(), make([]games.Card, len(h))
+	for i, card := range slices.SortedFunc(slices.Values(h), func(a, b cards.Card) int {
+		return cmp.Or(cmp.Compare(order.Strength(a.Rank()), order.Strength(b.Rank())), cmp.Compare(a, b))
+	}) {
 		faces[i] = games.Face(card, card.Rank().String())
 	}
 	return faces
 }
 
 func (r *renderer) Deal(deck []cards.Card) {
-	players := r.Spec.Players
-	*r = renderer{Narrator: r.Narrator, order: r.view(r.Person).Seats(), hands: games.DealOut(deck, players), turn: r.Env.Player()}
+	*r = renderer{Narrator: r.Narrator, seats: r.view(r.Person).Seats(), hands: games.DealOut(deck, r.Spec.Players), status: map[int]string{}}
 	r.Tell(games.Event{Kind: games.Deal, Player: env.Nobody, Text: fmt.Sprintf("Round %d is dealt.", r.Round)})
-	for seat := players - 1; seat > r.partner(seat); seat-- {
+	for seat := len(r.seats) - 1; seat > r.partner(seat); seat-- {
 		var dealt cards.Counts
 		for _, card := range r.hands[seat] {
 			dealt[card.Rank()]++
 		}
-		if tribute := dealt.Minus(r.view(r.order[seat]).Hand()).List(); len(tribute) > 0 {
+		if tribute := dealt.Minus(r.view(r.seats[seat]).Hand()).List(); len(tribute) > 0 {
 			r.give(seat, tribute, "")
 		}
 	}
@@ -59,7 +63,7 @@ func (r *renderer) give(seat int, ranks []cards.Rank, preferred string) {
 		gift = append(gift, r.hands[seat].Take(rank, 1, preferred)...)
 	}
 	r.hands[r.partner(seat)] = append(r.hands[r.partner(seat)], gift...)
-	event, what := games.Event{Kind: games.Give, Player: r.order[seat], To: r.order[r.partner(seat)]}, words.Plural(len(gift), "card")
+	event, what := games.Event{Kind: games.Give, Player: r.seats[seat], To: r.seats[r.partner(seat)]}, words.Plural(len(gift), "card")
 	if event.Player == r.Person || event.To == r.Person {
 		event.Cards = r.faces(gift)
 		what = games.Spell(event.Cards)
@@ -75,35 +79,65 @@ func (r *renderer) give(seat int, ranks []cards.Rank, preferred string) {
 }
 
 func (r *renderer) Step(s games.Step) {
-	r.turn = r.Env.Player()
-	if s.RoundOver {
-		r.turn = env.Nobody
-	}
-	seat := slices.Index(r.order, s.Player)
+	r.missed = r.missed && s.Player != r.Person
+	seat := slices.Index(r.seats, s.Player)
 	switch rank, count := ruler.Cards(s.Action); {
 	case s.Action == ruler.Pass:
-		r.passed = append(r.passed, s.Player)
+		r.status[s.Player] = "passed"
 		r.Tell(games.Event{Kind: games.Pass, Player: s.Player, Text: r.Says(s.Player, "pass", "passes") + "."})
 	case count == 0:
 		r.give(seat, []cards.Rank{rank}, s.Card)
+		return
 	default:
 		r.play(seat, r.hands[seat].Take(rank, count, s.Card))
 	}
 	if s.RoundOver {
-		r.passed = nil
+		clear(r.status)
 		r.finish(slices.Index(r.Env.Places(), r.Spec.Players-1))
-	} else if top, _ := r.view(r.Person).Top(); top == ruler.Pass && r.trick != nil {
-		r.trick, r.passed = nil, nil
-		r.Tell(games.Event{Kind: games.Clear, Player: r.turn, Text: r.Says(r.turn, "lead", "leads") + " the next trick."})
+	} else {
+		r.tellEffects(s.Player)
 	}
 }
 
 func (r *renderer) play(seat int, played games.Hand) {
-	player, faces := r.order[seat], r.faces(played)
+	player, faces := r.seats[seat], r.faces(played)
+	for other, status := range r.status {
+		if status == "skipped" || r.view(r.Person).Has(ruler.ReEnter) {
+			delete(r.status, other)
+		}
+	}
 	r.trick = append(r.trick, games.Pile{Name: r.Name(player), Cards: faces})
 	r.TellPlay(player, faces)
 	if len(r.hands[seat]) == 0 {
 		r.finish(player)
+	}
+}
+
+// tellEffects tells what a player's play or pass did to the trick.
+func (r *renderer) tellEffects(player int) {
+	view := r.view(r.Person)
+	effect := view.Effect()
+	if r.reversed != view.Reversed() {
+		r.reversed = !r.reversed
+		text := "Another revolution! High cards beat low cards again."
+		if r.reversed {
+			text = "Revolution! Now low cards beat high cards."
+		}
+		r.Tell(games.Event{Kind: games.Reverse, Player: player, Text: text})
+	}
+	if skipped := effect.Skipped; skipped != env.Nobody {
+		r.status[skipped], r.missed = "skipped", r.missed || skipped == r.Person
+		r.Tell(games.Event{Kind: games.Skip, Player: skipped, Text: r.Says(skipped, "are", "is") + " skipped, because that play matched the one before."})
+	}
+	if top, _ := view.Top(); top == ruler.Pass {
+		leader := r.Env.Player()
+		text := r.Says(leader, "lead", "leads") + " the next trick."
+		if effect.Cleared {
+			text = fmt.Sprintf("%s clears the trick, as the strongest card. %s", r.trick[len(r.trick)-1].Cards[0], text)
+		}
+		r.trick = nil
+		clear(r.status)
+		r.Tell(games.Event{Kind: games.Clear, Player: leader, Text: text})
 	}
 }
 
@@ -113,22 +147,39 @@ func (r *renderer) finish(player int) {
 	r.Tell(games.Event{Kind: games.Result, Player: player, Text: fmt.Sprintf("%s as %s.", r.Says(player, "finish", "finishes"), title)})
 }
 
+func (r *renderer) Ending() string {
+	switch first := r.finished[0]; {
+	case r.Spec.Rounds == 1:
+		return r.Says(first, "were", "was") + " the first to run out of cards."
+	case !slices.Contains(r.Leaders(), first):
+		return fmt.Sprintf("%s Ruler in the last round, but all %d rounds count. %s", r.Says(first, "were", "was"), r.Spec.Rounds, r.Standing())
+	}
+	return fmt.Sprintf("All %d rounds are added up. %s", r.Spec.Rounds, r.Standing())
+}
+
 func (r *renderer) Scene() games.Scene {
-	scene := games.Scene{Heading: fmt.Sprintf("Round %d of %d", r.Round, r.Spec.Rounds), Trick: slices.Clone(r.trick)}
-	for at, player := range r.order {
-		seat := games.Seat{Player: player, Cards: len(r.hands[at]), Turn: player == r.turn, Score: games.Points(r.Scores[player])}
+	scene := games.Scene{Heading: fmt.Sprintf("Round %d of %d", r.Round, r.Spec.Rounds), Trick: slices.Clone(r.trick), Note: r.note()}
+	if r.reversed {
+		scene.Banner = "Revolution: low cards beat high cards"
+	}
+	for at, player := range r.seats {
+		seat := games.Seat{Player: player, Cards: len(r.hands[at]), Score: games.Points(r.Scores[player]), Status: r.status[player]}
 		if place := slices.Index(r.finished, player); place >= 0 {
 			seat.Title, seat.Status = r.Spec.Titles[place], "finished"
 		} else if r.Round > 1 {
-			seat.Title = r.Spec.Titles[at]
-		}
-		if slices.Contains(r.passed, player) {
-			seat.Status = "passed"
+			seat.Title, seat.Former = r.Spec.Titles[at], true
 		}
 		if player == r.Person {
 			scene.Hand = r.faces(r.hands[at])
 		}
 		scene.Seats = append(scene.Seats, seat)
+	}
+	return scene
+}
+
+func (r *renderer) note() string {
+	if r.missed {
+		return "You were skipped."
 	}
 	var trade []string
 	if r.gave != nil {
@@ -137,14 +188,15 @@ func (r *renderer) Scene() games.Scene {
 	if r.got != nil {
 		trade = append(trade, "got "+games.Spell(r.got))
 	}
-	if trade != nil {
-		scene.Note = "You " + strings.Join(trade, " and ") + "."
+	if trade == nil {
+		return ""
 	}
-	return scene
+	return "You " + strings.Join(trade, " and ") + "."
 }
 
-func (r *renderer) Ask() (ask games.Ask) {
+func (r *renderer) Ask() games.Ask {
 	view := r.view(r.Person)
+	ask := games.Ask{Prompt: r.prompt(view)}
 	for _, a := range view.Legal() {
 		move := games.Move{Action: r.Game.ActionName(a), Label: "Pass"}
 		if rank, count := ruler.Cards(a); count > 0 {
@@ -154,15 +206,25 @@ func (r *renderer) Ask() (ask games.Ask) {
 		}
 		ask.Moves = append(ask.Moves, move)
 	}
-	switch {
-	case view.Trading():
-		ask.Prompt = fmt.Sprintf("Give %s any card.", r.Name(r.order[r.partner(view.Seat(r.Person))]))
-	case r.trick == nil:
-		ask.Prompt = "Your lead: play any cards of one rank."
-	case len(ask.Moves) == 1:
-		ask.Prompt = fmt.Sprintf("You cannot beat %s, so pass.", games.Spell(r.trick[len(r.trick)-1].Cards))
-	default:
-		ask.Prompt = fmt.Sprintf("Beat %s, or pass.", games.Spell(r.trick[len(r.trick)-1].Cards))
-	}
 	return ask
+}
+
+func (r *renderer) prompt(view *ruler.View) string {
+	partner := r.Name(r.seats[r.partner(view.Seat(r.Person))])
+	switch {
+	case view.Trading() && r.gave == nil:
+		return fmt.Sprintf("Give %s back to %s. You choose which.", words.Plural(len(r.got), "card"), partner)
+	case view.Trading():
+		return fmt.Sprintf("Give 1 more card to %s.", partner)
+	case r.trick == nil:
+		return "Your lead: play one card, or several that match."
+	}
+	top := games.Spell(r.trick[len(r.trick)-1].Cards)
+	switch {
+	case len(view.Legal()) == 1:
+		return fmt.Sprintf("You cannot beat %s, so pass.", top)
+	case view.Has(ruler.EqualSkips):
+		return fmt.Sprintf("Match or beat %s, or pass.", top)
+	}
+	return fmt.Sprintf("Beat %s, or pass.", top)
 }

@@ -1,7 +1,8 @@
 // The side panel for hints and reviews.
 
 /** @import { Choice, Hint, Option, Review } from "./types.js" */
-import { byId, classes, fill, html, sentence, signed } from "./dom.js";
+import { all, byId, classes, fill, html, sentence, signed } from "./dom.js";
+import { explain } from "./problem.js";
 
 /** @param {string} title @param {(Node | false)[]} parts */
 function panel(title, ...parts) {
@@ -11,7 +12,7 @@ function panel(title, ...parts) {
 }
 
 export function hideAdvice() {
-  fill("to-advice");
+  fill("advice");
   byId("advice").hidden = byId("to-advice").hidden = true;
 }
 
@@ -20,45 +21,50 @@ byId("to-advice").onclick = () => byId("advice").scrollIntoView({ behavior: "smo
 /** @param {string} title */
 export const showThinking = (title) => panel(title, html("p", {}, "Thinking…"));
 
+/** @param {string} title @param {unknown} error @param {() => void} onclick tries again */
+export function showFailure(title, error, onclick) {
+  const cause = html("p", {}, `The ${title.toLowerCase()} did not come. ${explain(error)}`);
+  panel(title, cause, html("button", { type: "button", id: "retry", className: "main", onclick }, "Try again"));
+}
+
 /** @param {Hint} hint */
-export function showHint({ adviser, exact, options }) {
+export function showHint({ adviser, exact, options, note }) {
   /** @param {Option} option */
-  const row = ({ label, best, probability, value, low, high }) => {
+  const row = ({ label, best, grade, probability, value, low, high }) => {
     const percent = `${Math.round(100 * probability)}%`;
     const share = html("td", { className: "share" }, percent);
     share.style.setProperty("--share", percent);
-    const interval = !exact && html("small", {}, `${signed(low)} to ${signed(high)}`);
-    return html("tr", { className: classes(best && "best") }, html("td", {}, label), share, html("td", {}, signed(value), interval));
+    const move = html("td", {}, label, html("small", {}, grade));
+    const worth = html("td", {}, signed(value), !exact && html("small", {}, `${signed(low)} to ${signed(high)}`));
+    return html("tr", { className: classes(best && "best") }, move, worth, share);
   };
-  const headings = html("tr", {}, ...["Move", "Probability", "Value"].map((text) => html("th", {}, text)));
-  const meaning = exact ? "your points this round in perfect play" : "the points to expect this round, with a 95% interval";
+  const headings = html("tr", {}, ...["Move", "Points", "Probability"].map((text) => html("th", {}, text)));
+  const meaning = exact ? "in perfect play" : "on average, with a 95% interval";
   panel(
     "Hint",
-    html("table", {}, headings, ...options.toSorted((a, b) => b.probability - a.probability || b.value - a.value).map(row)),
-    html("p", {}, `Probability is how much ${adviser} favours the move. Value is ${meaning}.`),
+    note !== undefined && html("p", { className: "lead" }, note),
+    html("table", {}, headings, ...options.toSorted((a, b) => Number(b.best) - Number(a.best) || b.value - a.value).map(row)),
+    html("p", {}, `Points are what the move earns you this round, ${meaning}. Probability is how much ${adviser} likes it.`),
   );
 }
 
-/** @param {Review} review @param {(choice: Choice) => void} revisit */
-export function showReview({ adviser, choices, skipped }, revisit) {
+/** @param {Review} review @param {boolean} numbered by round @param {(choice: Choice) => void} revisit */
+export function showReview({ adviser, choices, summary }, numbered, revisit) {
   /** @param {Choice} choice */
-  const entry = (choice) => {
-    const { round, prompt, played, better, rank } = choice;
-    return html(
+  const entry = (choice) =>
+    html(
       "button",
-      { type: "button", className: classes("choice", rank > 0 && "costly"), onclick: () => revisit(choice) },
-      html("small", {}, ...sentence(`Round ${round}. ${prompt}`)),
-      played.label,
-      played.loss > 0 && html("small", {}, `“${better.label}” was worth ${played.loss.toFixed(2)} ± ${played.loss_margin.toFixed(2)} more`),
+      { type: "button", className: classes("choice", choice.rank > 0 && "costly"), onclick: () => revisit(choice) },
+      html("small", {}, numbered && `Round ${choice.round}. `, ...sentence(choice.prompt)),
+      choice.remark,
     );
-  };
-  if (choices.length === 0) return panel("Review", html("p", {}, "You had no choices to make in this game."));
   const costly = choices.filter((choice) => choice.rank > 0).sort((a, b) => a.rank - b.rank);
+  const open = all("#advice details[open]").length > 0;
   panel(
     "Review",
-    html("p", {}, costly.length ? "These moves cost you most. Choose one to see it again." : "No move clearly cost you anything."),
+    html("p", { className: "lead" }, summary),
     ...costly.map(entry),
-    html("details", {}, html("summary", {}, `${skipped ? "Your last" : "All your"} choices (${choices.length})`), ...choices.map(entry)),
-    html("p", {}, `Judged by ${adviser} from what you could see, in points with 95% margins.`),
+    choices.length > 0 && html("details", { open }, html("summary", {}, "Every choice"), ...choices.map(entry)),
+    choices.length > 0 && html("p", {}, `Choose one to see it again. Each is judged like a hint from ${adviser}, by what you could see.`),
   );
 }

@@ -1,19 +1,31 @@
 // The server's routes.
 
-/** @import { Frame, Hint, Menu, Metrics, Order, Review, State } from "./types.js" */
+/** @import { Change, Fit, Frame, Hint, Menu, Order, Progress, Review, State, Table } from "./types.js" */
+import { complain, saysUnreachable, Unreachable } from "./problem.js";
+
+const retryInterval = 1000;
 
 /** @param {string} path @param {string} [body] makes it a POST */
-async function request(path, body) {
+async function send(path, body) {
   const response = await fetch(`api/${path}`, body === undefined ? {} : { method: "POST", body }).catch(() => {
-    throw new Error("The table is not answering. Is rlcard serve still running?");
+    throw new Unreachable();
   });
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
+  if (saysUnreachable()) complain();
+  if (!response.ok) throw new Error((await response.json()).error);
+  return response;
 }
+
+/** @param {string} path @param {string} [body] */
+const request = async (path, body) => (await send(path, body)).json();
+
+// The first answer takes the banner down.
+setInterval(() => saysUnreachable() && send("menu").catch(() => undefined), retryInterval);
 
 /** @type {() => Promise<Menu>} */
 export const menu = () => request("menu");
+
+/** @type {(table: Table) => Promise<Fit>} */
+export const fit = (table) => request("tables", JSON.stringify(table));
 
 /** @type {(order: Order) => Promise<State>} */
 export const newGame = (order) => request("games", JSON.stringify(order));
@@ -24,8 +36,8 @@ export const openRecord = (line, player) => request(`records?player=${player}`, 
 /** @type {(id: string) => Promise<State>} */
 export const game = (id) => request(`games/${encodeURIComponent(id)}`);
 
-/** @type {(state: State, what: "move" | "undo" | "finish", move?: {action: string, card?: string}) => Promise<State>} */
-export const change = ({ id, version }, what, move) => request(`games/${id}/${what}`, JSON.stringify({ version, ...move }));
+/** @type {(state: State, what: "move" | "undo" | "finish", change?: Change) => Promise<State>} */
+export const change = ({ id, version }, what, change) => request(`games/${id}/${what}`, JSON.stringify({ version, ...change }));
 
 /** @type {(state: State, from: number) => Promise<Frame[]>} */
 export const frames = ({ id }, from) => request(`games/${id}/frames?from=${from}`);
@@ -33,14 +45,14 @@ export const frames = ({ id }, from) => request(`games/${id}/frames?from=${from}
 /** @type {(state: State) => Promise<Hint>} */
 export const hint = ({ id }) => request(`games/${id}/hint`);
 
-/** @type {(state: State) => Promise<Review>} */
-export const review = ({ id }) => request(`games/${id}/review`);
+/** Each call takes the review about a second further. @type {(state: State) => Promise<Review>} */
+export const review = ({ id }) => request(`games/${id}/review?partial`);
 
-/** @type {(state: State) => string} */
-export const recordURL = ({ id }) => `api/games/${id}/record`;
+/** @type {(state: State) => Promise<Blob>} */
+export const record = async ({ id }) => (await send(`games/${id}/record`)).blob();
 
-/** @type {(run: string) => Promise<Metrics>} */
+/** @type {(run: string) => Promise<Progress>} */
 export const progress = (run) => request(`runs/${run}`);
 
-/** @type {(run: string, update: number) => string} */
-export const curveURL = (run, update) => `api/runs/${run}/curve.svg?update=${update}`;
+/** @type {(run: string, version: string) => string} */
+export const curveURL = (run, version) => `api/runs/${run}/curve.svg?version=${version}`;

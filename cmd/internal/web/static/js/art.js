@@ -112,16 +112,23 @@ export const back = () => html("span", { className: "card back" });
 /** @param {Node[]} cards */
 export const fan = (cards) => html("span", { className: "cards" }, ...cards);
 
+/** A pile of cards, face down, with their number. @param {number} count @param {number} most drawn */
+export const stack = (count, most) => [
+  count > 0 ? fan(Array.from({ length: Math.min(count, most) }, back)) : html("div", { className: "place" }),
+  html("span", { className: "count", role: "img", ariaLabel: `${count} cards` }, String(count)),
+];
+
 const furs = ["#a8672f", "#7d8694", "#d88a2b", "#6a4a3a", "#b9503a", "#8e6fae", "#c2a24d"];
 
 /** @type {Record<string, string>} */
 const crowns = { Ruler: "#ffd257", "Vice Ruler": "#dfe6ee" };
 
-/** @param {Seat} seat */
+/** Only a title that was won in this round is worn. @param {Seat} seat */
 export function monkey(seat) {
   const fur = furs[seat.player % furs.length];
   const skin = "#fbdcb8";
-  const crown = crowns[seat.title ?? ""];
+  const title = seat.former ? "" : (seat.title ?? "");
+  const crown = crowns[title];
   return svg(
     "svg",
     { class: "monkey", viewBox: "0 0 60 52", "aria-hidden": "true" },
@@ -131,7 +138,7 @@ export function monkey(seat) {
     svg("ellipse", { cx: 30, cy: 37, rx: 15, ry: 10.5, fill: skin }),
     ...[24, 36].map((x) => disc(x, 25, 2.5, black)),
     line("M28 32.5h.1M32 32.5h.1M23 38q7 7 14 0", "#6b3b1f", 2),
-    crown !== undefined && shape("M18 12 15-5l9 7 6-11 6 11 9-7-3 17z", crown),
-    seat.title === "Peasant" && shape("M6 15q10-4 13-7 3-10 11-10t11 10q3 3 13 7z", "#dcc27a"),
+    crown !== undefined && svg("path", { class: "crown", d: "M18 12 15-5l9 7 6-11 6 11 9-7-3 17z", fill: crown }),
+    title === "Peasant" && shape("M6 15q10-4 13-7 3-10 11-10t11 10q3 3 13 7z", "#dcc27a"),
   );
 }

@@ -45,14 +45,8 @@ export const classes = (...names) => names.filter(Boolean).join(" ");
 /** Colours the red cards of a sentence. @param {string} text */
 export const sentence = (text) => text.split(/(\w+[♥♦])/).map((part, i) => (i % 2 ? html("span", { className: "red" }, part) : part));
 
-/** @param {number} value */
-export const signed = (value) => (value < 0 ? "−" : "+") + Math.abs(value).toFixed(2);
-
-/** Shows an error or, given none, clears the last. @param {unknown} [error] @param {string} [id] */
-export function complain(error, id = "problem") {
-  byId(id).hidden = !error;
-  fill(id, error instanceof Error && error.message.replace(/^./, (first) => first.toUpperCase()));
-}
+/** @param {number} value @param {number} [digits] */
+export const signed = (value, digits = 2) => (value < 0 ? "−" : "+") + Math.abs(value).toFixed(digits);
 
 /** Returns a menu that keeps its value from one visit to the next. @param {string} id */
 export function remembered(id) {

@@ -1,33 +1,53 @@
 // The game on the table: it shows what the server sends, and sends what the person does.
 
-/** @import { Choice, State } from "./types.js" */
-import { hideAdvice, showHint, showReview, showThinking } from "./advice.js";
+/** @import { Change, Choice, State } from "./types.js" */
+import { hideAdvice, showFailure, showHint, showReview, showThinking } from "./advice.js";
 import * as api from "./api.js";
-import { byId, complain, fill, html, typed } from "./dom.js";
+import { confirmed } from "./dialogs.js";
+import { byId, fill, html } from "./dom.js";
 import { refocus } from "./keys.js";
 import { pace, showFrame } from "./motion.js";
-import { goTo, offerSteps } from "./stepper.js";
+import { complain, explain } from "./problem.js";
+import { goTo, lastSeen, markSeen, offerSteps } from "./stepper.js";
 import { drawScene, tell } from "./table.js";
-import { offer, offerButton, pointAt, stopClock, withdraw } from "./turn.js";
+import { offer, offerButtons, pointAt, stopClock, withdraw } from "./turn.js";
 
 /** The latest state. Work begun for an earlier one stops when it finds this changed. @type {State} */
 let current;
+
+/** @returns {State | undefined} */
+export const onTable = () => current;
+
+/** Resolves to whether another game may take the table. */
+export const mayLeave = async () => !current?.ask || confirmed("leaving");
+
+/** The buttons that are offered after a game, by label. @type {Record<string, () => void>} */
+export const afterGame = {};
 
 /** Plays a state's frames, then hands the table to the person. @param {State} state */
 export async function show(state) {
   current = state;
   setBusy(true);
-  offerSteps();
-  byId("game").hidden = false;
-  await playFrames(state);
+  offerSteps(state.opened ? state : undefined);
+  if (state.opened) await goTo(lastSeen(state) ?? 0);
+  else await playFrames(state);
   if (state !== current) return;
 
-  drawScene(state.scene);
-  tell(state.log);
   setBusy(false);
   if (state.ask) offer(state.ask, (move) => change("move", move));
-  else void conclude(state);
+  else if (!state.opened) {
+    offerSteps(state);
+    offerButtons(afterGame);
+  }
   refocus();
+  if (!state.ask) void review();
+}
+
+/** Adds the frames that the person had not yet seen when the page was left. @param {State} state */
+export async function withUnseenFrames(state) {
+  const seen = lastSeen(state) ?? state.events;
+  if (state.opened || seen >= state.events - 1) return state;
+  return { ...state, frames: await api.frames(state, Math.max(seen, state.events - state.log.length)) };
 }
 
 /** @param {State} state */
@@ -35,7 +55,7 @@ async function playFrames(state) {
   for (const [i, frame] of state.frames.entries()) {
     if (i > 0 && frame.event.kind === "deal") {
       await new Promise((resolve) => {
-        offerButton("Next round", () => resolve(undefined));
+        offerButtons({ "Next round": () => resolve(undefined) });
         refocus();
       });
       withdraw();
@@ -44,9 +64,15 @@ async function playFrames(state) {
     }
     if (state !== current) return;
     const landed = showFrame(frame);
-    tell(state.log.slice(0, state.log.length - state.frames.length + i + 1));
+    const later = state.frames.length - 1 - i;
+    tell(state.log.slice(0, state.log.length - later));
+    markSeen(state, state.events - 1 - later);
     await landed;
+    if (state !== current) return;
   }
+  drawScene(state.scene);
+  tell(state.log);
+  markSeen(state, state.events - 1);
 }
 
 /** @param {boolean} busy */
@@ -59,61 +85,73 @@ function setBusy(busy) {
   byId("save").toggleAttribute("disabled", busy);
 }
 
-/** @param {"move" | "undo" | "finish"} what @param {{action: string, card?: string}} [move] */
+/** @param {"move" | "undo" | "finish"} what @param {Change} [move] */
 async function change(what, move) {
   const before = current;
   setBusy(true);
   complain();
-  const after = await api.change(before, what, move).catch((error) => {
-    complain(error);
-    return api.game(before.id).catch(() => before); // another page may have moved
-  });
-  if (before === current) await show(what === "move" && after !== before ? after : { ...after, frames: [] });
+  let after = await api.change(before, what, move).catch(complain);
+  const failed = !after;
+  after ??= await api.game(before.id).catch(() => before); // another page may have moved
+  if (before !== current) return;
+  await show(what === "move" && !failed ? after : { ...after, frames: [] });
+  if (failed) stopClock();
 }
 
-/** @param {State} state is of a finished game */
-async function conclude(state) {
-  offerSteps(state);
-  if (state.opened) void goTo(0);
-  else offerButton("Play again", () => byId("new-game").click());
+/** Shows the review of a finished game as it comes. */
+async function review() {
+  const state = current;
   showThinking("Review");
   try {
-    const review = await api.review(state);
-    if (state !== current) return;
-    showReview(review, revisit);
+    for (let left = 1; left > 0; ) {
+      const answer = await api.review(state);
+      if (state !== current) return;
+      showReview(answer, Number(state.table.options?.rounds) > 1, revisit);
+      left = answer.left;
+    }
   } catch (error) {
-    if (state === current) complain(error);
+    if (state === current) showFailure("Review", error, review);
   }
 }
 
 /** Sets the table as it was at a choice, and says what was chosen. @param {Choice} choice */
-async function revisit({ frame, played, better }) {
+async function revisit({ frame, remark }) {
   byId("felt").scrollIntoView({ block: "nearest" });
-  const verdict = played.loss > played.loss_margin ? ` “${better.label}” was better.` : "";
-  if (await goTo(frame)) fill("prompt", `You chose “${played.label}”.${verdict}`);
+  if (await goTo(frame)) fill("prompt", remark);
 }
 
 async function hint() {
   const state = current;
+  const wanted = () => state === current && byId("felt").ariaBusy === "false";
   stopClock();
+  byId("hint").focus({ preventScroll: true }); // so that Enter plays no card meanwhile
   showThinking("Hint");
+  fill("story", "Thinking…");
   try {
     const answer = await api.hint(state);
-    if (state !== current || !state.ask) return;
-    const best = state.ask.moves[answer.options.findIndex((option) => option.best)];
+    const best = answer.options.find((option) => option.best);
+    if (!wanted() || !best) return;
     showHint(answer);
-    pointAt(best);
-    byId("story").textContent = `Hint: ${best.label}.`;
+    pointAt(best.action);
+    fill("story", `Hint: ${best.label}.`);
   } catch (error) {
-    if (state === current) complain(error);
+    if (!wanted()) return;
+    showFailure("Hint", error, hint);
+    fill("story", "The hint did not come.");
   }
 }
 
-function save() {
-  if (!current.ask) html("a", { href: api.recordURL(current), download: "" }).click();
+async function save() {
+  if (current.ask && (await confirmed("unfinished"))) await change("finish");
+  if (current.ask) return;
+  try {
+    const href = URL.createObjectURL(await api.record(current));
+    html("a", { href, download: `${current.table.game}-game.jsonl` }).click();
+  } catch (cause) {
+    complain(new Error(`The game was not saved. ${explain(cause)}`, { cause }));
+  }
 }
 
 byId("hint").onclick = hint;
 byId("undo").onclick = () => change("undo");
-byId("save").onclick = () => (current.ask ? typed("unfinished", HTMLDialogElement).showModal() : save());
-byId("finish").onclick = () => change("finish").then(save);
+byId("save").onclick = save;

@@ -1,58 +1,70 @@
-// Joins the parts. The game's id stands in the address, so a reload finds the game again.
+// Joins the parts. The game's id stands in the address, so a reload, or Back, finds the game again.
 
-/** @import { Menu, Rules, State } from "./types.js" */
+/** @import { Menu, State } from "./types.js" */
+import "./repeats.js";
 import * as api from "./api.js";
-import { all, byId, complain, fill, html, typed } from "./dom.js";
-import { show } from "./game.js";
-import { onRecord } from "./records.js";
+import { openDialog } from "./dialogs.js";
+import { all, byId, fill } from "./dom.js";
+import { afterGame, onTable, show, withUnseenFrames } from "./game.js";
+import { complain } from "./problem.js";
+import { onRecord, showSource } from "./records.js";
+import { drawRules } from "./rules.js";
 import { openRuns } from "./runs.js";
-import { onDeal, openSetup, variantNames } from "./setup.js";
+import { onDeal, openSetup } from "./setup.js";
 import { stopClock } from "./turn.js";
 
 /** @type {Menu} */
 let menu;
 
+/** The id of the last game that was left before its end. */
+const leftGame = () => sessionStorage.getItem("left") ?? "";
+
 /** @param {State} state */
 function start(state) {
+  const before = onTable();
+  if (before?.ask && before.id !== state.id) sessionStorage.setItem("left", before.id);
+  if (leftGame() === state.id) sessionStorage.removeItem("left");
+  if (location.hash !== `#${state.id}`) history[before?.ask ? "pushState" : "replaceState"](null, "", `#${state.id}`);
+
   const rules = menu.games.filter(({ name }) => name === state.table.game);
   const variants = state.table.options?.variants;
-  history.replaceState(null, "", `#${state.id}`);
   complain();
+  drawRules(rules);
   fill("title", rules[0].title);
-  fill("rules-text", ...rules.flatMap(explain));
+  fill("deal-number", state.order !== null && `Deal ${state.order.deal}`);
   document.title = `${rules[0].title} · rlcard`;
-  byId("welcome").hidden = byId("source").hidden = true;
+  byId("welcome").hidden = true;
+  byId("game").hidden = false;
+  byId("go-back").hidden = !leftGame();
   byId("race-setting").hidden = !(Array.isArray(variants) && variants.includes("speed"));
+  scrollTo(0, 0);
   void show(state);
-}
-
-/** An indented paragraph is a table, and the last one is for programs. @param {Rules} rules */
-function explain({ title, rules }) {
-  const paragraphs = rules.split("\n\n").filter((text) => !text.startsWith("Actions:"));
-  return [html("h2", {}, title), ...paragraphs.map((text) => (text.startsWith(" ") ? listVariants(text) : html("p", {}, text)))];
-}
-
-/** @param {string} table has a variant's name and its rule on each line */
-function listVariants(table) {
-  const rows = table.split("\n").map((line) => line.trim().split(/ {2,}/));
-  return html("dl", {}, ...rows.flatMap(([name, rule]) => [html("dt", {}, variantNames[name]?.[0] ?? name), html("dd", {}, rule)]));
+  void showSource(state, menu.names);
 }
 
 async function resume() {
   menu = await api.menu();
-  fill("rules-text", ...menu.games.flatMap(explain));
-  const state = location.hash && (await api.game(location.hash.slice(1)).catch(complain));
+  if (!onTable()) drawRules(menu.games);
+  byId("go-back").hidden = !leftGame();
+  const state = location.hash && (await api.game(location.hash.slice(1)).then(withUnseenFrames).catch(complain));
   if (state) return start(state);
-  byId("welcome").hidden = !byId("game").hidden;
-  await openSetup();
+  byId("welcome").hidden = Boolean(onTable());
+  if (!location.hash) await openSetup();
 }
+
+afterGame["Play again"] = () => openSetup(onTable()?.order ?? undefined).catch(complain);
+afterGame["Same cards"] = () => {
+  const order = onTable()?.order;
+  if (order) api.newGame(order).then(start, complain);
+};
 
 onDeal(start);
 onRecord(start);
 byId("new-game").onclick = byId("first-game").onclick = () => openSetup().catch(complain);
-byId("show-rules").onclick = () => typed("rules", HTMLDialogElement).showModal();
+byId("go-back").onclick = () => location.assign(`#${leftGame()}`);
+byId("show-rules").onclick = () => openDialog("rules");
+byId("show-keys").onclick = () => openDialog("keys");
 byId("show-runs").onclick = openRuns;
-for (const button of all("nav button, #save")) button.addEventListener("click", stopClock);
-for (const button of all("[data-close]")) button.addEventListener("click", () => button.closest("dialog")?.close());
+for (const button of all("nav button, #save, #show-keys")) button.addEventListener("click", stopClock);
 addEventListener("hashchange", () => resume().catch(complain));
 resume().catch(complain);

@@ -40,7 +40,7 @@ export async function showFrame({ event, scene }) {
 
 /** Finds the last element of each card within a part of the table. @param {string} part @param {Card[]} cards */
 function find(part, cards) {
-  const elements = all(`${part} .card`).reverse();
+  const elements = all(`${part} .card`).filter((card) => card.offsetParent).reverse();
   return cards.flatMap((card) => {
     const at = elements.findIndex((element) => element.dataset.code === codeOf(card));
     return at < 0 ? [] : elements.splice(at, 1);

@@ -2,13 +2,21 @@
 
 /** @import { State } from "./types.js" */
 import * as api from "./api.js";
-import { byId, complain, fill, html, typed } from "./dom.js";
+import { byId, fill, typed } from "./dom.js";
+import { mayLeave, onTable } from "./game.js";
+import { complain, explain } from "./problem.js";
+import { lastSeen, markSeen } from "./stepper.js";
+
+/** @typedef {{name: string, opened: number, games: string[]}} RecordFile */
 
 const maxMegabytes = 256;
 
 const picker = typed("record-file", HTMLInputElement);
 const number = typed("source-game", HTMLInputElement);
 const player = typed("source-player", HTMLSelectElement);
+
+/** @type {RecordFile | undefined} */
+let file;
 
 /** Reads UTF-16 too, which File.text does not. @param {File} file @returns {Promise<string>} */
 const readText = (file) =>
@@ -18,24 +26,50 @@ const readText = (file) =>
     reader.readAsText(file);
   });
 
+/**
+ * Uses the browser's store, which keeps the latest file through a reload. It resolves to nothing if there is no such store.
+ * @template T @param {(store: IDBObjectStore) => IDBRequest<T>} use @returns {Promise<T | undefined>}
+ */
+const stored = (use) =>
+  new Promise((resolve) => {
+    const opening = indexedDB.open("rlcard");
+    opening.onupgradeneeded = () => opening.result.createObjectStore("files");
+    opening.onerror = () => resolve(undefined);
+    opening.onsuccess = () => {
+      const transaction = opening.result.transaction("files", "readwrite");
+      const request = use(transaction.objectStore("files"));
+      transaction.oncomplete = transaction.onabort = () => resolve(request.result);
+    };
+  });
+
+/** Shows the panel of the file that a game came from, if it came from one. @param {State} state @param {string[]} names by player */
+export async function showSource(state, names) {
+  const [opened, game] = (sessionStorage.getItem(`source ${state.id}`) ?? "").split(" ").map(Number);
+  if (state.opened) file ??= await stored((store) => store.get("latest"));
+  byId("source").hidden = file?.opened !== opened;
+  if (file?.opened !== opened) return;
+  const seats = state.scene.seats.toSorted((a, b) => a.player - b.player);
+  player.replaceChildren(...seats.map((seat) => new Option(names[seat.player % names.length], String(seat.player), false, seat.player === state.player)));
+  Object.assign(number, { value: game, max: file.games.length });
+  fill("source-name", `${file.name}: ${file.games.length} ${file.games.length === 1 ? "game" : "games"}`);
+}
+
 /** @param {(state: State) => void} start is given each game that is opened */
 export function onRecord(start) {
-  let file = { name: "", games: [""] };
-
-  /** @param {typeof file} from @param {number} game from 1 @param {string} seat */
-  async function open(from, game, seat) {
+  /** @param {RecordFile} from @param {number} game from 1 @param {string} seat @param {number} [position] */
+  async function open(from, game, seat, position = 0) {
+    const line = from.games[game - 1] ?? "";
     try {
-      const state = await api.openRecord(from.games[game - 1] ?? "", seat);
+      // A smaller table may lack the seat.
+      const state = await api.openRecord(line, seat).catch((error) => (seat ? api.openRecord(line, "") : Promise.reject(error)));
+      if (!(await mayLeave())) return;
+      if (file !== from) await stored((store) => store.put(from, "latest"));
       file = from;
+      sessionStorage.setItem(`source ${state.id}`, `${from.opened} ${game}`);
+      markSeen(state, Math.min(position, state.events - 1));
       start(state);
-      const seats = state.scene.seats.map((_, n) => html("option", { value: String(n), selected: n === state.player }, `player ${n}`));
-      player.replaceChildren(...seats);
-      Object.assign(number, { value: game, max: file.games.length });
-      fill("source-name", `${file.name}: ${file.games.length} ${file.games.length === 1 ? "game" : "games"}`);
-      byId("source").hidden = false;
-    } catch (error) {
-      const cause = error instanceof Error ? error.message.replace(/^line 1: /, "") : error;
-      complain(new Error(`Game ${game} of ${from.name}: ${cause}`));
+    } catch (cause) {
+      complain(new Error(`Game ${game} of ${from.name} cannot be opened. ${explain(explain(cause).replace(/^Line 1: /, ""))}`, { cause }));
     }
   }
 
@@ -43,11 +77,14 @@ export function onRecord(start) {
   picker.onchange = async () => {
     const chosen = picker.files?.[0];
     if (!chosen) return;
-    if (chosen.size > maxMegabytes * 2 ** 20) return complain(new Error(`${chosen.name} is larger than the limit of ${maxMegabytes} MiB.`));
+    if (chosen.size > maxMegabytes * 2 ** 20) return complain(new Error(`The file is larger than the limit of ${maxMegabytes} MiB.`));
     const games = (await readText(chosen)).split(/[\r\n]/).filter((line) => line.trim());
     picker.value = ""; // so that the same file can be chosen again
-    await open({ name: chosen.name, games }, 1, "");
+    await open({ name: chosen.name, opened: Date.now(), games }, 1, "");
   };
-  number.onchange = () => number.reportValidity() && open(file, Number(number.value || 1), "");
-  player.onchange = () => open(file, Number(number.value), player.value);
+  number.onchange = () => file && number.reportValidity() && open(file, Number(number.value || 1), player.value);
+  player.onchange = () => {
+    const state = onTable();
+    if (file && state) void open(file, Number(number.value), player.value, lastSeen(state));
+  };
 }

@@ -1,8 +1,10 @@
 // Follows a training run for as long as its dialog is open.
 
-/** @import { Metrics, Offer } from "./types.js" */
+/** @import { Interval, Offer, Progress } from "./types.js" */
 import * as api from "./api.js";
-import { byId, complain, fill, html, signed, typed } from "./dom.js";
+import { openDialog } from "./dialogs.js";
+import { byId, fill, html, signed, typed } from "./dom.js";
+import { complain, explain } from "./problem.js";
 import { openSetup } from "./setup.js";
 
 const interval = 2000;
@@ -17,47 +19,71 @@ let runs = [];
 let timer = 0;
 
 export function openRuns() {
-  dialog.showModal();
+  openDialog("runs");
   void follow();
 }
 
 async function follow() {
-  try {
-    await refresh();
-  } catch (error) {
-    fill("run-progress", error instanceof Error && error.message);
-  }
+  await refresh().catch((error) => showNoRun(explain(error)));
   clearTimeout(timer);
   if (dialog.open) timer = setTimeout(follow, interval);
 }
 
-async function refresh() {
-  const found = (await api.menu()).agents.filter((offer) => offer.run);
-  if (found.length !== runs.length) {
-    const chosen = select.value;
-    runs = found;
-    select.replaceChildren(...runs.map(({ id, label }) => html("option", { value: id, selected: id === chosen }, label)));
-  }
-  const run = select.value;
-  byId("play-run").toggleAttribute("disabled", !run);
-  if (!run) return fill("run-progress", "There are no runs yet. Start one with “rlcard train”, and watch it learn here.");
+/** @param {string} why */
+function showNoRun(why) {
+  fill("run-progress", why);
+  curve.hidden = true;
+  byId("play-run").toggleAttribute("disabled", true);
+}
 
-  const metrics = await api.progress(run);
+/** Brings the menu up to date. It is left alone if the runs are the same, since it may be open. */
+async function listRuns() {
+  runs = (await api.menu()).agents.filter((offer) => offer.run);
+  const chosen = select.value;
+  if (runs.length === select.length && [...select.options].every(({ value }) => runs.some(({ id }) => id === value))) return;
+  select.replaceChildren(...runs.map(({ id, label }) => new Option(label, id, false, id === chosen)));
+}
+
+async function refresh() {
+  await listRuns();
+  const run = select.value;
+  if (!run) return showNoRun("There are no runs yet. Start one with “rlcard train”, and watch it learn here.");
+
+  const progress = await api.progress(run);
   if (run !== select.value) return;
-  fill("run-progress", describe(metrics));
-  const url = api.curveURL(run, metrics.update);
-  curve.hidden = metrics.update === 0;
+  fill("run-progress", html("b", {}, describeState(progress)), " ", describeScore(progress));
+  byId("play-run").toggleAttribute("disabled", false);
+  const url = api.curveURL(run, progress.curve);
+  curve.hidden = progress.update === 0;
   if (!curve.hidden && curve.getAttribute("src") !== url) curve.src = url;
 }
 
-/** @param {Metrics} metrics */
-function describe({ progress, decisions, decisions_per_second: speed, score }) {
-  const text = `${Math.round(100 * progress)}% done: ${amount.format(decisions)} decisions, at ${amount.format(speed)} a second.`;
-  return score ? `${text} Against greedy it scores ${signed(score.mean)} (${signed(score.low)} to ${signed(score.high)}).` : text;
+/** @param {Progress} progress */
+function describeState({ state, progress, decisions, decisions_per_second: speed }) {
+  const [percent, work] = [`${Math.floor(100 * progress)}%`, `${amount.format(decisions)} decisions`];
+  if (state === "training") return `Training, ${percent} done: ${work}, at ${amount.format(speed)} a second.`;
+  return state === "finished" ? `Finished, after ${work}.` : `Stopped at ${percent}, after ${work}.`;
+}
+
+/** @param {Progress} progress */
+function describeScore({ against, score, result }) {
+  /** @param {Interval} score */
+  const figures = ({ mean, low, high }) => `${signed(mean, 3)} (${signed(low, 3)} to ${signed(high, 3)})`;
+  if (result) return `Its result against ${result.against} is ${figures(result.score)}.`;
+  return score ? `In its latest quick test against ${against} it scored ${figures(score)}.` : "";
 }
 
 select.onchange = follow;
-byId("play-run").onclick = () => {
-  dialog.close();
-  openSetup(runs.find(({ id }) => id === select.value)?.run, select.value).catch(complain);
+byId("play-run").onclick = async () => {
+  const id = select.value;
+  try {
+    await listRuns();
+    const table = runs.find((run) => run.id === id)?.run;
+    if (!table) return showNoRun("That run is no longer there.");
+    dialog.close();
+    await openSetup({ ...table, opponents: [id] });
+  } catch (error) {
+    dialog.close();
+    complain(error);
+  }
 };

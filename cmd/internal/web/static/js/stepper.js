@@ -2,8 +2,9 @@
 
 /** @import { Frame, State } from "./types.js" */
 import * as api from "./api.js";
-import { byId, complain, typed } from "./dom.js";
+import { byId, typed } from "./dom.js";
 import { showFrame } from "./motion.js";
+import { complain } from "./problem.js";
 import { drawScene, tell } from "./table.js";
 
 const slider = typed("position", HTMLInputElement);
@@ -11,6 +12,15 @@ const logLength = 50;
 
 /** The game, and those of its frames that have been fetched. @type {{state: State, frames: Frame[]} | undefined} */
 let shown;
+
+/** Notes, for a reload, which of a game's events is on the table. @param {State} state @param {number} position */
+export const markSeen = ({ id }, position) => sessionStorage.setItem(`seen ${id}`, String(position));
+
+/** @param {State} state */
+export function lastSeen({ id }) {
+  const seen = sessionStorage.getItem(`seen ${id}`);
+  return seen === null ? undefined : Number(seen);
+}
 
 /** Offers the steps of a game, from its end; or of none. @param {State} [state] */
 export function offerSteps(state) {
@@ -35,6 +45,7 @@ export async function goTo(position, moving = false) {
     return false;
   }
   if (game !== shown || slider.valueAsNumber !== position) return false;
+  if (game.state.opened) markSeen(game.state, position);
   if (moving) void showFrame(game.frames[position]);
   else drawScene(game.frames[position].scene);
   tell(game.frames.slice(from, position + 1).map((frame) => frame.event.text));

@@ -1,24 +1,37 @@
 // Draws a scene. It leaves the cards in hand disabled: turn.js makes them playable.
 
-/** @import { Card, Ladders, Pile, Scene, Seat } from "./types.js" */
-import { back, drawFace, face, fan, monkey } from "./art.js";
-import { byId, classes, fill, html, sentence } from "./dom.js";
+/** @import { Card, Scene, Seat } from "./types.js" */
+import { drawFace, monkey, stack } from "./art.js";
+import { all, byId, classes, fill, html, sentence } from "./dom.js";
+import { drawMiddle } from "./middle.js";
 
-const roomySeats = 3;
-const shownPlays = 4;
+/** Past these numbers, a small screen and a large one show smaller seats, and stack the cards of a rank. */
+const roomy = { seats: [3, 6], cards: [14, 26] };
+
+/** @param {HTMLElement} element @param {number} count @param {number[]} limits */
+function markCrowding(element, count, [small, large]) {
+  element.classList.toggle("many", count > small);
+  element.classList.toggle("crowded", count > large);
+}
 
 /** @param {Scene} scene */
 export function drawScene(scene) {
-  const [own, ...others] = scene.seats.map((seat) => (scene.verdict ? { ...seat, status: seat.winner ? "winner" : undefined } : seat));
-  byId("seats").classList.toggle("crowded", others.length > (innerWidth > 1100 ? 2 * roomySeats : roomySeats));
+  const [own, ...others] = scene.seats;
+  markCrowding(byId("seats"), others.length, roomy.seats);
+  byId("seats").style.setProperty("--seats", String(others.length));
   fill("seats", ...others.map(drawSeat));
   fill("own-seat", drawSeat(own));
-  fill("middle", ...(scene.ladders ? drawLadders(scene.ladders) : [scene.text ? html("pre", {}, scene.text) : drawTrick(scene.trick ?? [])]));
-  fill("hand", ...scene.hand.map((card) => drawFace(card, html("button", { type: "button", disabled: true }))));
-  byId("hand").style.setProperty("--count", String(Math.max(scene.hand.length, 1)));
-  fill("heading", html("b", {}, scene.heading), " ", ...sentence(scene.note ? `· ${scene.note}` : ""));
+  fill("middle", ...drawMiddle(scene));
+  drawHand(scene.hand);
+  byId("hand").hidden = Boolean(scene.sheet ?? scene.text ?? scene.verdict);
+  byId("note").hidden = byId("hand").hidden;
+  byId("banner").hidden = !scene.banner;
+  fill("banner", scene.banner);
+  fill("round", scene.heading);
+  fill("note", ...sentence(scene.note ?? ""));
   fill("prompt", scene.verdict);
   byId("prompt").classList.toggle("verdict", Boolean(scene.verdict));
+  for (const seat of all("#seats .turn")) byId("seats").scrollTop = seat.offsetTop + (seat.offsetHeight - byId("seats").clientHeight) / 2;
 }
 
 /** Tells the latest event, and lists those before it. @param {string[]} log */
@@ -28,59 +41,40 @@ export function tell(log) {
   fill("log", ...log.toReversed().map((text) => html("li", {}, ...sentence(text))));
 }
 
-/** @param {number} count @param {number} most drawn */
-const stack = (count, most) => [
-  count > 0 ? fan(Array.from({ length: Math.min(count, most) }, back)) : html("div", { className: "place" }),
-  html("span", { className: "count", role: "img", ariaLabel: `${count} cards` }, String(count)),
-];
+/** The first card of each rank carries their number, for where the rest are stacked under it. @param {Card[]} cards */
+function drawHand(cards) {
+  const hand = byId("hand");
+  const buttons = cards.map((card, i) => {
+    const button = drawFace(card, html("button", { type: "button", disabled: true }));
+    const copies = cards.filter(({ rank }) => rank === card.rank).length;
+    if (cards[i - 1]?.rank === card.rank) button.classList.add("copy");
+    else if (copies > 1) button.dataset.copies = `×${copies}`;
+    return button;
+  });
+  hand.replaceChildren(...buttons);
+  markCrowding(hand, cards.length, roomy.cards);
+  hand.style.setProperty("--cards", String(Math.max(cards.length, 1)));
+  hand.style.setProperty("--ranks", String(new Set(cards.map(({ rank }) => rank)).size));
+}
+
+/** Drops the folders from an agent's name, which leave no room for the part that tells it apart. @param {string} agent */
+const shortName = (agent) => agent.replace(/[\\/]model\.safetensors$/, "").replace(/^.*[\\/](?=.)/, "");
 
 /** @param {Seat} seat */
 function drawSeat(seat) {
-  const { status, title, score, agent } = seat;
+  const { status, title, former, score, agent } = seat;
   return html(
     "li",
-    { id: `seat-${seat.player}`, className: classes("seat", seat.turn && "turn", seat.winner && "winner", status === "passed" && "passed") },
+    { id: `seat-${seat.player}`, className: classes("seat", seat.turn && "turn", status) },
     html("div", { className: "portrait" }, monkey(seat), seat.cards > 0 && html("div", { className: "held" }, ...stack(seat.cards, 5))),
     html(
       "div",
       { className: "about" },
       html("b", {}, seat.name),
-      title && html("small", { className: "title" }, title),
-      score && html("small", {}, score),
-      agent && html("small", { className: "agent", title: agent }, agent),
+      agent && html("small", { className: "agent", title: agent }, shortName(agent)),
+      title && !(former && title === "Commoner") && html("small", { className: former ? "former" : "title" }, former ? `was ${title}` : title),
+      score && html("small", { className: "score" }, score),
+      status !== "finished" && status && html("span", { className: "status" }, status),
     ),
-    status && html("span", { className: "status" }, status),
   );
-}
-
-/** @param {Pile[]} trick */
-function drawTrick(trick) {
-  const piles = trick.slice(-shownPlays).map((pile) => html("div", { className: "pile" }, fan(pile.cards.map(face)), pile.name));
-  return html("div", { className: "trick" }, ...piles, piles.length === 0 && html("div", { className: "place" }));
-}
-
-/** @param {Ladders} ladders */
-function drawLadders({ rungs, open, needed, stock, heaven }) {
-  /** @param {Card[]} built */
-  const ladder = (built) =>
-    html(
-      "div",
-      { className: "ladder" },
-      ...rungs.map((name, rung) => {
-        const label = html("span", { className: classes("label", rung === built.length && "next", name.length > 2 && "long") }, name);
-        return html("div", { className: classes("rung", rung === built.length - 1 && "top") }, rung < built.length ? face(built[rung]) : label);
-      }),
-    );
-  const shown = open.length > 0 ? open : [[]];
-  const ladders = html("div", { className: classes("ladders", heaven && "heaven", shown.length > 1 && "several") }, ...shown.map(ladder));
-  ladders.style.setProperty("--count", String(shown.length));
-  return [
-    ladders,
-    html(
-      "div",
-      { className: "supply" },
-      html("button", { id: "stock", type: "button", className: "held", disabled: true, ariaLabel: `Draw from ${stock} cards` }, ...stack(stock, 1)),
-      html("p", {}, "Next rung: ", html("b", {}, needed.join(", "))),
-    ),
-  ];
 }

@@ -1,0 +1,211 @@
+package web
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/rlcard/rlcard/env/record"
+	"github.com/rlcard/rlcard/internal/store"
+)
+
+// inSight reports whether all of an element is on the screen, and on top.
+func (p tab) inSight(selector string) bool {
+	p.t.Helper()
+	return evaluate[bool](p, `{
+		const element = document.querySelector(%q);
+		const {left, top, right, bottom} = element.getBoundingClientRect();
+		top >= 0 && bottom <= innerHeight && element.contains(document.elementFromPoint((left + right) / 2, (top + bottom) / 2));
+	}`, selector)
+}
+
+func fillInTheForm(p tab) {
+	if opponents := p.text("#opponent"); !strings.Contains(opponents, "greedy (easy)") || strings.Contains(opponents, "solver") {
+		p.t.Errorf("four players are offered %q", opponents)
+	}
+	p.set("#player", "2")
+	p.set("#opponents select", idOf("random"))
+	p.set("[name=players]", "")
+	p.waitForText("#setup-problem", "Players must be a whole number from 2 to 20.")
+	p.set("[name=players]", "2")
+	p.waitForText("#opponent", "solver")
+	p.set("#opponent", idOf("solver"))
+	p.set("[name=players]", "4")
+	p.waitForText("#setup-problem", "“solver” cannot play at this table.")
+	p.set("#opponent", "")
+	if p.value("#player") != "2" || p.value("#opponents select") != idOf("random") {
+		p.t.Error("retyping Players lost the seat or an opponent")
+	}
+	for _, wrong := range [][]string{{"rounds", "101", "from 1 to 100.", "3"}, {"ranks", "2", "8 cards are too few", "13"}} {
+		p.set("[name="+wrong[0]+"]", wrong[1])
+		if p.waitForText("#setup-problem", wrong[2]); !p.inSight("#setup-problem") || !p.has("#deal-cards:disabled") {
+			p.t.Errorf("the problem with %s is out of sight, or can be sent", wrong[0])
+		}
+		p.set("[name="+wrong[0]+"]", wrong[3])
+	}
+	p.click("#deal-cards:enabled")
+	p.wait(choice)
+	p.expect("#deal-number", fmt.Sprint("Deal ", p.game().Order.Deal))
+	p.expect("#seat-3 .agent", "random")
+
+	p.click("#new-game")
+	p.click("#setup[open] #game-ladder")
+	p.click("[value=scored]")
+	if p.click("[value=old-maid]"); p.has("[value=scored]:checked") {
+		p.t.Error("Scored is offered with Old Maid")
+	}
+}
+
+func loseTheServer(p tab) {
+	game := p.server.start(`{"game":"ruler","options":{"ranks":4,"rounds":1}}`)
+	p.show(game)
+	p.down.Store(true)
+	p.click("#hint")
+	p.waitForText("#advice", "The hint did not come. The table is not answering.")
+	p.down.Store(false)
+	p.click("#retry")
+	p.wait("#advice .best")
+
+	p.server.play(game, over)
+	p.server.broken.Store(true)
+	p.do(chromedp.Reload())
+	p.waitForText("#advice", "The review did not come.")
+	p.server.broken.Store(false)
+	p.click("#retry")
+	p.wait("#advice summary")
+
+	p.down.Store(true)
+	p.click("#save")
+	p.waitForText("#problem", "The game was not saved. The table is not answering.")
+	if p.spot("#pace"); !p.inSight("#problem") {
+		p.t.Error("the problem has scrolled out of sight")
+	}
+	p.down.Store(false)
+	p.wait("#problem[hidden]")
+}
+
+func readTheRules(p tab) {
+	p.click("#setup [data-close]:not([id])")
+	p.click("#show-rules")
+	p.wait("#rules .more:not([hidden])")
+	p.expect("#rules-text", "the most points over all the rounds wins")
+	for _, jargon := range []string{"multi", "old-maid", "+1", "7x2", "♠"} {
+		if strings.Contains(p.text("#rules-text"), jargon) {
+			p.t.Errorf("the rules say %q", jargon)
+		}
+	}
+	if pictures := p.count("#rules-text dl:has(.card)"); pictures != 2 {
+		p.t.Errorf("the rules of two games have %d pictures", pictures)
+	}
+	evaluate[float64](p, "rules.scrollTop = 1e5")
+	p.wait("#rules .more[hidden]")
+}
+
+func saveAndOpenARecord(p tab) {
+	downloads := p.t.TempDir()
+	allow := browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: downloads}
+	if _, err := chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior, allow); err != nil {
+		p.t.Fatal(err)
+	}
+	const order = `{"game":"ruler","options":{"ranks":4,"rounds":1}}`
+	p.show(p.server.start(order))
+	p.click("#save")
+	p.click("#unfinished[open] #finish")
+	var played record.Record
+	p.until("the download", func() bool {
+		saved, _ := os.ReadFile(filepath.Join(downloads, "ruler-game.jsonl"))
+		return p.has(ended) && json.Unmarshal(saved, &played) == nil
+	})
+
+	played.Agents[2] = markup
+	line, _ := json.Marshal(played)
+	path := filepath.Join(p.t.TempDir(), "games.jsonl")
+	// As PowerShell would save it.
+	file, _ := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune(fmt.Sprintf("\ufeff%s\r\n\r\n%[1]s\r\n", line))))
+	if err := os.WriteFile(path, file, 0o666); err != nil {
+		p.t.Fatal(err)
+	}
+
+	p.show(p.server.start(order))
+	evaluate[bool](p, `{
+		window.verdicts = 0;
+		new MutationObserver(() => { verdicts += document.querySelectorAll(".verdict").length }).observe(felt, {subtree: true, childList: true});
+		true;
+	}`)
+	p.do(chromedp.SetUploadFiles("#record-file", []string{path}))
+	p.click("#leaving[open] #leave")
+	p.waitForText("#source:not([hidden])", "games.jsonl: 2 games")
+	p.wait(ended)
+	p.waitForText("#seat-2 .agent", markup)
+	if p.has(".injected") || evaluate[int](p, "verdicts") > 0 {
+		p.t.Error("the page took a name for HTML, or showed the result first")
+	}
+	p.expect("#source-player option", "Capuchin|Gibbon|Lemur|Baboon")
+
+	evaluate[bool](p, `document.querySelector("#source-player").focus() ?? true`)
+	p.set("#source-player", "1")
+	p.wait("#own-seat #seat-1")
+	p.press(kb.ArrowRight)
+	p.waitForText("#story", "Capuchin plays ")
+	p.set("#source-game", "2")
+	p.waitForText("#story", "is dealt")
+	p.do(chromedp.Reload())
+	p.wait("#source:not([hidden])")
+	if p.wait("#own-seat .seat"); !p.has("#own-seat #seat-1") || p.value("#source-player") != "1" || p.value("#source-game") != "2" {
+		p.t.Errorf("the second game is seen by player %s", p.value("#source-player"))
+	}
+}
+
+func followARun(p tab) {
+	dir := filepath.Join(p.server.options.Runs, markup)
+	writeRun(p.t, dir)
+	unlock, err := store.Lock(dir)
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	defer unlock()
+	poll := func() { evaluate[bool](p, `document.querySelector("#run").dispatchEvent(new Event("change"))`) }
+	p.click("#setup [data-close]:not([id])")
+	p.click("#show-runs")
+	p.waitForText("#run-progress", "Training, 10% done")
+	first := evaluate[string](p, "curve.src")
+	writeMetrics(p.t, dir, 2)
+	p.waitForText("#run-progress", "scored +0.200")
+	p.until("a new curve", func() bool {
+		return evaluate[bool](p, `curve.src !== %q && curve.complete && curve.naturalWidth > 0`, first)
+	})
+	unlock()
+	poll()
+	p.waitForText("#run-progress", "Stopped at 20%")
+	writeSummary(p.t, dir)
+	poll()
+	p.waitForText("#run-progress", "Its result against greedy is +0.268")
+	p.expect("#run-progress", "Finished")
+
+	renamed := filepath.Join(p.server.options.Runs, markup+" again")
+	if err := os.Rename(dir, renamed); err != nil {
+		p.t.Fatal(err)
+	}
+	poll()
+	p.waitForText("#run", renamed)
+	p.click("#play-run:enabled")
+	p.wait("#setup[open]")
+	if chosen := p.text("#opponent :checked"); chosen != renamed || p.has(".injected") {
+		p.t.Errorf("the opponent is shown as %q", chosen)
+	}
+	if err := os.RemoveAll(renamed); err != nil {
+		p.t.Fatal(err)
+	}
+	p.click("#deal-cards")
+	if p.waitForText("#setup-problem", "cannot play at this table"); p.server.games() > 0 {
+		p.t.Error("another bot took the run's seat")
+	}
+}

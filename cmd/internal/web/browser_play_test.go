@@ -1,0 +1,266 @@
+package web
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/ruler"
+)
+
+func playRuler(p tab) {
+	p.set("[name=ranks]", "4")
+	p.set("[name=rounds]", "1")
+	p.deal("1")
+	dealt := p.text("#hand")
+	for p.text("#hand") == dealt {
+		p.move()
+	}
+	table := p.text("#felt")
+	p.do(chromedp.Reload())
+	if p.wait(choice); p.text("#felt") != table {
+		p.t.Errorf("a reload changed the table from\n%s\nto\n%s", table, p.text("#felt"))
+	}
+	p.click("#undo")
+	p.until("the first hand", func() bool { return p.text("#hand") == dealt && p.has(card) })
+
+	p.finish(p.move)
+	p.click("#advice summary")
+	p.click("#advice details .choice")
+	p.waitForText("#prompt", "You chose “Play ")
+	if p.text("#hand") != dealt {
+		p.t.Errorf("the first choice shows the hand %q", p.text("#hand"))
+	}
+	p.click(button + ":last-child")
+	p.until("the same cards", func() bool { return p.text("#hand") == dealt && p.has(card) })
+}
+
+// The adviser is greedy, whose own moves the playouts often fault.
+func followEveryHint(p tab) {
+	p.show(p.server.start(`{"game":"ruler","options":{"players":3,"ranks":5,"rounds":1},"deal":1}`))
+	overruled := false
+	p.finish(func() {
+		p.click("#hint")
+		p.wait("#moves .advised")
+		overruled = overruled || p.has("#advice .lead")
+		p.expect("#advice .best", "the hint")
+		p.click("#moves .advised")
+		p.wait(choice)
+	})
+	if p.expect("#advice", "none clearly cost you anything"); p.has("#advice .costly") || !overruled {
+		p.t.Errorf("a hint overruled its adviser: %v; the review is %q", overruled, p.text("#advice"))
+	}
+}
+
+// asked finds a prompt.
+func asked(prompt string) func(state) bool {
+	return func(game state) bool { return game.Ask != nil && strings.Contains(game.Ask.Prompt, prompt) }
+}
+
+func seeWhoIsWinning(p tab) {
+	const order = `{"game":"ruler","options":{"ranks":4,"rounds":2},"deal":%d}`
+	p.show(p.server.start(fmt.Sprintf(order, 1)))
+	for p.text(button) != "Next round" {
+		p.move()
+	}
+	p.do(chromedp.Reload())
+	p.waitForText(button, "Next round")
+	p.expect("#story", "Round 1 is over. "+p.text("#sheet .leads th")+" ha")
+	p.expect("#sheet td:last-child", "+1|+0.5|-0.5|-1")
+	p.move()
+	if p.expect(".former", "was Ruler"); p.has(".crown") {
+		p.t.Error("last round's crown is still worn")
+	}
+
+	p.show(p.server.find(order, func(game state) bool {
+		return over(game) && game.Scene.Seats[0].Title == "Ruler" && !game.Scene.Seats[0].Winner
+	}))
+	p.expect("#story", "You were Ruler in the last round, but all 2 rounds count.")
+	p.expect("#sheet thead th", "Round|1|2|Total")
+}
+
+func (p tab) doubleClick(selector string, between func()) {
+	p.t.Helper()
+	x, y := p.spot(selector)
+	p.do(chromedp.MouseClickXY(x, y))
+	between()
+	p.do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
+}
+
+func doOneThingAtATime(p tab) {
+	x, y := p.spot("#deal-cards")
+	p.do(chromedp.MouseClickXY(x, y), chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
+	if p.wait(choice); p.server.games() != 1 || p.has("dialog[open]") {
+		p.t.Errorf("a double click dealt %d games", p.server.games())
+	}
+
+	game := p.server.find(`{"game":"ruler","options":{"ranks":5},"deal":%d}`, asked("Give 2 cards"))
+	p.show(game)
+	p.doubleClick(card, func() { p.waitForText("#prompt", "Give 1 more card") })
+	if !p.has(`#felt[aria-busy="false"]`) || p.game().Version != game.Version+1 {
+		p.t.Errorf("a double click gave two cards: %s", p.text("#log"))
+	}
+
+	p.press(kb.ArrowRight + kb.Enter)
+	p.waitForText("#prompt", "Your lead")
+	held := input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyDown, Key: "Enter", Text: "\r", AutoRepeat: new(true)}
+	for range 3 {
+		if _, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, held); err != nil {
+			p.t.Fatal(err)
+		}
+	}
+	if !p.has(`#felt[aria-busy="false"]`) || p.has(".picked") || p.game().Version != game.Version+2 {
+		p.t.Errorf("a held Enter played on: %s", p.text("#log"))
+	}
+}
+
+func leaveAGameAndComeBack(p tab) {
+	p.deal("1")
+	first := p.text("#hand")
+	for _, answer := range []string{"#stay", "#leave"} {
+		p.click("#new-game")
+		p.wait("#setup[open]")
+		p.set("#deal", "2")
+		p.click("#deal-cards")
+		if p.wait("#leaving[open]"); p.server.games() != 1 {
+			p.t.Error("the game was dealt before the answer")
+		}
+		p.click(answer)
+		p.wait("#setup:not([open])")
+	}
+	p.waitForText("#deal-number", "Deal 2")
+	p.click("#new-game")
+	p.click("#setup[open] #go-back")
+	p.until("the first game", func() bool { return p.text("#hand") == first && p.has(card) })
+}
+
+func playAHintByKeyboard(p tab) {
+	p.show(p.server.find(`{"game":"ruler","options":{"ranks":5,"players":2},"deal":%d}`, func(game state) bool {
+		return asked("Your lead")(game) && game.Scene.Hand[0].Rank == game.Scene.Hand[1].Rank
+	}))
+	p.press(kb.ArrowRight + kb.Enter)
+	p.wait("#hand .picked")
+	if p.press(kb.Escape); p.has("#hand .picked, " + button) {
+		p.t.Error("Escape left the cards picked up")
+	}
+	p.press("h")
+	p.wait("#moves .advised:focus")
+	if style := evaluate[string](p, "getComputedStyle(document.activeElement).outlineStyle"); style != "dashed" {
+		p.t.Errorf("the focus is %s", style)
+	}
+	hinted, events := strings.Fields(strings.Trim(p.text("#story"), "."))[2:], p.game().Events
+	p.press(kb.Enter)
+	p.wait(choice)
+	if played := strings.Fields(p.game().Log[events])[2:]; len(played) != len(hinted) || !strings.HasPrefix(played[0], hinted[0]) {
+		p.t.Errorf("the hint was %v, and Enter played %v", hinted, played)
+	}
+	p.press("?")
+	p.waitForText("#keys[open]", "Put back")
+}
+
+func seeTheHouseRulesAct(p tab) {
+	const order = `{"game":"ruler","options":{"ranks":5,"decks":2,"rounds":1,"variants":["president","revolution"]},"deal":%d}`
+	p.show(p.server.find(order, func(game state) bool { return game.Scene.Banner != "" && game.Ask != nil }))
+	p.expect("#banner:not([hidden])", "low cards beat high")
+	p.expect("#log", "Revolution!")
+	p.show(p.server.find(order, func(game state) bool { return strings.Contains(game.Log[len(game.Log)-1], "is skipped") }))
+	p.expect(".seat.skipped .status", "skipped")
+	p.show(p.server.find(order, func(game state) bool { return strings.Contains(game.Log[len(game.Log)-1], "clears") }))
+	p.expect("#story", "clears the trick")
+}
+
+func playLadderByKeyboard(p tab) {
+	p.click("#game-ladder")
+	p.click("[value=jacob]")
+	p.set("[name=hand]", "2")
+	p.set("[name=players]", "2")
+	p.set("#pace", "350") // cards fly
+	p.deal("1")
+	p.move()
+	p.set("#pace", "0")
+	p.expect(".ladder", "JesusMaryGod")
+	p.expect("#note", "which did not fit")
+	p.expect("#log", "It does not fit")
+	p.show(p.server.find(`{"game":"ladder","options":{"hand":1,"players":7},"deal":%d}`, func(game state) bool { return !over(game) && game.Scene.Ladders.Stock < 9 }))
+	p.press(kb.ArrowRight)
+	p.finish(func() {
+		p.press(kb.Enter)
+		p.wait(choice)
+	})
+
+	p.do(chromedp.Reload())
+	p.waitForText(button, "Play again")
+	p.click(button)
+	if p.wait("#setup[open] [value=ladder]:checked"); p.value("[name=players]") != "7" {
+		p.t.Errorf("after a reload, Play again offers %s players", p.value("[name=players]"))
+	}
+}
+
+func readWhyLadderEnded(p tab) {
+	const scored = `{"game":"ladder","options":{"variants":["multi","scored","adjustable"]},"deal":%d}`
+	p.show(p.server.find(scored, func(game state) bool { return game.Scene.Verdict == "You win!" }))
+	p.expect("#story", "run out of cards, which ends the game. You finished the most ladders")
+	p.show(p.server.find(scored, func(game state) bool { return game.Scene.Verdict == "It is a tie!" }))
+	if p.expect("#story", "Nobody finished a ladder."); p.has(".winner") {
+		p.t.Error("a tie has winners")
+	}
+	p.show(p.server.find(`{"game":"ladder","options":{"variants":["old-maid"]},"deal":%d}`, over))
+	p.expect("#story", p.text(".seat:not(.winner) b")+" ")
+	p.expect("#story", "the Old Maid")
+}
+
+func playSpeedLadder(p tab) {
+	p.show(p.server.find(`{"game":"ladder","options":{"variants":["speed"]},"deal":%d}`, func(game state) bool {
+		return asked("Quick")(game) && game.Version > 1
+	}))
+	p.expect(".seat.turn b", "You")
+	p.set("#race-time", "1000")
+	p.do(chromedp.Reload())
+	p.wait(choice)
+	p.set("#race-time", "0")
+	p.waitForText("#log", "The time ran out")
+
+	p.show(p.server.find(`{"game":"ladder","deal":%d}`, over))
+	p.set("#position", "0")
+	p.waitForText("#story", "dealt")
+	for range 4 {
+		before := p.count("#log li")
+		p.click("#step-on")
+		p.until("a step", func() bool { return p.count("#log li") != before })
+		if ringed := p.text(".seat.turn b"); ringed == "" || !strings.HasPrefix(p.text("#story"), ringed) {
+			p.t.Errorf("%q has the ring, under %q", ringed, p.text("#story"))
+		}
+	}
+}
+
+// outsider is a small game under a name that has no presenter, and with no options.
+type outsider struct{ env.Game }
+
+func (o outsider) Spec() env.Spec {
+	spec := o.Game.Spec()
+	spec.Table = env.Table{Game: "outsider"}
+	return spec
+}
+
+func init() {
+	env.Register(env.Rules{Name: "outsider", Title: "Outsider", Text: markup, New: func(env.Options) (env.Game, error) {
+		game, err := ruler.Rules().Make(env.Options{"players": 2, "ranks": 2, "rounds": 1})
+		return outsider{game}, err
+	}})
+}
+
+func playAnOutsideGame(p tab) {
+	p.click("#game-outsider")
+	p.deal("1")
+	p.expect("#middle pre", "player 0 leads")
+	p.expect(button, "x1")
+	p.click("#hint")
+	p.wait("#moves .advised")
+	if p.finish(p.move); p.has(".injected") {
+		p.t.Error("the rules were taken for HTML")
+	}
+}
