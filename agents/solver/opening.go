@@ -25,6 +25,9 @@ func OpeningOf(game env.Game) (Opening, error) {
 	return Opening{spec.Table.Options.Int("decks") * cards.Suits, spec.Table.Options.Int("ranks"), game.New().View(0).(*ruler.View).HouseRules()}, nil
 }
 
+// Slow reports whether the table has house rules under which a deal takes thousands of times as long to solve.
+func (o Opening) Slow() bool { return o.rules.Has(searchedRules) }
+
 // Positions counts the deals that differ in more than suits. Tally solves each
 // one, so where they are too many, solve a Sample of them instead.
 func (o Opening) Positions() int64 {

@@ -18,10 +18,13 @@ import (
 	"github.com/rlcard/rlcard/train/eval"
 )
 
-const (
-	exactPositions = 1_000_000 // a table with more is sampled
-	defaultSamples = 20_000
-)
+// solveLimits returns the most positions that are all solved, and how many deals are sampled at a table with more.
+func solveLimits(opening solver.Opening) (exact int64, samples int) {
+	if opening.Slow() {
+		return 2000, 200
+	}
+	return 1_000_000, 20_000
+}
 
 type solveOptions struct {
 	flags *pflag.FlagSet
@@ -57,7 +60,7 @@ often an agent throws away a won position.`,
 	o.flags.Var(&o.top, "top", `the opponent's play to beat, as 7x2 or "7 7" (default none: a lead)`)
 	o.flags.Var(settings.Count(&o.gifts), "gifts", "cards that the mover must give back before leading")
 	o.flags.BoolVar(&o.reversed, "reversed", false, "a revolution has reversed the order of the ranks")
-	o.flags.Var(settings.Count(&o.deals), "deals", "solve this many random deals (default all, or 20k where they are too many)")
+	o.flags.Var(settings.Count(&o.deals), "deals", "solve this many random deals (default all, or where they are too many 20k, and 200 under most house rules)")
 	o.flags.StringVar(&o.grade, "grade", "", "count the won positions that this agent throws away")
 	o.flags.StringVar(&o.against, "against", "solver", "the graded agent's opponent")
 	o.games = bindGames(command, "games to grade")
@@ -168,13 +171,14 @@ type tableValue struct {
 
 func (a *app) solveTable(ctx context.Context, o *solveOptions, game env.Game, opening solver.Opening) (err error) {
 	var result tableValue
-	if o.deals == 0 && opening.Positions() <= exactPositions {
+	exact, samples := solveLimits(opening)
+	if o.deals == 0 && opening.Positions() <= exact {
 		var tally solver.Tally
 		if tally, err = solver.New(solver.Options{}).Tally(ctx, opening); err == nil {
 			result = tableValue{tally.Value(), tally.Value(), tally.Value(), true, tally.Won, tally.Deals}
 		}
 	} else {
-		result, err = a.sampleTable(ctx, opening, cmp.Or(o.deals, defaultSamples))
+		result, err = a.sampleTable(ctx, opening, cmp.Or(o.deals, samples))
 	}
 	if err != nil {
 		return err

@@ -92,3 +92,21 @@ func TestAnAgentAtATableThatItCannotPlayIsWrongUsage(t *testing.T) {
 		t.Errorf("a bot with no flags takes its table from the requests: %+v", r)
 	}
 }
+
+func TestSolveUnderHouseRules(t *testing.T) {
+	t.Parallel()
+	// In each position, the inventor's rules give another answer.
+	for args, want := range map[string]string{
+		"twos-high --cards 2,3 --other A --top 5":             "2x1",
+		"same-size --cards 3,9 --other 44 --top 5":            "9x1",
+		"top-clears --cards 3,A --other 44 --top 5":           "Ax1",
+		"equal-skips --cards 3,7 --other A --top 7":           "7x1",
+		"revolution --cards 3,9 --other K --top 4 --reversed": "3x1",
+	} {
+		var got struct{ Winning []string }
+		runJSON(t, &got, append([]string{"solve", "--variant"}, strings.Fields(args)...)...)
+		if strings.Join(got.Winning, " ") != want {
+			t.Errorf("%s: the winning moves are %v, want %q", args, got.Winning, want)
+		}
+	}
+}
