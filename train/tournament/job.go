@@ -32,7 +32,7 @@ func (j Job) PlayAlone(ctx context.Context, shards []int) error {
 	players := Players{Workers: 1}
 	defer func() { _ = agents.Close(players.Agents...) }() // their moves are all made
 	for _, name := range j.Plan.Agents {
-		agent, err := agents.New(job.Anchor(j.Base, name), j.Game, j.Catalog)
+		agent, err := agents.New(job.Anchor(j.Base, j.Plan.sameVersion(name, j.Game)), j.Game, j.Catalog)
 		if err != nil {
 			return err
 		}

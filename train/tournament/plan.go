@@ -6,9 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
 )
 
@@ -74,33 +72,6 @@ func (p Plan) Check() error {
 	return nil
 }
 
-// Digests returns the digests that some agents have now, for a Plan.
-func Digests(names []string, game env.Game) map[string]string {
-	digests := map[string]string{}
-	for _, name := range names {
-		if digest := agents.Digest(name, game); digest != "" {
-			digests[name] = digest
-		}
-	}
-	return digests
-}
-
-// Changed lists the agents, by their index, whose digests the plan knows to have been other than these.
-func (p Plan) Changed(digests map[string]string) (changed []int) {
-	for agent, name := range p.Agents {
-		then, known := p.Digests[name]
-		if parsed := agents.ParseName(name); !known && parsed.Model == "pretrained" && digests[name] != "" { // from before plans kept its digest
-			if game, err := env.Make(p.Table.Game, p.Table.Options); err == nil {
-				then, known = agents.Digest(parsed.WithModel("pretrained:v1"), game), true
-			}
-		}
-		if known && then != digests[name] {
-			changed = append(changed, agent)
-		}
-	}
-	return changed
-}
-
 func (p Plan) digest() string {
 	data, _ := json.Marshal(p) // all its fields can be
 	return fmt.Sprintf("%.8x", sha256.Sum256(data))
@@ -110,68 +81,6 @@ func (p Plan) digest() string {
 func (p Plan) origin() Plan {
 	founders := append(slices.Clone(p.Grown), len(p.Agents))[0]
 	return Plan{Table: p.Table, Agents: p.Agents[:founders], Seed: p.Seed, Sets: p.Sets}
-}
-
-// grow returns the plan with what another one adds to it. The agents that it has keep their places.
-// An error follows the words "holds a tournament".
-func (p Plan) grow(wanted Plan) (Plan, error) {
-	const way = ": choose another folder"
-	switch {
-	case p.Table.String() != wanted.Table.String():
-		return p, fmt.Errorf("at %v"+way, p.Table)
-	case p.Seed != wanted.Seed || p.Sets != wanted.Sets:
-		return p, fmt.Errorf("on %d sets of deals from seed %d"+way, p.Sets, p.Seed)
-	case wanted.Gauntlet && (!p.Gauntlet || p.Agents[0] != wanted.Agents[0]):
-		return p, fmt.Errorf("that is not a gauntlet of %s"+way, wanted.Agents[0])
-	}
-	order, missing := match(p.Agents, wanted.Agents)
-	if missing != nil {
-		return p, fmt.Errorf("that also has %s: name all its agents, or choose another folder", strings.Join(missing, " and "))
-	}
-	next := p
-	next.Agents, next.Labels, next.Digests, next.Gauntlet = nil, nil, wanted.Digests, wanted.Gauntlet
-	for agent, at := range order {
-		next.Agents = append(next.Agents, wanted.Agents[at])
-		next.Labels = append(next.Labels, cmp.Or(wanted.label(at), p.label(agent)))
-	}
-	if len(order) > len(p.Agents) {
-		next.Grown = append(slices.Clone(p.Grown), len(p.Agents))
-	}
-	return next, nil
-}
-
-// match orders a list of names so that it begins as an older one does. It returns
-// their indices in that order, and those of the older names that it lacks.
-func match(older, names []string) (order []int, missing []string) {
-	rest := upTo(len(names))
-	for _, name := range older {
-		if at := slices.IndexFunc(rest, func(i int) bool { return names[i] == name }); at >= 0 {
-			order, rest = append(order, rest[at]), slices.Delete(rest, at, at+1)
-		} else {
-			missing = append(missing, name)
-		}
-	}
-	return append(order, rest...), missing
-}
-
-// find returns the agents that some names or labels stand for. Those with one name go together.
-func (p Plan) find(names []string) (found []int, err error) {
-	labels := p.labels()
-	for _, name := range names {
-		at := slices.Index(labels, name)
-		if at < 0 {
-			at = slices.Index(p.Agents, name)
-		}
-		if at < 0 {
-			return nil, fmt.Errorf("%w %.60q: those of the tournament are %s", agents.ErrBadName, name, strings.Join(labels, ", "))
-		}
-		for agent := range p.Agents {
-			if p.Agents[agent] == p.Agents[at] {
-				found = append(found, agent)
-			}
-		}
-	}
-	return found, nil
 }
 
 // Shards returns how many shards there are. They are numbered from 0.

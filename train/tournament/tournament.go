@@ -50,7 +50,7 @@ func Run(ctx context.Context, game env.Game, entrants []Entrant, options Options
 	if options.Dir == "" {
 		return runInMemory(ctx, game, plan, players)
 	}
-	plan.Digests = Digests(names, game)
+	_, plan.Digests = Plan{}.Resolve(game, names)
 	folder, err := Create(options.Dir, plan, options.Replay...)
 	if err != nil {
 		return nil, err

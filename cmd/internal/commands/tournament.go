@@ -183,9 +183,19 @@ func (a *app) enterTournament(o *tournamentOptions, dir string, game env.Game, p
 	if err := plan.Check(); err != nil {
 		return nil, nil, usageError{err}
 	}
-	plan.Digests = tournament.Digests(plan.Agents, game)
-	started, err := a.newLineup(game, plan.Agents...)
-	if old, _ := tournament.Open(dir); err != nil && dir != "" && old != nil && old.Plan.Changed(plan.Digests) != nil {
+	var before tournament.Plan
+	if old, err := tournament.Open(dir); dir != "" && err == nil {
+		before = old.Plan
+	}
+	var playing []string
+	playing, plan.Digests = before.Resolve(game, plan.Agents, o.replay...)
+	for i, name := range plan.Agents {
+		if playing[i] != name {
+			a.catalog.Notice(fmt.Sprintf("%s goes on as %s, which began this tournament; --replay would play the newest", name, playing[i]))
+		}
+	}
+	started, err := a.newLineup(game, playing...)
+	if err != nil && before.Changed(game, plan.Digests) != nil {
 		err = fmt.Errorf("an agent has moved or changed since the tournament began: %w", err)
 	} else if err == nil && dir == "" {
 		dir, err = newFolder("runs", "tournament")
@@ -221,7 +231,8 @@ func (a *app) finishTournament(
 	if err != nil {
 		return nil, err
 	}
-	for _, agent := range folder.Plan.Changed(tournament.Digests(folder.Plan.Agents, folder.Game)) {
+	_, digests := folder.Plan.Resolve(folder.Game, folder.Plan.Agents)
+	for _, agent := range folder.Plan.Changed(folder.Game, digests) {
 		name := folder.Plan.Agents[agent]
 		if remote {
 			return nil, fmt.Errorf("%s changed while the workers were playing it: add --replay %s", name, shellquote.Join(name))
