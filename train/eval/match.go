@@ -24,6 +24,9 @@ func newMatch(spec env.Spec, options Options) *match {
 		m.sets = min(m.sets, len(options.Deals)-options.FirstSet)
 	}
 	m.expected = m.sets
+	if options.Precision > 0 || options.SPRT != nil { // the most to play may be far more than it takes
+		m.expected = min(m.sets, firstLook)
+	}
 	if options.Versus != nil {
 		m.gamesPerSet *= 2
 	}
