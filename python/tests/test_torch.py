@@ -18,7 +18,8 @@ def score(agent: object, *table: object) -> Any:
 
 @pytest.mark.parametrize(("game", "players"), [("ruler", 3), ("ladder", 4)])
 def test_a_loaded_model_plays_as_it_does_in_go(game: str, players: int, tmp_path: Path) -> None:
-    network, want = load("pretrained", game, players=players), score("pretrained", "--game", game, "--players", players)
+    network = load("pretrained:v1", game, players=players)
+    want = score("pretrained:v1", "--game", game, "--players", players)
     assert asdict(evaluate(network.act, game=game, players=players, games=60).score) == want
     network.save(tmp_path / "same.safetensors")
     assert score(tmp_path / "same.safetensors") == want

@@ -13,6 +13,7 @@ type group struct {
 	tables []*table
 	games  []*arena.Table // those of the tables
 	arena  arena.Arena
+	dealt  []*arena.Table // those whose games began in this step
 }
 
 func (g *group) step(ctx context.Context) error {
@@ -21,7 +22,7 @@ func (g *group) step(ctx context.Context) error {
 		case t.Done: // with next-step autoreset, this step only deals
 		case !allows(g.mask(t.ID), choice):
 			t.forfeit(g.Rounds)
-		case !t.Over():
+		case !t.idle:
 			if err := t.Step(env.Action(choice)); err != nil {
 				return err
 			}
@@ -30,6 +31,7 @@ func (g *group) step(ctx context.Context) error {
 	if err := g.arena.Play(ctx, g.games); err != nil {
 		return err
 	}
+	g.dealt = g.dealt[:0]
 	for _, t := range g.tables {
 		g.pay(t)
 		due := t.Done
@@ -40,9 +42,10 @@ func (g *group) step(ctx context.Context) error {
 		}
 		if due {
 			g.deal(t, nil)
+			g.dealt = append(g.dealt, t.Table)
 		}
 	}
-	return g.playAndShow(ctx)
+	return g.playAndShow(ctx, g.dealt)
 }
 
 // pay writes the rewards that the client's seats have had since its last step.
@@ -51,23 +54,24 @@ func (g *group) pay(t *table) {
 	if g.selfPlay {
 		from, to = 0, g.Players
 	}
+	rewards, paid := row(g.rewards, t.ID, to-from), t.Paid[from:to]
 	for i, total := range t.Returns[from:to] {
-		g.rewards[t.ID*(to-from)+i], t.Paid[from+i] = float32(total-t.Paid[from+i]), total
+		rewards[i], paid[i] = float32(total-paid[i]), total
 	}
 }
 
-// playAndShow makes the moves up to the client's, and writes what it sees there.
-func (g *group) playAndShow(ctx context.Context) error {
-	if err := g.arena.Play(ctx, g.games); err != nil {
+// playAndShow takes some new games up to the client's first move, and writes what it sees at every table.
+func (g *group) playAndShow(ctx context.Context, dealt []*arena.Table) error {
+	if err := g.arena.Play(ctx, dealt); err != nil {
 		return err
 	}
 	for _, t := range g.tables {
-		if g.selfPlay && !t.Over() {
+		allowed := t.allowed()
+		if g.selfPlay && !t.idle {
 			t.Player = t.Env.Player()
 		}
-		allowed := t.allowed()
 		t.Random = allowed[t.Source.IntN(len(allowed))]
-		g.show(t)
+		g.show(t, allowed)
 	}
 	return nil
 }

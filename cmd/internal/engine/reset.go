@@ -33,7 +33,7 @@ func (v *vectorEnv) reset(ctx context.Context, r *request) error {
 		}
 		v.deal(t, chosen)
 	}
-	return v.each(ctx, (*group).playAndShow)
+	return v.each(ctx, func(g *group, ctx context.Context) error { return g.playAndShow(ctx, g.games) })
 }
 
 func (v *vectorEnv) checkSeat(seat *int) error {

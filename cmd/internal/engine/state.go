@@ -66,7 +66,7 @@ func (v *vectorEnv) restore(text string) error {
 			t.forfeit(v.Rounds)
 		}
 		v.seat(t)
-		v.show(t)
+		v.show(t, t.allowed())
 	}
 	v.dealt = true
 	return nil

@@ -10,6 +10,7 @@ import (
 type table struct {
 	*arena.Table
 	tableState
+	idle bool // the game was over when the client last saw it
 }
 
 // tableState is what the engine knows of a table, beyond its game. It is saved as JSON.
@@ -56,12 +57,13 @@ func (v *vectorEnv) seat(t *table) {
 	}
 }
 
-// allowed lists what the client may do. A game that is over allows action 0, which does nothing.
+// allowed lists what the client may do, and sets idle. A game that is over allows action 0, which does nothing.
 func (t *table) allowed() []env.Action {
-	if t.Over() {
+	legal := t.Env.Legal()
+	if t.idle = t.Stopped || len(legal) == 0; t.idle {
 		return []env.Action{0}
 	}
-	return t.Env.Legal()
+	return legal
 }
 
 // forfeit ends the game, and brings the client's return down to the worst there is.

@@ -74,7 +74,7 @@ func newVectorEnv(s *spec, against agents.Agent, options *request) (*vectorEnv, 
 			}
 			v.groups = append(v.groups, g)
 		}
-		t := &table{arena.NewTable(i, s.game.New(), s.Players), tableState{Paid: make([]float64, s.Players)}}
+		t := &table{Table: arena.NewTable(i, s.game.New(), s.Players), tableState: tableState{Paid: make([]float64, s.Players)}}
 		if v.selfPlay && options.SkipForced {
 			t.Env = lastMover{t.Env, &t.Player}
 		}
@@ -101,10 +101,10 @@ func (v *vectorEnv) mask(i int) []bool { return row(v.masks, i, len(v.Actions)) 
 func (v *vectorEnv) ended(t *table) bool { return t.Done && !v.options.Autoreset }
 
 // show writes what the client sees of a table.
-func (v *vectorEnv) show(t *table) {
+func (v *vectorEnv) show(t *table, allowed []env.Action) {
 	v.players[t.ID], v.randomActions[t.ID] = int64(t.Player), int64(t.Random)
 	v.encoder.Observe(row(v.observations, t.ID, v.Observation), t.Env.View(t.Player))
-	if env.Mask(v.mask(t.ID), t.allowed()); v.ended(t) {
+	if env.Mask(v.mask(t.ID), allowed); v.ended(t) {
 		clear(v.mask(t.ID))
 	}
 }

@@ -99,10 +99,10 @@ class Tables:
         engine = SharedEngine()
         try:
             spec = engine.call("open", **self._request)["spec"]
+            self.table, self._bounds = table_of(spec), spec["bounds"]
         except BaseException:
             engine.close()
             raise
-        self.table, self._bounds = table_of(spec), spec["bounds"]
         self._join(engine)
         if self._state is None:
             engine.holder = weakref.ref(self)
