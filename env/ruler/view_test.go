@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/cards"
+	"github.com/rlcard/rlcard/env/ruler"
 )
 
 // eachPosition plays a random game, and visits it before each move.
@@ -119,4 +121,21 @@ func FuzzParseView(f *testing.F) {
 			t.Errorf("%v: the guess\n%v\ndoes not show\n%v", err, guess, view)
 		}
 	})
+}
+
+func TestBeatsAgreesWithTheLegalActions(t *testing.T) {
+	t.Parallel()
+	for _, mix := range mixes() {
+		eachPosition(t, makeGame(t, env.Options{"decks": 2, "ranks": 5, "rounds": 1, "variants": mix}), 1, func(e env.Env) {
+			view := e.View(e.Player()).(*ruler.View)
+			top, _ := view.Top()
+			for rank, held := range view.Hand() {
+				for count := 1; count <= int(held); count++ {
+					if a := ruler.Play(cards.Rank(rank), count); view.Beats(a, top) != slices.Contains(view.Legal(), a) {
+						t.Fatalf("%v: Beats is %v for %d of rank %v at\n%v", mix, view.Beats(a, top), count, cards.Rank(rank), e)
+					}
+				}
+			}
+		})
+	}
 }
