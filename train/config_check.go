@@ -76,7 +76,7 @@ func (c *Config) checkSize(shape nn.Shape) error {
 
 // fixedDifference names a setting that differs between two configs, and that a resume may not change.
 func (c *Config) fixedDifference(other Config) string {
-	if c.Table.String() != other.Table.String() {
+	if ours, theirs := c.Table, other.Table; ours.String() != theirs.String() {
 		return "table"
 	}
 	theirs := fields.Of(&other)
