@@ -61,7 +61,9 @@ func newCollector(r *run, worker, first, end int) (*collector, error) {
 		c.tables, c.pending = append(c.tables, t), append(c.pending, make([]pendingTransition, players))
 		t.Dealt = state.Game
 		c.deal(t)
-		copy(t.Seats, state.Seats)
+		if copy(t.Seats, state.Seats); slices.Max(t.Seats) >= len(r.opponents.all)+len(r.policies) {
+			return nil, fmt.Errorf("the opponents in %s no longer match the checkpoint: undo the edit", r.folder.path(configFile))
+		}
 		for _, move := range state.Moves {
 			if err := t.Step(move); err != nil {
 				return nil, fmt.Errorf("restoring table %d: %w", t.ID, err)

@@ -255,13 +255,15 @@ func TestADamagedRunIsRefused(t *testing.T) {
 		{"checkpoint", "cut off or corrupt", func(s string) string { return s[:len(s)/2] }},
 		{"checkpoint", "cut off or corrupt", func(s string) string { return s[:999] + "xx" + s[1001:] }},
 		{"checkpoint", "upgrade rlcard", func(s string) string { return strings.Replace(s, "checkpoint 1", "checkpoint 2", 1) }},
+		{"config.json", "no longer match", func(s string) string { return strings.Replace(s, `"greedy"`, "", 1) }},
 		{"metrics.jsonl", "lost lines", func(string) string { return "" }},
 		{"config.json", "no longer matches", func(s string) string { return strings.Replace(s, `"tables": 6`, `"tables": 7`, 1) }},
 		{"config.json", "no longer matches", func(s string) string { return strings.Replace(s, `"refresh": 8`, `"refresh": 0`, 1) }},
 		{"config.json", "no longer matches", func(s string) string { return strings.Replace(s, `"ppo"`, `"dmc"`, 1) }},
 	} {
-		dir := t.TempDir()
-		stopAt(t, dir, tiny(), 1)
+		c, dir := tiny(), t.TempDir()
+		c.Opponents, c.OpponentShare = []string{"greedy"}, 1
+		stopAt(t, dir, c, 1)
 		path := filepath.Join(dir, test.file)
 		if err := os.WriteFile(path, []byte(test.spoil(string(must(os.ReadFile(path))))), 0o644); err != nil {
 			t.Fatal(err)
