@@ -5,13 +5,16 @@ import (
 	"github.com/rlcard/rlcard/env"
 )
 
-func newHeuristic(arguments string, game env.Game, options Options) (Agent, error) {
-	name := game.Spec().Table.Game
-	player := heuristic.New(name)
-	if player == nil {
-		return nil, badName("the game %s has no heuristic: use greedy, or write a bot", name)
+// ruleBased returns the Maker of one of the players that package heuristic has for each game.
+func ruleBased(newPlayer func(game string) heuristic.Player) Maker {
+	return func(arguments string, game env.Game, options Options) (Agent, error) {
+		name := game.Spec().Table.Game
+		player := newPlayer(name)
+		if player == nil {
+			return nil, badName("the game %s has no heuristic: use greedy, or write a bot", name)
+		}
+		return Func(player.Choose), options.ParseArguments(arguments, player)
 	}
-	return Func(player.Choose), options.ParseArguments(arguments, player)
 }
 
 // Baselines names the agents that a trained model is measured against at a game, weakest first.

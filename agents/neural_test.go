@@ -12,6 +12,7 @@ import (
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/models/nn"
+	"github.com/rlcard/rlcard/train/eval"
 )
 
 // biasedModel saves a default-table model whose logits are the given ones, and otherwise near 0.
@@ -129,6 +130,25 @@ func TestAModelReadsViewsThroughItsOwnEncoder(t *testing.T) {
 	network.Label.Encoder = "absent"
 	if err := agents.Fit(network, game); err == nil || !strings.Contains(err.Error(), `"absent" is not registered`) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestModelsOfBothEncodingsShareATable(t *testing.T) {
+	game := table(t, "ruler", nil)
+	encoder, err := env.MakeEncoder("v2", table(t, "ruler", env.Options{"players": 9, "variants": []string{"president"}}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	e := encoder.Encoding()
+	network, _ := nn.New(nn.Shape{Inputs: e.Observation, Hidden: []int{8}, Features: e.Features}, 1)
+	network.Label = nn.Label{Game: "ruler", Encoder: e.Name, Encoding: e.Version}
+	untrained, err := agents.Neural(network, game, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := eval.Run(t.Context(), game, newAgent(t, "pretrained:v1", game), untrained, eval.Options{Games: 40})
+	if err != nil || result.Score.Low <= 0 {
+		t.Errorf("scored %v, %v", result.Score, err)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/rlcard/rlcard/agents/internal/heuristic"
 	"github.com/rlcard/rlcard/env"
 	_ "github.com/rlcard/rlcard/env/games" // names stand for agents at the built-in games
 	"github.com/rlcard/rlcard/internal/fields"
@@ -55,7 +56,8 @@ func Names() []string { return makers.Names() }
 func init() {
 	Register("random", withoutParameters(Random()))
 	Register("greedy", withoutParameters(Greedy()))
-	Register("heuristic", newHeuristic)
+	Register("heuristic", ruleBased(heuristic.New))
+	Register("expert", ruleBased(heuristic.NewExpert))
 	Register(pretrainedName, newPretrained)
 	Register(searchName, newSearcher)
 	Register("solver", newPerfect)

@@ -78,6 +78,10 @@ func TestSearchImprovesOnItsModel(t *testing.T) {
 	if gain := play(t, overGreedy(100), "ruler", env.Options{"ranks": 6, "rounds": 2}, 10, anything); gain < 0.25 {
 		t.Errorf("Ruler: it gains %.3f", gain)
 	}
+	houseRules := env.Options{"ranks": 6, "rounds": 1, "variants": []string{"president", "re-enter", "revolution"}}
+	if gain := play(t, overGreedy(100), "ruler", houseRules, 20, anything); gain < 0.1 {
+		t.Errorf("Ruler with house rules: it gains %.3f", gain)
+	}
 	if gain := play(t, overGreedy(100), "ladder", env.Options{"players": 2, "hand": 5, "variants": []string{"multi", "scored"}}, 15, anything); gain < 0.1 {
 		t.Errorf("Ladder: it gains %.3f", gain)
 	}

@@ -3,6 +3,7 @@ package agents
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 
 	"github.com/rlcard/rlcard/agents/solver"
@@ -30,7 +31,9 @@ func (p *perfect) Act(ctx context.Context, dst []env.Action, turns []Turn) (err 
 		if !ok {
 			return errors.New("the solver cannot play where cards are hidden")
 		}
-		if dst[i], err = s.Best(ctx, position); err != nil {
+		if dst[i], err = s.Best(ctx, position); errors.Is(err, solver.ErrBudget) {
+			return fmt.Errorf("%w: under these house rules, use fewer --ranks, or the agent search", err)
+		} else if err != nil {
 			return err
 		}
 	}

@@ -57,9 +57,9 @@ type searcher interface {
 }
 
 // Default returns the strongest quick agent that the table has, and its name:
-// pretrained, or else heuristic, or else greedy. It need not be closed.
+// pretrained, or else expert, or else greedy. It need not be closed.
 func Default(game env.Game) (agents.Agent, string) {
-	for _, name := range []string{"pretrained", "heuristic"} {
+	for _, name := range []string{"pretrained", "expert"} {
 		if agent, err := agents.New(name, game, agents.Options{}); err == nil {
 			return agent, name
 		}

@@ -25,6 +25,14 @@ func New(game string) Player {
 	return nil
 }
 
+// NewExpert is New for a game's best player. Ladder has none better than its heuristic.
+func NewExpert(game string) Player {
+	if game == "ruler" {
+		return newExpert()
+	}
+	return New(game)
+}
+
 // best returns the action with the highest score, and of several, the first.
 func best(legal []env.Action, score func(env.Action) float64) env.Action {
 	choice, highest := legal[0], math.Inf(-1)

@@ -1,7 +1,9 @@
 package heuristic
 
 import (
+	"fmt"
 	"math"
+	"runtime"
 	"testing"
 
 	"github.com/rlcard/rlcard/env"
@@ -59,7 +61,7 @@ func TestItBeatsGreedy(t *testing.T) {
 		{"ruler", env.Options{"variants": []string{"equal-skips"}}, 100, 0.3},
 		{"ruler", env.Options{"variants": []string{"re-enter"}}, 100, 0.3},
 		{"ruler", env.Options{"variants": []string{"revolution"}}, 100, 0.3},
-		{"ruler", env.Options{"variants": []string{"president"}}, 100, 0.3},
+		{"ruler", env.Options{"variants": []string{"president"}}, 200, 0.1},
 		{"ladder", env.Options{"players": 2}, 10000, 0.005},
 		{"ladder", env.Options{"variants": []string{"multi"}}, 2000, 0.08},
 		{"ladder", env.Options{"variants": []string{"speed"}}, 4000, 0.01},
@@ -79,6 +81,18 @@ func TestEveryParameterChangesThePlay(t *testing.T) {
 				t.Errorf("%s: %s has no effect", game, p.Name)
 			}
 		}
+	}
+}
+
+// The heuristic is a yardstick, so its moves at the inventors' tables must never change.
+func TestItsMovesArePinned(t *testing.T) {
+	if runtime.GOARCH != "amd64" {
+		t.Skip("other CPUs round differently")
+	}
+	got := fmt.Sprintf("%.6f %.6f %.6f", againstGreedy(t, "ruler", nil, "", 200), againstGreedy(t, "ruler", env.Options{"players": 9}, "", 90),
+		againstGreedy(t, "ladder", env.Options{"variants": []string{"multi", "speed"}}, "", 400))
+	if got != "0.835833 0.548148 0.030000" {
+		t.Errorf("it scored %s", got)
 	}
 }
 

@@ -55,7 +55,7 @@ drawn afresh for each playout.`,
 	flags := command.Flags()
 	o.typed = bindPosition(flags)
 	flags.StringVar(&o.request, "request", "", "read the position from a request of the bot protocol: a file, or -")
-	flags.StringVar(&o.agent, "agent", "", "the agent to ask (default pretrained, or heuristic where none fits)")
+	flags.StringVar(&o.agent, "agent", "", "the agent to ask (default pretrained, or expert where none fits)")
 	flags.Var(settings.Count(&o.deals), "deals", "sampled deals to play out")
 	o.test = bindSavedTest(flags)
 	o.table = settings.BindTable(flags)
