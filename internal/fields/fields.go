@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Field is one exported field of a struct, and reads and writes it.
@@ -24,12 +25,28 @@ type Field struct {
 	Help     string
 	Min, Max float64 // infinite where the tag is absent
 	Tag      reflect.StructTag
+	index    []int
 }
 
 // Of lists the exported fields of the struct at a pointer, and those of the structs that it embeds.
-func Of(pointer any) (all []Field) {
+func Of(pointer any) []Field {
 	value := reflect.ValueOf(pointer).Elem()
-	for _, field := range reflect.VisibleFields(value.Type()) {
+	layout, known := layouts.Load(value.Type())
+	if !known {
+		layout, _ = layouts.LoadOrStore(value.Type(), readTags(value.Type()))
+	}
+	all := slices.Clone(layout.([]Field))
+	for i := range all {
+		all[i].Pointer = value.FieldByIndex(all[i].index).Addr().Interface()
+	}
+	return all
+}
+
+// layouts keeps what readTags found in each type, since a sweep asks for it a million times.
+var layouts sync.Map
+
+func readTags(of reflect.Type) (all []Field) {
+	for _, field := range reflect.VisibleFields(of) {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if field.Anonymous || !field.IsExported() || name == "-" {
 			continue
@@ -41,9 +58,8 @@ func Of(pointer any) (all []Field) {
 			return absent
 		}
 		all = append(all, Field{
-			Value: Value{value.FieldByIndex(field.Index).Addr().Interface()},
-			Name:  normal(cmp.Or(name, field.Name)), Help: field.Tag.Get("help"),
-			Min: bound("min", math.Inf(-1)), Max: bound("max", math.Inf(1)), Tag: field.Tag,
+			Name: normal(cmp.Or(name, field.Name)), Help: field.Tag.Get("help"),
+			Min: bound("min", math.Inf(-1)), Max: bound("max", math.Inf(1)), Tag: field.Tag, index: field.Index,
 		})
 	}
 	return all

@@ -21,6 +21,11 @@ func (p *Plan) expand(s *space, catalog agents.Options) error {
 	}
 	b := builder{catalog: catalog, against: p.Against, kinds: settings.Keys(), tables: memo[env.Table]{}, errors: memo[error]{}, digests: map[string]string{}}
 	p.Agents = b.digests
+	for _, e := range s.choices() { // reading each value once is far quicker than checking every run
+		if err := b.set(settings.NewTraining(train.Config{}), e); err != nil {
+			return err
+		}
+	}
 	seen := map[string]bool{}
 	for i, point := range append(points, s.extremes(points[0])...) {
 		candidate, err := b.candidate(s.fixed, point)
@@ -97,6 +102,8 @@ func (b builder) set(training *settings.Training, e *entry) error {
 	case e.isTable(), e.isList() && kind != "names" && kind != "name" && kind != "widths" && key != "mix",
 		slices.ContainsFunc(e.children, func(item *entry) bool { return item.isList() || item.isTable() }):
 		return e.errorf("takes one value here: list several under [grid], or give a range under [random]")
+	case len(e.children) > maxItems:
+		return e.errorf("takes at most %d items, not %d", maxItems, len(e.children))
 	case strings.HasPrefix(kind, "name") && len(e.children) > 0:
 		key, items = strings.TrimSuffix(key, "s"), e.children // so that a name may hold commas
 	}

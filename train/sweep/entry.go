@@ -64,6 +64,9 @@ func (e *entry) setField(pointer any) error {
 // parseTOML returns the table at the top of a file. The decoder gives their
 // values, and the parser their order, which is that of the trials.
 func parseTOML(text []byte) (*entry, error) {
+	if err := limitKeys(text); err != nil {
+		return nil, err
+	}
 	values := map[string]any{}
 	if err := toml.Unmarshal(text, &values); err != nil {
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
@@ -86,6 +89,28 @@ func parseTOML(text []byte) (*entry, error) {
 		}
 	}
 	return root, nil
+}
+
+// limitKeys refuses a file with far more keys than there are settings, since the time to read
+// a table grows with the square of their number. It leaves faults of syntax to the decoder.
+func limitKeys(text []byte) error {
+	keys := map[string]bool{}
+	var collect func(*unstable.Node)
+	collect = func(node *unstable.Node) {
+		if node.Kind == unstable.Key {
+			keys[string(node.Data)] = true
+		}
+		for children := node.Children(); children.Next(); {
+			collect(children.Node())
+		}
+	}
+	var parser unstable.Parser
+	for parser.Reset(text); parser.NextExpression(); {
+		if collect(parser.Expression()); len(keys) > maxKeys {
+			return fmt.Errorf("it has over %d different keys: `rlcard sweep --help` shows a sweep's file", maxKeys)
+		}
+	}
+	return nil
 }
 
 // follow returns the entry of a node's dotted key, and adds it if it is new.

@@ -22,6 +22,8 @@ const (
 	maxFileBytes = 1 << 20
 	maxTrials    = 100_000
 	maxRungs     = 10
+	maxKeys      = 200   // different ones, in a file
+	maxItems     = 1_000 // in the value of one setting
 )
 
 // ErrBadFile is wrapped by the error for a file that describes no sweep.

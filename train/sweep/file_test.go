@@ -239,8 +239,28 @@ func TestAFaultIsRefusedAndNamed(t *testing.T) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
-	if _, err := Parse(make([]byte, maxFileBytes+1), Options{}); err == nil || !strings.Contains(err.Error(), "over 1 MiB") {
-		t.Errorf("a large file: got %v", err)
+}
+
+func TestAFilePastALimitIsRefused(t *testing.T) {
+	numbered := func(form string) (text string) {
+		for i := range maxKeys + 1 {
+			text += fmt.Sprintf(form, i)
+		}
+		return text
+	}
+	for text, want := range map[string]string{
+		strings.Repeat(" ", maxFileBytes+1):                              "over 1 MiB",
+		numbered("k%d = 1\n"):                                            "over 200 different keys",
+		numbered("[k%d]\n"):                                              "over 200 different keys",
+		"list = [{" + numbered("k%d = 1,") + "z = 1}]":                   "over 200 different keys",
+		"variants = [" + strings.Repeat("'re-enter',", maxItems+1) + "]": "at most 1000 items",
+	} {
+		if _, err := Parse([]byte(text), Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.20q: got %v, want %s", text, err, want)
+		}
+	}
+	if plan := mustParse(t, numbered("[[list]]\nsteps = 1%d\n")); len(plan.Candidates) != maxKeys+1 {
+		t.Errorf("a key that is used often: got %d candidates", len(plan.Candidates))
 	}
 }
 

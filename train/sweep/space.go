@@ -39,6 +39,15 @@ func (s *space) pin(flags []*entry) error {
 	return nil
 }
 
+// choices lists every value that the list and the grid offer.
+func (s *space) choices() []*entry {
+	all := slices.Concat(s.list...)
+	for _, axis := range s.grid {
+		all = append(all, axis.children...)
+	}
+	return all
+}
+
 // points lists the varied settings of each candidate.
 func (s *space) points(seed uint64, seeds int) ([][]*entry, error) {
 	if (s.samples > 0) != (s.random != nil) {
