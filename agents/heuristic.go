@@ -6,12 +6,11 @@ import (
 )
 
 // ruleBased returns the Maker of one of the players that package heuristic has for each game.
-func ruleBased(newPlayer func(game string) heuristic.Player) Maker {
+func ruleBased(newPlayer func(env.Game) heuristic.Player) Maker {
 	return func(arguments string, game env.Game, options Options) (Agent, error) {
-		name := game.Spec().Table.Game
-		player := newPlayer(name)
+		player := newPlayer(game)
 		if player == nil {
-			return nil, badName("the game %s has no heuristic: use greedy, or write a bot", name)
+			return nil, badName("the game %s has no heuristic: use greedy, or write a bot", game.Spec().Table.Game)
 		}
 		return Func(player.Choose), options.ParseArguments(arguments, player)
 	}
@@ -19,7 +18,7 @@ func ruleBased(newPlayer func(game string) heuristic.Player) Maker {
 
 // Baselines names the agents that a trained model is measured against at a game, weakest first.
 func Baselines(game env.Game) []string {
-	if heuristic.New(game.Spec().Table.Game) != nil {
+	if heuristic.New(game) != nil {
 		return []string{"random", "greedy", "heuristic"}
 	}
 	return []string{"random", "greedy"}

@@ -2,51 +2,66 @@ package heuristic
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
 	"github.com/rlcard/rlcard/env/ruler"
 )
 
-// expert plays Ruler by the shape of its hand. A lone card is the only one of its rank, and
-// is a burden unless it is high. A loser is a set that does not stand, and so must be led.
+// expert plays Ruler by the shape of its hand. A lone card is the only one of its rank (under
+// same-size every set counts as one), and is a burden unless it is high.
+// A loser is a set that does not stand, and so must be led.
 // Each action scores the worth of the hand that it leaves, plus what it gains at the table.
 type expert struct {
 	// What a hand is worth.
-	Lone   float64 `min:"-1000" max:"1000" tune:"4:16" help:"the cost of each lone card, times the share of the unseen cards above it"`
-	Single float64 `min:"-1000" max:"1000" tune:"-2:4" help:"the cost of each lone card, however high"`
-	Keep   float64 `min:"-1000" max:"1000" tune:"8:40" help:"the lowest lone card can go last, so this much of its cost is forgiven, over the opponents left"`
-	Behind float64 `min:"-1000" max:"1000" tune:"0:20" help:"more is forgiven in a hand that is longer than the others, and less in a shorter one"`
-	Low    float64 `min:"-1000" max:"1000" tune:"-2:5" help:"the cost of each larger set, times the share of the unseen cards above it"`
-	Winner float64 `min:"-1000" max:"1000" tune:"0:6" help:"the worth of each set, times its chance of standing"`
-	Rich   float64 `min:"-1000" max:"1000" tune:"2:14" help:"the cost of each set, times the share of the hand's sets that are not lone cards"`
-	Burden float64 `min:"-1000" max:"1000" tune:"-3:3" help:"the cost of each set, in any hand"`
-	Hoard  float64 `min:"-1000" max:"1000" tune:"0:1" help:"the worth of each card, for each loser in the hand"`
+	Lone   float64 `min:"-1000" max:"1000" tune:"6:22" help:"the cost of each lone card, times the share of the unseen cards above it"`
+	Single float64 `min:"-1000" max:"1000" tune:"-1:6" help:"the cost of each lone card, however high"`
+	Keep   float64 `min:"-1000" max:"1000" tune:"15:45" help:"the lowest lone card can go last, so this much of its cost is forgiven, over the opponents left"`
+	Behind float64 `min:"-1000" max:"1000" tune:"0:30" help:"more is forgiven in a hand that is longer than the others, and less in a shorter one"`
+	Low    float64 `min:"-1000" max:"1000" tune:"-1:6" help:"the cost of each larger set, times the share of the unseen cards above it"`
+	Winner float64 `min:"-1000" max:"1000" tune:"0:9" help:"the worth of each set, times its chance of standing"`
+	Rich   float64 `min:"-1000" max:"1000" tune:"4:20" help:"the cost of each set, times the share of the hand's sets that are not lone cards"`
+	Burden float64 `min:"-1000" max:"1000" tune:"-4:3" help:"the cost of each set, in any hand"`
+	Hoard  float64 `min:"-1000" max:"1000" tune:"0.2:1.5" help:"the worth of each card, for each loser in the hand"`
 
 	// What a play gains.
-	Lead   float64 `min:"-1000" max:"1000" tune:"0:2" help:"for each lone card in the hand, times the chance of taking the trick"`
-	Out    float64 `min:"-1000" max:"1000" tune:"0:12" help:"for the chance of starting a run that empties the hand"`
-	Spare  float64 `min:"-1000" max:"1000" tune:"-1:4" help:"if a higher set of the same size stays in the hand"`
-	Cover  float64 `min:"-1000" max:"1000" tune:"-0.5:1.5" help:"for each loser, times how much higher that set is"`
-	Retake float64 `min:"-1000" max:"1000" tune:"-2:5" help:"for the chance that it is beaten, if the hand's best set can then win the trick"`
-	Probe  float64 `min:"-1000" max:"1000" tune:"-3:6" help:"for a lead, times the share of the unseen cards below it"`
-	Block  float64 `min:"-1000" max:"1000" tune:"-2:4" help:"for a lead of more cards than the shortest opponent holds"`
-	Skip   float64 `min:"-1000" max:"1000" tune:"-2:6" help:"under equal-skips, if the next player misses a turn"`
+	Lead   float64 `min:"-1000" max:"1000" tune:"0:2.5" help:"for each lone card in the hand, times the chance of taking the trick"`
+	Out    float64 `min:"-1000" max:"1000" tune:"2:16" help:"for the chance of starting a run that empties the hand"`
+	Spare  float64 `min:"-1000" max:"1000" tune:"-1:5" help:"if a higher set of the same size stays in the hand"`
+	Retake float64 `min:"-1000" max:"1000" tune:"-1:5" help:"for the chance that it is beaten, if the hand's best set can then win the trick"`
+	Probe  float64 `min:"-1000" max:"1000" tune:"-3:8" help:"for a lead, times the share of the unseen cards below it"`
+	Block  float64 `min:"-1000" max:"1000" tune:"-1:5" help:"for a lead of more cards than the shortest opponent holds"`
+	Skip   float64 `min:"-1000" max:"1000" tune:"0:10" help:"under equal-skips, if the next player misses a turn"`
 
 	// What a pass gains.
-	Patience float64 `min:"-1000" max:"1000" tune:"-4:4" help:"always"`
-	Rivals   float64 `min:"-1000" max:"1000" tune:"-1:3" help:"for each opponent who may yet beat the top play, up to three"`
-	Hurry    float64 `min:"-1000" max:"1000" tune:"-3:6" help:"less this, over the cards that the shortest opponent holds"`
+	Patience float64 `min:"-1000" max:"1000" tune:"-5:5" help:"always"`
+	Rivals   float64 `min:"-1000" max:"1000" tune:"-1:5" help:"for each opponent who may yet beat the top play, up to three"`
+	Hurry    float64 `min:"-1000" max:"1000" tune:"-1:8" help:"less this, over the cards that the shortest opponent holds"`
 
-	Duel float64 `min:"-1000" max:"1000" tune:"0:100" help:"with one opponent left, the cost of each answer that the hand is short of theirs"`
+	Duel float64 `min:"-1000" max:"1000" tune:"0:150" help:"with one opponent left, the cost of each answer that the hand is short of theirs"`
 }
 
-func newExpert() Player {
+// newExpert has the weights that "rlcard tune expert" finds at three tables: with "--variant president",
+// where a larger set beats nothing; with "--players 6", where two decks make large sets common; and at the default one.
+func newExpert(sameSize bool, decks int) Player {
+	switch {
+	case sameSize:
+		return &expert{
+			Lone: 14, Single: 2.5, Keep: 35, Behind: 4, Winner: 1.4, Burden: -1.8, Hoard: 0.65,
+			Lead: 0.8, Out: 10, Spare: 3.3, Retake: 3, Probe: -1, Block: 1.7, Skip: 5,
+			Patience: 2.9, Rivals: 0.2, Hurry: 4.5, Duel: 22,
+		}
+	case decks > 1:
+		return &expert{
+			Lone: 12, Single: 3.2, Keep: 31, Behind: 13, Low: 2.5, Winner: 2.3, Rich: 14.4, Burden: 0.8, Hoard: 0.74,
+			Lead: 0.4, Out: 4.8, Spare: 0.8, Retake: 2.6, Probe: -0.6, Block: 1.5, Skip: 1.8,
+			Patience: 1.2, Hurry: 2.2, Duel: 97,
+		}
+	}
 	return &expert{
-		Lone: 8, Single: 1, Keep: 23, Behind: 9, Low: 0.5, Winner: 2.5, Rich: 7, Burden: 0, Hoard: 0.4,
-		Lead: 0.6, Out: 3.5, Spare: 1, Cover: 0.5, Retake: 0.8, Probe: 0.5, Block: 0.5, Skip: 1,
-		Patience: 0, Rivals: 0.7, Hurry: 0, Duel: 50,
+		Lone: 14, Single: 2.8, Keep: 30, Behind: 17, Low: 2.5, Winner: 5, Rich: 12, Burden: -0.3, Hoard: 0.87,
+		Lead: 1.3, Out: 8.3, Spare: 1.6, Retake: 1.2, Probe: 3.8, Block: 1.8, Skip: 2,
+		Patience: -1.3, Rivals: 2.4, Hurry: 2.9, Duel: 80,
 	}
 }
 
@@ -119,8 +134,8 @@ func (e *expert) Choose(view env.View, _ *env.Rand) env.Action {
 
 		takes := c.stands(&c.thisTrick, rank, size)
 		score += e.Lead*now.lone*takes + e.Out*math.Sqrt(takes*after.runningOut)
-		if highest := bits.Len16(rest.AtLeast(size)&^rest.AtLeast(size+1)) - 1; highest > int(rank) {
-			score += e.Spare + e.Cover*now.losers*(c.below[highest]-c.below[rank])
+		if (rest.AtLeast(size)&^rest.AtLeast(size+1))>>(rank+1) != 0 {
+			score += e.Spare
 		}
 		if c.canBeat(rest, rank, size) {
 			score += e.Retake * (1 - takes) * after.best

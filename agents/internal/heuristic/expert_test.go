@@ -29,7 +29,7 @@ func seat(t *testing.T, options env.Options, names ...string) (game env.Game, al
 
 func TestTheExpertBeatsTheHeuristic(t *testing.T) {
 	t.Parallel()
-	for _, options := range []env.Options{nil, {"players": 2}, {"players": 7}, {"variants": []string{"president", "revolution"}}} {
+	for _, options := range []env.Options{nil, {"players": 2}, {"players": 6}, {"variants": []string{"president", "revolution"}}} {
 		game, players := seat(t, options, "expert", "heuristic")
 		if result, err := eval.Run(t.Context(), game, players[0], players[1], eval.Options{Games: 600, Seed: 1}); err != nil || result.Score.Low <= 0 {
 			t.Errorf("%v: scored %v, %v", game.Spec().Table, result.Score, err)

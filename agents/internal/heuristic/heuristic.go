@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/ruler"
 )
 
 // Player chooses a move from a view of its game. It is safe for concurrent use,
@@ -15,8 +16,8 @@ type Player interface {
 }
 
 // New returns a game's player with its default parameters, or nil if the game has none.
-func New(game string) Player {
-	switch game {
+func New(game env.Game) Player {
+	switch game.Spec().Table.Game {
 	case "ruler":
 		return newRuler()
 	case "ladder":
@@ -26,9 +27,9 @@ func New(game string) Player {
 }
 
 // NewExpert is New for a game's best player. Ladder has none better than its heuristic.
-func NewExpert(game string) Player {
-	if game == "ruler" {
-		return newExpert()
+func NewExpert(game env.Game) Player {
+	if view, ok := game.New().View(0).(*ruler.View); ok {
+		return newExpert(view.Has(ruler.SameSize), game.Spec().Table.Options.Int("decks"))
 	}
 	return New(game)
 }

@@ -19,7 +19,7 @@ func againstGreedy(t *testing.T, name string, options env.Options, settings stri
 	if err != nil {
 		t.Fatal(err)
 	}
-	player := New(name)
+	player := New(game)
 	if err := fields.Parse(settings, player); err != nil {
 		t.Fatal(err)
 	}
@@ -76,7 +76,8 @@ func TestItBeatsGreedy(t *testing.T) {
 
 func TestEveryParameterChangesThePlay(t *testing.T) {
 	for game, options := range map[string]env.Options{"ruler": nil, "ladder": {"variants": []string{"multi", "speed", "scored", "double-jeopardy"}}} {
-		for _, p := range fields.Of(New(game)) {
+		table, _ := env.Make(game, options)
+		for _, p := range fields.Of(New(table)) {
 			if againstGreedy(t, game, options, p.Name+"=100", 60) == againstGreedy(t, game, options, p.Name+"=-100", 60) {
 				t.Errorf("%s: %s has no effect", game, p.Name)
 			}
