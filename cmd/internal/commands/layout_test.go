@@ -32,7 +32,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		"agents/...": `^\./(train|cmd)`,
 		"train/...":  `^\./cmd|temporal`,
 
-		"agents/... train/eval/... train/tournament": `gorgonia|temporal`, // all that a heuristic's writer needs
+		"agents/... train/eval/... train/tournament train/tune": `gorgonia|temporal`, // all that a heuristic's writer needs
 	} {
 		for _, path := range linked(t, strings.Fields(patterns)...) {
 			if regexp.MustCompile(forbidden).MatchString(path) {

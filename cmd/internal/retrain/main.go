@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
+
 	"github.com/rlcard/rlcard/cmd/internal/commands"
 	"github.com/rlcard/rlcard/internal/store"
 	"github.com/rlcard/rlcard/models/nn"
@@ -72,7 +74,10 @@ type summary struct {
 // train runs a command that ends in "--out DIR", or resumes the run in DIR.
 func train(command string) (s summary, err error) {
 	log.Print(command)
-	args := strings.Fields(command)[1:]
+	args, err := shellquote.Split(strings.TrimPrefix(command, "rlcard "))
+	if err != nil {
+		return s, err
+	}
 	if store.Exists(filepath.Join(args[len(args)-1], "config.json")) {
 		args[len(args)-2] = "--resume"
 	}
