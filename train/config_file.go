@@ -87,7 +87,7 @@ func (c *Config) set(name string, value json.RawMessage) error {
 		return fmt.Errorf("unknown field %.40q%s", name, fieldHint(name))
 	}
 	err := json.Unmarshal(value, field.Pointer)
-	if kind := field.Type(); err != nil && (kind == "count" || kind == "widths") {
+	if kind := field.Type(); err != nil && (kind == "count" || kind == "widths" || kind == "float") {
 		err = field.Set(strings.Trim(string(value), `"`))
 	}
 	if errors.As(err, new(*json.UnmarshalTypeError)) {

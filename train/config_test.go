@@ -23,7 +23,7 @@ func TestAConfigReadsHoweverItWasSaved(t *testing.T) {
 }
 
 func TestAConfigTakesWholeNumbersInAnyForm(t *testing.T) {
-	c, err := parseConfig([]byte(`{"steps": 2e6, "hidden": [64.0], "epsilon": 1e-07, "init": "a\"1e3", "seed": 18446744073709551615}`))
+	c, err := parseConfig([]byte(`{"steps": 2e6, "hidden": [64.0], "epsilon": "1e-07", "init": "a\"1e3", "seed": 18446744073709551615}`))
 	if err != nil || c.Steps != 2_000_000 || c.Hidden[0] != 64 || c.Epsilon != 1e-7 || c.Init != `a"1e3` || c.Seed != 1<<64-1 {
 		t.Errorf("got %+v, %v", c, err)
 	}

@@ -79,8 +79,11 @@ func wholeNumbers(data []byte) []byte {
 	return data
 }
 
-// inPlainWords rewords a value of the wrong type, which the decoder describes by Go's own types.
+// inPlainWords rewords JSON that ends too soon, and a value of the wrong type, which the decoder describes by Go's own types.
 func inPlainWords(err error) error {
+	if _, ok := errors.AsType[*json.SyntaxError](err); ok && strings.Contains(err.Error(), "end of JSON") {
+		return errors.New("it is empty or cut off; where there may be several, each must be on one line")
+	}
 	wrong, ok := errors.AsType[*json.UnmarshalTypeError](err)
 	if !ok {
 		return err

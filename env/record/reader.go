@@ -103,7 +103,7 @@ func parse(text []byte) (*Record, error) {
 	switch {
 	case r.Format.value > format:
 		return nil, fmt.Errorf("the record has format %d, and this rlcard reads up to %d: upgrade rlcard", r.Format.value, format)
-	case errors.As(err, &syntax) && int(syntax.Offset) >= len(text):
+	case errors.As(err, &syntax) && strings.Contains(err.Error(), "end of JSON"):
 		return nil, errors.New("the record is cut off, or spread over several lines")
 	case errors.As(err, &wrongType):
 		field := wrongType.Field[strings.LastIndex(wrongType.Field, ".")+1:] // without the names of Go's types

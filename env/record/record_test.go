@@ -102,6 +102,7 @@ func (endless) Read(p []byte) (int, error) {
 func TestOtherFilesAreRefused(t *testing.T) {
 	for want, file := range map[string]io.Reader{
 		"line 2: the record is cut off":          strings.NewReader("\n" + sample(t)[:100]),
+		"corrupt: invalid character '}'":         strings.NewReader(`{"format":1,}`),
 		"line 4: not a game record":              strings.NewReader("\r\n\r\r\n{}"),
 		`needs a "format"`:                       strings.NewReader(`{"hello":1}`),
 		`"moves" cannot hold a JSON strin`:       strings.NewReader(`{"format":1,"moves":"none"}`),

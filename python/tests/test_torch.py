@@ -49,6 +49,8 @@ def test_a_new_network_of_encoding_2_plays_at_other_tables(tmp_path: Path) -> No
     got = evaluate(network.act, games=60, players=6, variants="president")
     assert asdict(got.score) == score(tmp_path / "new.safetensors", "--players", 6, "--variant", "president")
     assert load(tmp_path / "new.safetensors").table == env.table
+    with pytest.raises(ValueError, match="with encoder='v2'"):
+        evaluate(network.act, games=4)
 
 
 def test_what_rlcard_could_not_play_is_not_saved(run: Path, tmp_path: Path) -> None:

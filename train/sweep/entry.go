@@ -70,8 +70,10 @@ func parseTOML(text []byte) (*entry, error) {
 	values := map[string]any{}
 	if err := toml.Unmarshal(text, &values); err != nil {
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := syntax.Position()
-			err = fmt.Errorf("line %d: %w", line, err)
+			number, _ := syntax.Position()
+			lines := bytes.Split(text, []byte("\n"))
+			line := lines[min(max(number, 1), len(lines))-1]
+			err = fmt.Errorf("line %d: %w, in %+.60q", number, err, line) // escaped, to show a no-break space or a curly quote
 		}
 		return nil, err
 	}

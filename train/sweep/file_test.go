@@ -210,6 +210,8 @@ var badFiles = map[string]string{
 	"game = 'ruler'\nhand = 5":                        "hand is an option of ladder",
 	"\ngame = 'chess'\nsteps = 1":                     "unknown game",
 	"\nsteps = 300k":                                  "line 2: toml:",
+	"steps =\u00a01":                                  `in "steps =\u00a01"`,
+	"seeds = [1,\n":                                   "toml:",
 	"steps = 1\nsteps = 2":                            "line 2: toml: key steps is already defined",
 	"steps = 1\nSteps = 2":                            "line 2: steps is set twice",
 	"\nclip = [0.1, 0.2]":                             "line 2: clip takes one value here",

@@ -87,6 +87,16 @@ func simulate(j *tally, root, dir string) error {
 	return server.GetWorkflowError()
 }
 
+func TestEachTaskOfALargeStageIsDoneOnce(t *testing.T) {
+	j, dir := &tally{stages: []int{batchSize + 1}}, t.TempDir()
+	must(t, simulate(j, dir, dir))
+	for task := range batchSize + 1 {
+		if n := j.attempts[[2]int{0, task}]; n != 1 {
+			t.Errorf("task %d was done %d times", task, n)
+		}
+	}
+}
+
 func TestAFailingTaskIsRetriedThenGivenUp(t *testing.T) {
 	j, dir := &tally{stages: []int{3, 0, 1}, fail: func(task, attempt int) error {
 		if task == 2 || task == 1 && attempt == 1 {
@@ -253,7 +263,7 @@ func TestLibraryUsersNeverImportTemporal(t *testing.T) {
 	}
 }
 
-var manyTasks = flag.Int("tasks", batchSize+1, "the tasks of the job in TestOnTemporal/histories")
+var manyTasks = flag.Int("tasks", 50, "the tasks of the job in TestOnTemporal/histories")
 
 func historiesStayUnderTheLimits(t *testing.T, c *Cluster, r Request) {
 	j, ctx := &tally{stages: []int{*manyTasks}}, t.Context()
@@ -267,7 +277,7 @@ func historiesStayUnderTheLimits(t *testing.T, c *Cluster, r Request) {
 		t.Errorf("%d of the tasks were done", len(j.attempts))
 	}
 
-	// A larger job has more batches, but none larger, and its own history grows with their number.
+	// A batch's history grows with its tasks, and the job's own with its batches. Both are scaled up to a large job's.
 	const warnEvents, warnBytes, mostEventBytes, tasks = 10_240, 10 << 20, 4 << 10, 10_000
 	batches := (*manyTasks + batchSize - 1) / batchSize
 	var largest history
@@ -281,7 +291,7 @@ func historiesStayUnderTheLimits(t *testing.T, c *Cluster, r Request) {
 			t.Errorf("%s would pass Temporal's limits", name)
 		}
 	}
-	check("the largest batch", largest, 1)
+	check("the largest batch", largest, max(1, batchSize/float64(*manyTasks)))
 	check("the job", readHistory(t, c, run.ID), tasks/batchSize/float64(batches))
 }
 

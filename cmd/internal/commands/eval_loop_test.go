@@ -156,12 +156,13 @@ func TestPositionsComeOutOfRecordsAndAreEditedByHand(t *testing.T) {
 		t.Errorf("got %+v", r)
 	}
 	for line, want := range map[string]string{
-		test(`"expects":["pass"]`):                 `needs "expect"`,
-		test(`"expect":[]`):                        `needs "expect"`,
-		test(`"avoid":["give:2"]`):                 "not among the legal actions",
-		test(`"expect":["pass"],"avoid":["pass"]`): "no action can pass",
-		request[:40]:                               "not a request",
-		strings.Repeat("x", 2<<20):                 "longer than the limit",
+		test(`"expects":["pass"]`):                               `needs "expect"`,
+		test(`"expect":[]`):                                      `needs "expect"`,
+		test(`"avoid":["give:2"]`):                               "not among the legal actions",
+		test(`"expect":["pass"],"avoid":["pass"]`):               "no action can pass",
+		request[:40]:                                             "not a request",
+		strings.ReplaceAll(test(`"avoid":["pass"]`), ",", ",\n"): "must be on one line",
+		strings.Repeat("x", 2<<20):                               "longer than the limit",
 	} {
 		if r := rlcard(t, "eval", "--agent", "greedy", "--positions", saveText(t, good+line)); r.code != 1 || !strings.Contains(r.err, "line 5") || !strings.Contains(r.err, want) {
 			t.Errorf("%.60s: got %+v, want %q", line, r, want)

@@ -98,7 +98,9 @@ func (a *app) smallerTable(ctx context.Context, name string, table env.Table) st
 		if len(variants) > 0 && found != nil {
 			found = append(found, "--variant", strings.Join(variants, ","))
 		}
-		if found != nil {
+		if found != nil && table.Game != "ruler" {
+			return "A small table of Ruler would do: " + commandLine(found...)
+		} else if found != nil {
 			return "This would do: " + commandLine(found...)
 		}
 	}

@@ -1,6 +1,8 @@
 package commands
 
 import (
+	"strconv"
+
 	"github.com/spf13/cobra"
 
 	"github.com/rlcard/rlcard/agents"
@@ -75,10 +77,14 @@ func (a *app) export(model, path string, table *settings.Table) error {
 		if network.Label.Encoder != "" {
 			p.line("Its inputs come from the encoder %s: in Python, pass encoder=%[1]q.\n", network.Label.Encoder)
 		}
+		width := strconv.Itoa(actions)
+		if shape.Actions == 0 { // a network without logits takes any number
+			width = "actions"
+		}
 		p.line("in\tobservation\tfloat32\t[batch, %d]", shape.Inputs)
-		p.line("in\taction_features\tfloat32\t[batch, %d, %d]", actions, shape.Features)
-		p.line("in\taction_mask\tbool\t[batch, %d]", actions)
-		p.line("out\tprobabilities\tfloat32\t[batch, %d]", actions)
+		p.line("in\taction_features\tfloat32\t[batch, %s, %d]", width, shape.Features)
+		p.line("in\taction_mask\tbool\t[batch, %s]", width)
+		p.line("out\tprobabilities\tfloat32\t[batch, %s]", width)
 		p.line("out\tvalues\tfloat32\t[batch]")
 	})
 }

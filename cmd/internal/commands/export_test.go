@@ -36,6 +36,11 @@ func TestExportAndTensorBoard(t *testing.T) {
 	if data, err := os.ReadFile(exported.ONNX); exported.Game != "ruler" || !bytes.Contains(data, []byte("probabilities")) {
 		t.Errorf("got %+v, %v", exported, err)
 	}
+	general := filepath.Join(t.TempDir(), "general")
+	mustRun(t, "train", "--steps", "1", "--hidden", "8", "--eval-games", "0", "--encoder", "v2", "--out", general)
+	if out := mustRun(t, "export", general, "--onnx", exported.ONNX); !strings.Contains(out, "[batch, actions]") {
+		t.Errorf("a graph that takes any number of actions is shown as\n%s", out)
+	}
 	for _, c := range []struct {
 		args []string
 		code int

@@ -46,6 +46,11 @@ class Network(torch.nn.Module):
         """Return each action's score, which is -inf if it is illegal, and each position's value."""
         like = self.layers[0].weight
         x = torch.as_tensor(positions["observation"]).to(like)
+        if x.shape[-1] != self.table.observation_size:
+            raise ValueError(
+                f"this network reads {self.table.observation_size} numbers, and was given {x.shape[-1]}: "
+                f"play at a table like {self.table.options}, with encoder={self.table.encoder!r}"
+            )
         for layer in self.layers[:-1]:
             x = layer(x).relu()
         logits, weights, values = self.layers[-1](x).split([self._logits, self.table.feature_size, 1], dim=-1)
