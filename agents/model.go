@@ -12,6 +12,7 @@ import (
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/registry"
+	"github.com/rlcard/rlcard/internal/store"
 	"github.com/rlcard/rlcard/models/nn"
 )
 
@@ -112,6 +113,9 @@ func newNeural(name Name, game env.Game, options Options) (Agent, error) {
 	}
 	if trained, here := tableOf(network), game.Spec().Table; rulesOf(trained) != rulesOf(here) {
 		options.Notice(fmt.Sprintf("%s was trained for %s, and is playing %s", name.Model, trained, here))
+	}
+	if store.Locked(name.Model) {
+		options.Notice(name.Model + " is still training, so this is its model as it was last saved")
 	}
 	return Neural(network, game, name.Sample)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/store"
 	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/train/eval"
 )
@@ -76,6 +77,21 @@ func TestARunNamedLikeABuiltInAgentBringsANotice(t *testing.T) {
 		_, err := agents.New(name, game, agents.Options{Notice: func(line string) { notice = line }})
 		if err != nil || strings.Contains(notice, "./pretrained names") != want {
 			t.Errorf("%s: %q, %v", name, notice, err)
+		}
+	}
+}
+
+func TestARunThatIsStillTrainingBringsANotice(t *testing.T) {
+	dir, game := biasedModel(t, nil)
+	unlock, err := store.Lock(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, training := range []bool{true, false} {
+		var notice string
+		_, err := agents.New(dir, game, agents.Options{Notice: func(line string) { notice = line }})
+		if unlock(); err != nil || strings.Contains(notice, "still training") != training {
+			t.Errorf("training %v: %q, %v", training, notice, err)
 		}
 	}
 }

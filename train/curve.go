@@ -116,7 +116,7 @@ func (r *run) score(ctx context.Context, m *Metrics) error {
 			return diverged(err)
 		}
 	}
-	return r.writeModels() // so that whoever reads this score in the log finds its model
+	return nil
 }
 
 // playPoint shares some rounds among the tasks, or as many as there is time for.

@@ -52,6 +52,19 @@ func TestTheBestModelIsThatOfTheHighestPoint(t *testing.T) {
 	}
 }
 
+func TestARunWithNoScoresSavesItsModelLongBeforeItsSecondCheckpoint(t *testing.T) {
+	t.Parallel()
+	dir, models := t.TempDir(), map[string]bool{}
+	must(train.Run(t.Context(), dir, tiny(), train.Options{OnUpdate: func(m train.Metrics) {
+		if m.Update > 0 && m.Update <= 8 {
+			models[string(must(must(agents.LoadModel(dir)).Marshal()))] = true
+		}
+	}}))
+	if len(models) < 4 {
+		t.Errorf("8 updates saved %d models", len(models))
+	}
+}
+
 func TestARunStopsAtItsTargetAndCanBeSentFurther(t *testing.T) {
 	t.Parallel()
 	c, dir := scored(), t.TempDir()

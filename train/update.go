@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 	"time"
 
 	"github.com/rlcard/rlcard/env"
@@ -117,6 +118,12 @@ func (r *run) record(ctx context.Context, m Metrics, before effort) error {
 	}
 	if err := r.score(ctx, &m); err != nil {
 		return err
+	}
+	// Whoever reads a score in the log finds its model. With no scores, the model is saved as the updates double.
+	if m.Score != nil || bits.OnesCount(uint(r.Updates)) == 1 {
+		if err := r.writeModels(); err != nil {
+			return err
+		}
 	}
 	r.cpu.lap() // leaves the scoring out
 	if err := r.folder.log(m); err != nil {
