@@ -68,7 +68,7 @@ func newGame(options env.Options) (env.Game, error) {
 		return nil, fmt.Errorf("ladder: %w", err)
 	}
 	if g.players*g.hand > deckSize {
-		return nil, fmt.Errorf("ladder: the deck has %d cards, so with %d players hand must be from 1 to %d, not %d",
+		return nil, fmt.Errorf("ladder: the deck has %d cards, so %d players can have a hand of 1 to %d cards, not %d",
 			deckSize, g.players, deckSize/g.players, g.hand)
 	}
 	bottom := cards.Ace

@@ -206,7 +206,7 @@ func TestImpossibleTablesAreRefused(t *testing.T) {
 	for want, options := range map[string]env.Options{
 		"players must be from 2 to 7, not 8":                    {"players": 8},
 		"hand must be from 1 to 26, not 0":                      {"hand": 0},
-		"with 4 players hand must be from 1 to 13, not 14":      {"hand": 14},
+		"4 players can have a hand of 1 to 13 cards, not 14":    {"hand": 14},
 		`unknown variant "snakes": the variants are multi, spe`: {"variants": []string{"snakes"}},
 		`unknown variant "?"`:                                   {"variants": []string{"?"}},
 		"any other mix is allowed, and the variants are multi":  {"variants": []string{"old-maid", "scored"}},

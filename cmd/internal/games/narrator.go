@@ -69,15 +69,23 @@ func (n *Narrator) Tied() bool { return len(n.Leaders()) == n.Spec.Players }
 // LeadersSay begins a sentence with the leaders, and whichever verb agrees.
 func (n *Narrator) LeadersSay(they, other string) string {
 	leaders := n.Leaders()
-	last := len(leaders) - 1
-	if last == 0 {
+	if len(leaders) == 1 {
 		return n.Says(leaders[0], they, other)
 	}
-	names := make([]string, last)
-	for i := range names {
-		names[i] = n.Name(leaders[i])
+	names := make([]string, len(leaders))
+	for i, leader := range leaders {
+		names[i] = n.Name(leader)
 	}
-	return fmt.Sprintf("%s and %s %s", strings.Join(names, ", "), n.Name(leaders[last]), they)
+	return List(names, "and") + " " + they
+}
+
+// List joins names as a sentence does: "A, 2 or 4".
+func List(names []string, conjunction string) string {
+	last := len(names) - 1
+	if last < 1 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:last], ", ") + " " + conjunction + " " + names[last]
 }
 
 // Standing says who has the most points.

@@ -15,7 +15,7 @@ type Hint struct {
 	Adviser string   `json:"adviser"`
 	Exact   bool     `json:"exact"` // the values are those of perfect play
 	Options []Option `json:"options"`
-	Note    string   `json:"note,omitempty"` // why the hint is not what the adviser would play
+	Note    string   `json:"note,omitempty"` // why the hint is not the adviser's own move, or not that of the highest value
 }
 
 // Option is a legal move, and what the adviser makes of it.
@@ -70,6 +70,8 @@ func (m *Match) hint(ctx context.Context, g *gameInProgress) (Hint, error) {
 	if opinion.Better != "" {
 		hint.Note = fmt.Sprintf("%s would choose “%s”, but “%s” does clearly better when the round is played out.",
 			hint.Adviser, labels[opinion.Best], labels[opinion.Better])
+	} else if highest := hint.highest(); !highest.Best {
+		hint.Note = fmt.Sprintf("“%s” scored a little more, but that may be luck, so the hint is what %s would choose.", highest.Label, hint.Adviser)
 	}
 	return hint, nil
 }

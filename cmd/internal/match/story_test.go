@@ -26,8 +26,11 @@ func TestWhoeverFollowsEveryHintGetsACleanReviewAlsoFromTheRecord(t *testing.T) 
 		m := must(match.New(t.Context(), s))
 		for !m.Over() {
 			hint := must(m.Hint(t.Context()))
-			if hint.Note != "" {
+			if hint.Best().Probability < 0.5 {
 				overruled++
+			}
+			if hint.Best().Loss > 0 && !strings.Contains(hint.Note, "may be luck") {
+				t.Errorf("deal %d: no word on why the hint is not the highest: %+v", deal, hint)
 			}
 			if err := m.Play(t.Context(), hint.Best().Name, ""); err != nil {
 				t.Fatal(err)
@@ -149,5 +152,34 @@ func TestARaceLostToTheClockIsNotReviewed(t *testing.T) {
 	raced := func(c match.Choice) bool { return strings.HasPrefix(c.Prompt, "Quick") }
 	if review := must(m.Review(t.Context(), 0)); late == 0 || slices.ContainsFunc(review.Choices, raced) {
 		t.Errorf("late %d times: %+v", late, review)
+	}
+}
+
+func TestADrawnCardIsNotSaidNotToFitWhileItIsAskedFor(t *testing.T) {
+	t.Parallel()
+	fitted := 0
+	for deal := range 10 {
+		playOut(t, setup(env.Table{Game: "ladder"}, deal), func(m *match.Match, move games.Move) {
+			if note := m.Scene().Note; move.Count > 0 && strings.HasPrefix(note, "You drew "+move.Rank) {
+				if fitted++; !strings.HasSuffix(note, "now it fits.") {
+					t.Errorf("%q stands beside %q", note, m.Ask().Prompt)
+				}
+			}
+		})
+	}
+	if fitted == 0 {
+		t.Error("no drawn card came to fit")
+	}
+}
+
+func TestATradeIsNeverToldInTheSameWordsTwice(t *testing.T) {
+	t.Parallel()
+	for deal := range 4 {
+		events := playOut(t, setup(tables[0], deal), nil).Events()
+		for i, event := range events[1:] {
+			if event.Kind == games.Give && event.Text == events[i].Text {
+				t.Errorf("%q is told twice", event.Text)
+			}
+		}
 	}
 }

@@ -82,7 +82,7 @@ func (s *screen) event(event games.Event) {
 	}
 }
 
-// table shows the scene and, unless it is nil, the person's choice.
+// table shows the scene and the person's choice. After the game, when there is none, the seats are all that matters.
 func (s *screen) table(scene games.Scene, ask *games.Ask) {
 	s.line("\n%s", s.paint(faint, "── "+scene.Heading+" ──"))
 	var rows []string
@@ -100,6 +100,9 @@ func (s *screen) table(scene games.Scene, ask *games.Ask) {
 		rows = append(rows, "  "+strings.Join([]string{seat.Name, seat.Title, held, seat.Score, seat.Status}, "\t"))
 	}
 	s.columns(rows)
+	if ask == nil && scene.Text == "" {
+		return
+	}
 	if scene.Banner != "" {
 		s.line("%s", s.paint(yellow, scene.Banner+"."))
 	}
@@ -114,7 +117,7 @@ func (s *screen) table(scene games.Scene, ask *games.Ask) {
 		for _, built := range middle.Open {
 			s.line("Ladder: %s", games.Spell(built))
 		}
-		s.line("Next card: %s. Left to draw: %s.", strings.Join(middle.Needed, " or "), words.Plural(middle.Stock, "card"))
+		s.line("Next card: %s. Left to draw: %s.", games.List(middle.Needed, "or"), words.Plural(middle.Stock, "card"))
 	}
 	if text := scene.Text + scene.Note; text != "" {
 		s.line("%s", text)

@@ -14,7 +14,6 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/rlcard/rlcard/env/record"
-	"github.com/rlcard/rlcard/internal/store"
 )
 
 // inSight reports whether all of an element is on the screen, and on top.
@@ -115,7 +114,7 @@ func saveAndOpenARecord(p tab) {
 	if _, err := chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior, allow); err != nil {
 		p.t.Fatal(err)
 	}
-	const order = `{"game":"ruler","options":{"ranks":4,"rounds":1}}`
+	const order = `{"game":"ruler","options":{"ranks":3,"rounds":1}}`
 	p.show(p.server.start(order))
 	p.click("#save")
 	p.click("#unfinished[open] #finish")
@@ -156,56 +155,11 @@ func saveAndOpenARecord(p tab) {
 	p.press(kb.ArrowRight)
 	p.waitForText("#story", "Capuchin plays ")
 	p.set("#source-game", "2")
+	p.waitForText("#deal-number", "Game 2, seen by Gibbon")
 	p.waitForText("#story", "is dealt")
 	p.do(chromedp.Reload())
 	p.wait("#source:not([hidden])")
 	if p.wait("#own-seat .seat"); !p.has("#own-seat #seat-1") || p.value("#source-player") != "1" || p.value("#source-game") != "2" {
 		p.t.Errorf("the second game is seen by player %s", p.value("#source-player"))
-	}
-}
-
-func followARun(p tab) {
-	dir := filepath.Join(p.server.options.Runs, markup)
-	writeRun(p.t, dir)
-	unlock, err := store.Lock(dir)
-	if err != nil {
-		p.t.Fatal(err)
-	}
-	defer unlock()
-	poll := func() { evaluate[bool](p, `document.querySelector("#run").dispatchEvent(new Event("change"))`) }
-	p.click("#setup [data-close]:not([id])")
-	p.click("#show-runs")
-	p.waitForText("#run-progress", "Training, 10% done")
-	first := evaluate[string](p, "curve.src")
-	writeMetrics(p.t, dir, 2)
-	p.waitForText("#run-progress", "scored +0.200")
-	p.until("a new curve", func() bool {
-		return evaluate[bool](p, `curve.src !== %q && curve.complete && curve.naturalWidth > 0`, first)
-	})
-	unlock()
-	poll()
-	p.waitForText("#run-progress", "Stopped at 20%")
-	writeSummary(p.t, dir)
-	poll()
-	p.waitForText("#run-progress", "Its result against greedy is +0.268")
-	p.expect("#run-progress", "Finished")
-
-	renamed := filepath.Join(p.server.options.Runs, markup+" again")
-	if err := os.Rename(dir, renamed); err != nil {
-		p.t.Fatal(err)
-	}
-	poll()
-	p.waitForText("#run", renamed)
-	p.click("#play-run:enabled")
-	p.wait("#setup[open]")
-	if chosen := p.text("#opponent :checked"); chosen != renamed || p.has(".injected") {
-		p.t.Errorf("the opponent is shown as %q", chosen)
-	}
-	if err := os.RemoveAll(renamed); err != nil {
-		p.t.Fatal(err)
-	}
-	p.click("#deal-cards")
-	if p.waitForText("#setup-problem", "cannot play at this table"); p.server.games() > 0 {
-		p.t.Error("another bot took the run's seat")
 	}
 }

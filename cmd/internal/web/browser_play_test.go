@@ -42,17 +42,17 @@ func playRuler(p tab) {
 // The adviser is greedy, whose own moves the playouts often fault.
 func followEveryHint(p tab) {
 	p.show(p.server.start(`{"game":"ruler","options":{"players":3,"ranks":5,"rounds":1},"deal":1}`))
-	overruled := false
+	notes := ""
 	p.finish(func() {
 		p.click("#hint")
 		p.wait("#moves .advised")
-		overruled = overruled || p.has("#advice .lead")
+		notes += p.text("#advice .lead")
 		p.expect("#advice .best", "the hint")
 		p.click("#moves .advised")
 		p.wait(choice)
 	})
-	if p.expect("#advice", "none clearly cost you anything"); p.has("#advice .costly") || !overruled {
-		p.t.Errorf("a hint overruled its adviser: %v; the review is %q", overruled, p.text("#advice"))
+	if p.expect("#advice", "none clearly cost you anything"); p.has("#advice .costly") || !strings.Contains(notes, "does clearly better") {
+		p.t.Errorf("the hints said %q, and the review is %q", notes, p.text("#advice"))
 	}
 }
 

@@ -15,8 +15,8 @@ import (
 
 var screenshots = flag.String("screenshots", "", "save a picture of each screen at each size in this folder")
 
-// faults lists what is off the screen, clipped, too small to read, or on top of another part of the table.
-const faults = `{
+// tableFaults lists what is off the screen, clipped, too small to read, or on top of another part of the table.
+const tableFaults = `{
 	const shown = (selector) => [...document.querySelectorAll(selector)].filter((element) => element.checkVisibility());
 	const box = (element) => element.getBoundingClientRect();
 	const inside = (a, b) => a.left >= b.left - 1 && a.right <= b.right + 1 && a.top >= b.top - 1 && a.bottom <= b.bottom + 1;
@@ -35,20 +35,27 @@ const faults = `{
 		const clipped = !label.matches(".agent") && label.scrollWidth > label.clientWidth + 1 || !inside(box(label), box(label.closest(".seat")));
 		if (clipped || parseFloat(getComputedStyle(label).fontSize) < 12) faults.add(label.textContent + " is clipped or small");
 	}
+	for (const seat of shown("#seats .seat")) {
+		const badges = [...seat.querySelectorAll(".count, .status, b")];
+		if (badges.some((a, i) => badges.slice(0, i).some((b) => overlap(box(a), box(b))))) faults.add("badges overlap in " + seat.id);
+	}
 	if (shown("#seats .agent").length !== shown("#seats .seat").length) faults.add("a bot is not named");
 	if (seats.children.length < 8 && !document.querySelector("#sheet") && seats.scrollHeight > seats.clientHeight + 1) faults.add("the seats scroll");
 	[...faults];
 }`
 
-// look checks the table as it stands, at the sizes of a phone either way up and of a laptop.
-func (p tab) look(name string) {
+const dialogFaults = `[...document.querySelectorAll("dialog[open] .buttons > button:not([hidden])")]
+	.filter((button) => button.getBoundingClientRect().bottom > innerHeight).map((button) => button.textContent + " is off the screen")`
+
+// look runs a script that lists the page's faults, at the sizes of a phone either way up and of a laptop.
+func (p tab) look(name, faults string) {
 	p.t.Helper()
 	if *screenshots != "" {
 		p.until("the review", func() bool { return !strings.Contains(p.text("#advice"), "…") })
 	}
 	for _, size := range [][2]int64{{667, 375}, {1280, 800}, {375, 667}} {
 		p.do(chromedp.EmulateViewport(size[0], size[1]))
-		if found := evaluate[[]string](p, "scrollTo(0, 0); %s", faults); len(found) > 0 && !p.has("dialog[open]") {
+		if found := evaluate[[]string](p, "scrollTo(0, 0); %s", faults); len(found) > 0 {
 			p.t.Errorf("%s at %v: %q", name, size, found)
 		}
 		if *screenshots == "" {
@@ -65,7 +72,7 @@ func (p tab) look(name string) {
 }
 
 func fitEveryScreen(p tab) {
-	p.look("form")
+	p.look("form", dialogFaults)
 	rulerAt := func(options string) string { return `{"game":"ruler","options":{` + options + `},"deal":%d}` }
 	ladderAt := func(options string) string { return `{"game":"ladder","options":{` + options + `},"deal":%d}` }
 	midTrick := func(game state) bool {
@@ -96,8 +103,8 @@ func fitEveryScreen(p tab) {
 			p.click(screen.click)
 			p.wait("#moves .brief, #moves .advised")
 		}
-		p.look(screen.name)
+		p.look(screen.name, tableFaults)
 	}
 	p.click("#show-rules")
-	p.look("rules")
+	p.look("rules", dialogFaults)
 }

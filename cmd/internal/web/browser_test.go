@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"github.com/rlcard/rlcard/env/record"
@@ -23,7 +24,7 @@ const patience = time.Minute
 // markup is a name that would show if a page took it for HTML.
 const markup = "<img src=x class=injected>"
 
-// The tests share one browser, with a tab and a server each.
+// The tests share one tab, which is dear to open, and each has a server of its own.
 func TestInChromium(t *testing.T) {
 	chromium := startChromium(t)
 	for name, test := range map[string]func(tab){
@@ -43,6 +44,8 @@ func TestInChromium(t *testing.T) {
 		"rules":          readTheRules,
 		"record":         saveAndOpenARecord,
 		"training":       followARun,
+		"live run":       playALiveRun,
+		"report":         readAComparison,
 		"screens":        fitEveryScreen,
 	} {
 		t.Run(name, func(t *testing.T) { test(openTab(t, chromium)) })
@@ -60,7 +63,9 @@ func startChromium(t *testing.T) context.Context {
 		t.Skip("the browser tests need chromium on the PATH")
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.WSURLReadTimeout(patience),
-		chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
+		chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		// Drawing the browser's own window would cost more than the pages do.
+		chromedp.Flag("kiosk", true), chromedp.Flag("disable-features", "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,BackForwardCache"))
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
 	}
@@ -68,9 +73,12 @@ func startChromium(t *testing.T) context.Context {
 	t.Cleanup(free)
 	chromium, quit := chromedp.NewContext(allocator)
 	t.Cleanup(quit)
-	if err := chromedp.Do(chromium); err != nil {
-		t.Fatal(err)
+	// A transparent page is laid out and clicked like any other, but is not painted, which is slow with no GPU.
+	var transparent page.AddScriptToEvaluateOnNewDocumentParams
+	if *screenshots == "" {
+		transparent.Source = `(document.adoptedStyleSheets = [new CSSStyleSheet()])[0].replaceSync("html, dialog, ::backdrop { opacity: 0 }")`
 	}
+	must(chromedp.Call(chromium, page.AddScriptToEvaluateOnNewDocument, transparent))
 	return chromium
 }
 
@@ -92,9 +100,7 @@ func openTab(t *testing.T, chromium context.Context) tab {
 		server.ServeHTTP(w, r)
 	}))
 	t.Cleanup(listening.Close)
-	ctx, closeTab := chromedp.NewContext(chromium)
-	t.Cleanup(closeTab)
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, cancel := context.WithCancel(chromium)
 	p, messages, done := tab{t, ctx, server, down}, chromedp.Console(ctx), make(chan struct{})
 	go func() {
 		defer close(done)
@@ -122,7 +128,7 @@ func (p tab) do(steps ...chromedp.Action[chromedp.Void]) {
 
 func evaluate[T any](p tab, format string, args ...any) T {
 	p.t.Helper()
-	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](fmt.Sprintf(format, args...)))
+	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](fmt.Sprintf(format, args...), chromedp.EvalAwaitPromise))
 	if err != nil {
 		p.t.Fatalf("%s: %v", fmt.Sprintf(format, args...), err)
 	}
@@ -152,7 +158,7 @@ func (p tab) value(selector string) string {
 
 func (p tab) until(what string, ready func() bool) {
 	p.t.Helper()
-	for began := time.Now(); !ready(); time.Sleep(5 * time.Millisecond) {
+	for began := time.Now(); !ready(); time.Sleep(15 * time.Millisecond) {
 		if time.Since(began) > patience {
 			p.t.Fatalf("waited in vain for %s, on this page:\n%.1500s", what, evaluate[string](p, "document.body.innerText"))
 		}
@@ -161,12 +167,21 @@ func (p tab) until(what string, ready func() bool) {
 
 func (p tab) wait(selector string) {
 	p.t.Helper()
-	p.until(selector, func() bool { return p.has(selector) })
+	p.waitForText(selector, "")
 }
 
+// waitForText waits within the page, since asking it again and again would slow a busy machine further.
 func (p tab) waitForText(selector, text string) {
 	p.t.Helper()
-	p.until(text, func() bool { return strings.Contains(p.text(selector), text) })
+	p.until(selector+" "+text, func() bool {
+		return evaluate[bool](p, `new Promise((resolve) => {
+			const found = () => [...document.querySelectorAll(%q)].some((element) => element.textContent.includes(%q));
+			const changes = new MutationObserver(() => found() && answer());
+			const answer = () => { changes.disconnect(); resolve(found()) };
+			changes.observe(document, {subtree: true, childList: true, attributes: true});
+			found() ? answer() : setTimeout(answer, 1000);
+		})`, selector, text)
+	})
 }
 
 // expect checks that the words of what matches hold some text now.

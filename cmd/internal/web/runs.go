@@ -76,8 +76,9 @@ type result struct {
 	Score   eval.Interval `json:"score"`
 }
 
-// curveSteps is how often the curve is drawn again in a run that has no scores.
-const curveSteps = 20
+// Drawing a curve reads the whole log. So it is drawn again only for a run's first
+// curveSteps scores, and for each of curveSteps equal parts of its budget.
+const curveSteps = 40
 
 func (s *Server) runProgress(r *http.Request) (any, error) {
 	run, err := s.findRun(r)
@@ -90,7 +91,7 @@ func (s *Server) runProgress(r *http.Request) (any, error) {
 		return nil, err
 	}
 	p := progress{Metrics: log.latest, State: "stopped", Against: run.config.Against()}
-	p.Curve = fmt.Sprintf("%d-%d-%d", run.started.UnixMicro(), log.scored, int(p.Progress*curveSteps))
+	p.Curve = fmt.Sprintf("%d-%d-%d-%t", run.started.UnixMicro(), min(log.scores, curveSteps), int(p.Progress*curveSteps), live)
 	summary, err := train.ReadSummary(run.Label)
 	switch {
 	case live:
@@ -127,7 +128,7 @@ type logPosition struct {
 	started time.Time
 	next    int64
 	latest  train.Metrics
-	scored  int // the update of the latest score
+	scores  int
 }
 
 func (l *logs) follow(run run) (logPosition, error) {
@@ -140,7 +141,7 @@ func (l *logs) follow(run run) (logPosition, error) {
 	var err error
 	at.next, err = train.ScanMetrics(run.Label, at.next, func(m train.Metrics) {
 		if m.Score != nil {
-			at.scored = m.Update
+			at.scores++
 		}
 		m.Score = cmp.Or(m.Score, at.latest.Score)
 		at.latest = m

@@ -48,7 +48,7 @@ func newTestServer(t *testing.T, options Options) *testServer {
 	return s
 }
 
-// breakable is greedy, until it is broken.
+// breakable is greedy, until it is broken. Being a policy, it plays its own hints out, so no test rests on a built-in model's moves.
 type breakable struct{ broken *atomic.Bool }
 
 func (b breakable) Act(ctx context.Context, dst []env.Action, turns []agents.Turn) error {
@@ -56,6 +56,16 @@ func (b breakable) Act(ctx context.Context, dst []env.Action, turns []agents.Tur
 		return errors.New("it broke")
 	}
 	return agents.Greedy().Act(ctx, dst, turns)
+}
+
+func (breakable) Probabilities(ctx context.Context, views []env.View) (all [][]float32, err error) {
+	for _, view := range views {
+		move, sure := make([]env.Action, 1), make([]float32, len(view.Legal()))
+		err = cmp.Or(err, agents.Greedy().Act(ctx, move, []agents.Turn{{View: view}}))
+		sure[slices.Index(view.Legal(), move[0])] = 1
+		all = append(all, sure)
+	}
+	return all, err
 }
 
 func (s *testServer) games() int {
@@ -197,7 +207,7 @@ func writeRun(t *testing.T, dir string) {
 		t.Skipf("this system refuses the name: %v", err)
 	}
 	game, _ := env.Make("ruler", nil)
-	network, err := agents.Model("pretrained", game)
+	network, err := agents.Model("pretrained:v1", game)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -308,6 +318,25 @@ func TestARunsMetricsAreReadOnce(t *testing.T) {
 	}
 	if s.must(&p, "/api/runs/"+idOf(dir), ""); p.Update != 2 || p.Score.Mean != 0.1 || p.State != "stopped" {
 		t.Errorf("got %+v", p)
+	}
+}
+
+func TestARunThatScoresEveryUpdateHasItsCurveDrawnOnlyNowAndThen(t *testing.T) {
+	s := newTestServer(t, Options{})
+	dir := filepath.Join(s.options.Runs, "mine")
+	writeRun(t, dir)
+	log, curves := "", map[string]bool{}
+	for update := range 3 * curveSteps {
+		log += fmt.Sprintf(`{"update":%d,"score":{"mean":0}}`+"\n", update)
+		if err := os.WriteFile(filepath.Join(dir, "metrics.jsonl"), []byte(log), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		var p progress
+		s.must(&p, "/api/runs/"+idOf(dir), "")
+		curves[p.Curve] = true
+	}
+	if len(curves) != curveSteps {
+		t.Errorf("the curve is drawn %d times", len(curves))
 	}
 }
 

@@ -23,7 +23,8 @@ type renderer struct {
 	rungOf  [cards.Ranks]int
 	phase   ladder.Phase // the person's, before the latest move
 	told    int          // moves of the person's history
-	note    string       // on the person's latest move
+	late    bool         // the person's latest move was to lose a race to the clock
+	drawn   games.Hand   // by the person's latest move, if it did not fit
 }
 
 func (r *renderer) view() *ladder.View { return r.Env.View(r.Person).(*ladder.View) }
@@ -67,7 +68,7 @@ func (r *renderer) Step(s games.Step) {
 	}
 	r.told++
 	if s.Player == r.Person {
-		r.note = ""
+		r.late, r.drawn = s.Late, nil
 	}
 	switch rung, plays := ladder.Rung(s.Action); {
 	case plays:
@@ -77,8 +78,7 @@ func (r *renderer) Step(s games.Step) {
 	case s.Action == ladder.Claim:
 		r.Tell(games.Event{Kind: games.Result, Player: s.Player, Text: fmt.Sprintf("%s the win with %s.", r.Says(s.Player, "claim", "claims"), r.kings())})
 	case s.Late:
-		r.note = "The time ran out, so you keep your card for later."
-		r.Tell(games.Event{Kind: games.Pass, Player: s.Player, Text: r.note})
+		r.Tell(games.Event{Kind: games.Pass, Player: s.Player, Text: r.note()})
 	default:
 		r.Tell(games.Event{Kind: games.Pass, Player: s.Player, Text: r.Says(s.Player, passing[phase].done, "passes") + "."})
 	}
@@ -91,12 +91,26 @@ func (r *renderer) draw(player int) {
 	if player == r.Person {
 		event.Cards = r.faces(card)
 		event.Text = fmt.Sprintf("You draw %s.", event.Cards[0])
-		if !r.view().Needed(r.rungOf[card.Rank()]) {
-			event.Text = fmt.Sprintf("You draw %s. It does not fit, so you keep it.", event.Cards[0])
-			r.note = fmt.Sprintf("You drew %s, which did not fit.", event.Cards[0])
+		if !r.fits(card) {
+			r.drawn, event.Text = games.Hand{card}, event.Text+" It does not fit, so you keep it."
 		}
 	}
 	r.Tell(event)
+}
+
+func (r *renderer) fits(card cards.Card) bool { return r.view().Needed(r.rungOf[card.Rank()]) }
+
+// note reminds the person of their latest move, which the others' soon push out of the caption.
+func (r *renderer) note() string {
+	switch {
+	case r.late:
+		return "The time ran out, so you keep your card for later."
+	case r.drawn == nil:
+		return ""
+	case r.fits(r.drawn[0]):
+		return fmt.Sprintf("You drew %s, and now it fits.", r.faces(r.drawn...)[0])
+	}
+	return fmt.Sprintf("You drew %s, which did not fit.", r.faces(r.drawn...)[0])
 }
 
 func (r *renderer) play(s games.Step, rung int) {
@@ -172,7 +186,7 @@ func (r *renderer) Ending() string {
 func (r *renderer) Scene() games.Scene {
 	view := r.view()
 	middle := &games.Ladders{Open: append([][]games.Card{}, r.ladders...), Needed: r.needed(), Stock: len(r.stock), Heaven: r.has("jacob")}
-	scene := games.Scene{Heading: "Build the ladder", Hand: r.faces(r.hands[r.Person]...), Ladders: middle, Note: r.note}
+	scene := games.Scene{Heading: "Build the ladder", Hand: r.faces(r.hands[r.Person]...), Ladders: middle, Note: r.note()}
 	if middle.Heaven {
 		scene.Heading = "The way up to heaven"
 	}
@@ -216,7 +230,7 @@ var prompts = map[ladder.Phase]string{
 func (r *renderer) Ask() games.Ask {
 	view := r.view()
 	ask := games.Ask{Race: view.Phase() == ladder.PhaseRace}
-	lacking := "You have no " + strings.Join(r.needed(), " or ")
+	lacking := "You have no " + games.List(r.needed(), "or")
 	var playable []string
 	for _, a := range view.Legal() {
 		move := games.Move{Action: r.Game.ActionName(a), Label: passing[view.Phase()].label}
@@ -224,7 +238,7 @@ func (r *renderer) Ask() games.Ask {
 		case plays:
 			playable = append(playable, view.CardName(rung))
 			move.Label, move.Rank, move.Count = "Play "+view.CardName(rung), view.Rank(rung).String(), 1
-			ask.Prompt = fmt.Sprintf(prompts[view.Phase()], strings.Join(playable, " or "))
+			ask.Prompt = fmt.Sprintf(prompts[view.Phase()], games.List(playable, "or"))
 		case a == ladder.Draw:
 			move.Label, ask.Prompt = "Draw", lacking+", so draw a card."
 		case a == ladder.Claim:

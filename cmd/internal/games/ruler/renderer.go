@@ -24,6 +24,7 @@ type renderer struct {
 	finished  []int // players
 	reversed  bool
 	missed    bool // the person has been skipped since their last move
+	repaid    bool // the Ruler has given a card back
 	gave, got []games.Card
 }
 
@@ -67,7 +68,10 @@ func (r *renderer) give(seat int, ranks []cards.Rank, preferred string) {
 	if event.Player == r.Person || event.To == r.Person {
 		event.Cards = r.faces(gift)
 		what = games.Spell(event.Cards)
+	} else if seat == 0 && r.repaid {
+		what = "1 more card"
 	}
+	r.repaid = r.repaid || seat == 0
 	switch r.Person {
 	case event.Player:
 		r.gave = append(r.gave, event.Cards...)

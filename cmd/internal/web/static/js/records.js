@@ -50,6 +50,7 @@ export async function showSource(state, names) {
   if (file?.opened !== opened) return;
   const seats = state.scene.seats.toSorted((a, b) => a.player - b.player);
   player.replaceChildren(...seats.map((seat) => new Option(names[seat.player % names.length], String(seat.player), false, seat.player === state.player)));
+  fill("deal-number", `Game ${game}, seen by ${player.selectedOptions[0].text}`);
   Object.assign(number, { value: game, max: file.games.length });
   fill("source-name", `${file.name}: ${file.games.length} ${file.games.length === 1 ? "game" : "games"}`);
 }

@@ -31,7 +31,7 @@ export function drawScene(scene) {
   fill("note", ...sentence(scene.note ?? ""));
   fill("prompt", scene.verdict);
   byId("prompt").classList.toggle("verdict", Boolean(scene.verdict));
-  for (const seat of all("#seats .turn")) byId("seats").scrollTop = seat.offsetTop + (seat.offsetHeight - byId("seats").clientHeight) / 2;
+  for (const seat of all("#seats :is(.turn, .winner)")) byId("seats").scrollTop = seat.offsetTop + (seat.offsetHeight - byId("seats").clientHeight) / 2;
 }
 
 /** Tells the latest event, and lists those before it. @param {string[]} log */
@@ -54,7 +54,7 @@ function drawHand(cards) {
   hand.replaceChildren(...buttons);
   markCrowding(hand, cards.length, roomy.cards);
   hand.style.setProperty("--cards", String(Math.max(cards.length, 1)));
-  hand.style.setProperty("--ranks", String(new Set(cards.map(({ rank }) => rank)).size));
+  hand.style.setProperty("--ranks", String(new Set(cards.map(({ rank }) => rank)).size || 1));
 }
 
 /** Drops the folders from an agent's name, which leave no room for the part that tells it apart. @param {string} agent */
