@@ -53,6 +53,11 @@ func Digest(name string, game env.Game) string {
 
 // signature lists the moves of an agent that plays every seat. It is empty if the agent fails.
 func signature(name string, game env.Game) (moves []byte) {
+	defer func() {
+		if recover() != nil { // whoever plays the agent for real meets the same panic
+			moves = nil
+		}
+	}()
 	agent, err := New(name, game, Options{})
 	if err != nil {
 		return nil

@@ -138,7 +138,8 @@ func (r *run) finish(ctx context.Context) (Summary, error) {
 	return r.summarize(ctx)
 }
 
-func (r *run) finished() bool { return r.Budget.spent(r.Done) || r.earlyStop() != "" }
+// finished allows a run one update, however short its time.
+func (r *run) finished() bool { return r.Updates > 0 && r.Budget.spent(r.Done) || r.earlyStop() != "" }
 
 // start brings the folder, the past selves and the workers' tables to where progress stands.
 func (r *run) start() error {

@@ -15,7 +15,7 @@ func TestEverySettingHasAFlag(t *testing.T) {
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	BindTraining(flags, train.Defaults())
 	for field := range reflect.TypeFor[train.Config]().Fields() {
-		name := strings.ReplaceAll(field.Tag.Get("json"), "_", "-")
+		name := strings.ReplaceAll(strings.TrimSuffix(field.Tag.Get("json"), ",omitempty"), "_", "-")
 		if flags.Lookup(name) == nil && !strings.Contains("format seed workers", name) {
 			t.Errorf("%s has no flag", name)
 		}
@@ -59,8 +59,8 @@ func TestErrorsNameFlagsOnlyOnACommandLine(t *testing.T) {
 			}
 		}
 	}
-	_, err := GivenTable(env.Table{Options: env.Options{"variants": []string{"speed"}}}).Game(env.Table{})
-	if err == nil || !strings.HasPrefix(err.Error(), "variants is an option of ladder") {
+	_, err := GivenTable(env.Table{Options: env.Options{"hand": 3}}).Game(env.Table{})
+	if err == nil || !strings.HasPrefix(err.Error(), "hand is an option of ladder") {
 		t.Errorf("got %v", err)
 	}
 }

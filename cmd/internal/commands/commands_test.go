@@ -24,7 +24,8 @@ func TestErrorsAreShortAndHaveTheirExitCode(t *testing.T) {
 		{"replay - --game chess", "ruler, ladder", 2},
 		{"replay", "name a file of records", 2},
 		{"replay my games.jsonl", `"games.jsonl" belongs to no flag`, 2},
-		{"eval --agent greedy --precision tight", "such as 0.005", 2},
+		{"eval --agent greedy --precision tight", "want a number", 2},
+		{"eval --agent greedy --precision 0", "such as 0.005", 2},
 		{"train --stepz 5", "unknown flag", 2},
 		{"train --steps lots", "2M", 2},
 		{"train --players 21", "from 2 to 20", 2},
@@ -166,7 +167,7 @@ func TestBenchPrintsEveryFigure(t *testing.T) {
 }
 
 func TestTheShellCompletesValues(t *testing.T) {
-	if out := mustRun(t, "__complete", "train", "--variant", ""); !strings.Contains(out, "old-maid") {
+	if out := mustRun(t, "__complete", "train", "--variant", ""); !strings.Contains(out, "old-maid") || !strings.Contains(out, "twos-high") {
 		t.Errorf("got %s", out)
 	}
 }

@@ -16,13 +16,14 @@ func addCompletions(command *cobra.Command) {
 	offer := func(flag string, values []string, directive cobra.ShellCompDirective) {
 		_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, directive)) // fails if the flag is absent or served
 	}
-	for flag, choices := range settings.Choices() {
-		offer(flag, choices, cobra.ShellCompDirectiveNoFileComp)
-	}
+	choices := settings.Choices()
 	for _, rules := range env.Games() {
 		for _, option := range rules.Options {
-			offer(option.Flag(), option.Choices, cobra.ShellCompDirectiveNoFileComp)
+			choices[option.Flag()] = append(choices[option.Flag()], option.Choices...)
 		}
+	}
+	for flag, values := range choices {
+		offer(flag, values, cobra.ShellCompDirectiveNoFileComp)
 	}
 	for _, flag := range []string{"agent", "agents", "against", "versus", "judge", "opponent", "opponents"} {
 		offer(flag, agents.Names(), cobra.ShellCompDirectiveDefault)
