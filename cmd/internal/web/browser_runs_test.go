@@ -34,6 +34,7 @@ func followARun(p tab) {
 	p.until("a new curve", func() bool {
 		return evaluate[bool](p, `curve.src !== %q && curve.complete && curve.naturalWidth > 0`, first)
 	})
+	p.look("training", dialogFaults)
 	unlock()
 	poll()
 	p.waitForText("#run-progress", "Stopped at 20%")

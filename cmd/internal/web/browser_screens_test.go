@@ -39,6 +39,7 @@ const tableFaults = `{
 		const badges = [...seat.querySelectorAll(".count, .status, b")];
 		if (badges.some((a, i) => badges.slice(0, i).some((b) => overlap(box(a), box(b))))) faults.add("badges overlap in " + seat.id);
 	}
+	if (box(middle).height < 60) faults.add("the middle has no room");
 	if (shown("#seats .agent").length !== shown("#seats .seat").length) faults.add("a bot is not named");
 	if (seats.children.length < 8 && !document.querySelector("#sheet") && seats.scrollHeight > seats.clientHeight + 1) faults.add("the seats scroll");
 	[...faults];
@@ -105,6 +106,11 @@ func fitEveryScreen(p tab) {
 		}
 		p.look(screen.name, tableFaults)
 	}
+	p.show(p.server.find(rulerAt(`"ranks":5,"rounds":1`), over))
+	p.waitForText("#advice .lead", "cost you most")
+	p.click("#advice .costly")
+	p.waitForText("#prompt", "You chose")
+	p.look("review", tableFaults)
 	p.click("#show-rules")
 	p.look("rules", dialogFaults)
 }
