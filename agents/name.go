@@ -40,7 +40,7 @@ func ParseName(name string) Name {
 		return Name{Model: model, Sample: sample}
 	}
 	parsed := Name{Kind: kind, Arguments: arguments}
-	if settings := defaultSearch(); kind == searchName && fields.Parse(arguments, &settings) == nil {
+	if settings := defaultSearch(defaultPlayouts); kind == searchName && fields.Parse(arguments, &settings) == nil {
 		base := ParseName(settings.Model)
 		parsed.Model, parsed.Sample = base.Model, base.Sample
 	}

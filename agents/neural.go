@@ -2,9 +2,11 @@ package agents
 
 import (
 	"context"
+	"math"
 	"slices"
 	"sync"
 
+	"github.com/rlcard/rlcard/agents/internal/lookahead"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/models/nn"
 )
@@ -16,7 +18,7 @@ func Neural(network *nn.Network, game env.Game, sample bool) (Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	n := &neural{encoder: encoder, sample: sample}
+	n := &neural{encoder: encoder, sample: sample, values: network.Label.Algo == "dmc" || network.Label.Algo == "dqn"}
 	n.scratch.New = func() any { return &scratch{nn.NewBatch(network.Shape()), nn.NewEvaluator(network)} }
 	return n, nil
 }
@@ -24,6 +26,7 @@ func Neural(network *nn.Network, game env.Game, sample bool) (Policy, error) {
 type neural struct {
 	encoder env.Encoder
 	sample  bool
+	values  bool // its scores are action values, and not logits
 	scratch sync.Pool
 }
 
@@ -72,4 +75,40 @@ func (n *neural) Probabilities(_ context.Context, views []env.View) ([][]float32
 		all[i] = slices.Clone(scores)
 	})
 	return all, nil
+}
+
+// logitsOf returns a Scorer of a policy's logits.
+func logitsOf(policy Policy) lookahead.Scorer {
+	const logitsPerPoint = 50 // of an action value
+	if n, ok := policy.(*neural); ok {
+		return func(ctx context.Context, count int, view func(int) env.View, use func(int, []float32)) error {
+			n.score(count, view, func(i int, scores []float32) {
+				if n.values {
+					scale(scores, logitsPerPoint)
+				}
+				use(i, scores)
+			})
+			return ctx.Err()
+		}
+	}
+	return func(ctx context.Context, count int, view func(int) env.View, use func(int, []float32)) error {
+		for i := range count {
+			all, err := policy.Probabilities(ctx, []env.View{view(i)})
+			if err != nil {
+				return err
+			}
+			logits := make([]float32, len(all[0]))
+			for j, p := range all[0] {
+				logits[j] = float32(math.Log(float64(p)))
+			}
+			use(i, logits)
+		}
+		return ctx.Err()
+	}
+}
+
+func scale(scores []float32, by float32) {
+	for i := range scores {
+		scores[i] *= by
+	}
 }

@@ -16,43 +16,46 @@ import (
 const (
 	searchName = "search"
 
-	maxCandidates  = 5    // the policy's favourite and its rivals
-	minProbability = 1e-4 // of a rival
-
-	minPlayouts         = 32
-	samplesPerPlayout   = 2
-	playoutsPerSpread   = 8   // the belief is worth at least one equal sample for this many playouts
+	defaultPlayouts     = 600
 	positionsPerPlayout = 512 // what a solver examines in about the same time
-
-	// A rival's lead, less doubt times its standard error, must make up for
-	// its lower log probability at the rate of trust.
-	doubt = 0.5
-	trust = 0.008
+	maxCandidates       = 6   // the policy's favourite and its rivals
+	maxSurprise         = 25  // how far a rival's logit may be below the favourite's
+	pilotDeals          = 8
+	stages              = 6   // in which the playouts are spent
+	clearLead           = 1.5 // in standard errors: a candidate that far behind the leader drops out
+	doubt               = 0.5 // in standard errors: the lead that a rival needs over a likelier action
+	temperature         = 1.5 // of the other players in a playout, who may not be copies of the model
 )
 
 // searchSettings is what follows "search:".
 type searchSettings struct {
 	Model    string `help:"the policy to improve on"`
-	Playouts int    `min:"32" max:"10000" help:"playouts that compare the actions"`
+	Playouts int    `min:"32" max:"10000" help:"the most playouts that compare the actions"`
 	Horizon  int    `min:"0" max:"10000" help:"the policy moves alone while the round has more decisions than this to go"`
 }
 
-func defaultSearch() searchSettings { return searchSettings{pretrainedName, 200, 18} }
+// defaultSearch has a horizon to suit some playouts. More of them can see through the luck of a longer round.
+func defaultSearch(playouts int) searchSettings {
+	return searchSettings{pretrainedName, playouts, int(9 * math.Log10(float64(playouts)))}
+}
 
 // searcher improves on a policy's move by playouts of sampled deals, and by exact
 // endgames. docs/agents.md gives the method and the reasons for it.
 type searcher struct {
 	searchSettings
 	base   Policy
+	logits lookahead.Scorer
 	solver endgame.Solver
 }
 
 func newSearcher(arguments string, game env.Game, options Options) (Agent, error) {
-	settings := defaultSearch()
+	settings := defaultSearch(defaultPlayouts)
 	if err := options.ParseArguments(arguments, &settings); err != nil {
 		return nil, err
 	}
-	options.parsed = nil // the model's parameters are not the search's
+	settings = defaultSearch(settings.Playouts)
+	_ = options.ParseArguments(arguments, &settings) // again, over the horizon for those playouts
+	options.parsed = nil                             // the model's parameters are not the search's
 	agent, err := New(settings.Model, game, options)
 	if err != nil {
 		return nil, err
@@ -62,7 +65,7 @@ func newSearcher(arguments string, game env.Game, options Options) (Agent, error
 		_ = Close(agent) // it has made no move
 		return nil, badName("its model must be pretrained, a model file or a run's folder")
 	}
-	return &searcher{settings, base, endgame.New(game, positionsPerPlayout*settings.Playouts)}, nil
+	return &searcher{settings, base, logitsOf(base), endgame.New(game, positionsPerPlayout*settings.Playouts)}, nil
 }
 
 // Base returns the policy that the search improves on.
@@ -85,51 +88,42 @@ func (s *searcher) Act(ctx context.Context, dst []env.Action, turns []Turn) erro
 // candidate is an action under comparison.
 type candidate struct {
 	index   int       // among the legal actions
-	prior   float64   // its log probability
-	score   float64   // the same, moved by the evidence
-	rewards []float64 // on each deal so far
+	prior   float64   // its logit
+	score   float64   // the same, moved by the playouts
+	rewards []float64 // the sum over each of the sampler's independent runs of deals
 }
 
 // Consider returns the improved policy's probability for each legal action.
 func (s *searcher) Consider(ctx context.Context, turn Turn) ([]float32, error) {
 	view, rng := turn.View, turn.Rand
-	all, err := s.base.Probabilities(ctx, []env.View{view})
-	if err != nil {
-		return nil, err
-	}
-	policy, ranked := all[0], byProbability(all[0])
-	model, playouts := s.base.Probabilities, s.Playouts
-	if s.solver.Open(view) {
-		if first := s.solver.FirstWin(ctx, view, actionsOf(view, ranked)); first >= 0 {
-			return improved(len(policy), []candidate{{index: ranked[first].index}}), nil
+	var ranked []candidate
+	err := s.logits(ctx, 1, func(int) env.View { return view }, func(_ int, logits []float32) {
+		for i, logit := range logits {
+			ranked = append(ranked, candidate{index: i, prior: float64(logit), score: float64(logit)})
 		}
-		model, playouts = nil, minPlayouts // every sample is the same
-	}
-
-	candidates := slices.DeleteFunc(ranked[:min(maxCandidates, len(ranked))], func(c candidate) bool { return c.prior < math.Log(minProbability) })
-	if worth, err := s.pilot(ctx, view, candidates, rng); !worth {
-		return policy, cmp.Or(err, ctx.Err())
-	}
-	belief, err := lookahead.Believe(ctx, view, model, samplesPerPlayout*playouts, float64(playouts)/playoutsPerSpread, rng)
+	})
 	if err != nil {
 		return nil, err
-	}
-	candidates, err = s.halve(ctx, view, belief, candidates, playouts, rng)
-	if err != nil {
-		return nil, err
-	}
-	return improved(len(policy), candidates), nil
-}
-
-// byProbability lists the actions, likeliest first.
-func byProbability(policy []float32) []candidate {
-	ranked := make([]candidate, len(policy))
-	for i, p := range policy {
-		prior := math.Log(float64(p))
-		ranked[i] = candidate{index: i, prior: prior, score: prior}
 	}
 	sortByScore(ranked)
-	return ranked
+	if s.solver.Open(view) {
+		if first := s.solver.FirstWin(ctx, view, actionsOf(view, ranked)); first >= 0 {
+			return improved(view, []candidate{{index: ranked[first].index}}), nil
+		}
+	}
+
+	candidates := slices.Clone(ranked[:min(maxCandidates, len(ranked))])
+	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.prior < ranked[0].prior-maxSurprise })
+	if len(candidates) < 2 {
+		return improved(view, ranked), ctx.Err()
+	}
+	if near, err := s.nearEnd(ctx, view, candidates[:1], rng); !near {
+		return improved(view, ranked), err
+	}
+	if candidates, err = s.race(ctx, view, candidates, rng); err != nil {
+		return nil, err
+	}
+	return improved(view, candidates), nil
 }
 
 func sortByScore(candidates []candidate) {
@@ -144,9 +138,9 @@ func actionsOf(view env.View, candidates []candidate) []env.Action {
 	return actions
 }
 
-// improved shares the probability of some actions among the candidates, by their scores.
-func improved(actions int, candidates []candidate) []float32 {
-	scores := slices.Repeat([]float32{float32(math.Inf(-1))}, actions)
+// improved shares the probability of the legal actions among the candidates, by their scores.
+func improved(view env.View, candidates []candidate) []float32 {
+	scores := slices.Repeat([]float32{float32(math.Inf(-1))}, len(view.Legal()))
 	for _, c := range candidates {
 		scores[c.index] = float32(c.score)
 	}
@@ -154,91 +148,104 @@ func improved(actions int, candidates []candidate) []float32 {
 	return scores
 }
 
-// pilot reports whether a search can pay: the round is near its end, and some
-// rival beats the favourite on some deal. It weighs no deals, and so is cheap.
-func (s *searcher) pilot(ctx context.Context, view env.View, candidates []candidate, rng *env.Rand) (bool, error) {
-	const deals, tries = 6, 4
-	if len(candidates) < 2 {
-		return false, nil
+// nearEnd reports whether a few pilot playouts of the favourite end within the horizon.
+func (s *searcher) nearEnd(ctx context.Context, view env.View, favourite []candidate, rng *env.Rand) (bool, error) {
+	belief, err := lookahead.Believe(ctx, view, nil, pilotDeals, 0, rng)
+	if err != nil {
+		return false, err
 	}
-	for try := range tries {
-		belief, err := lookahead.Believe(ctx, view, nil, deals, 0, rng)
-		if err != nil {
-			return false, err
-		}
-		rewards, decisions, err := s.play(ctx, view, belief, candidates, rng)
-		if err != nil || try == 0 && decisions > s.Horizon*deals*len(candidates) {
-			return false, err
-		}
-		for _, rival := range rewards[1:] {
-			for deal, reward := range rival {
-				if reward > rewards[0][deal] {
-					return true, nil
-				}
-			}
-		}
-	}
-	return false, nil
+	_, decisions, err := s.play(ctx, view, belief, favourite, rng)
+	return err == nil && decisions < s.Horizon*pilotDeals, err
 }
 
-// halve scores the rivals against the favourite, on the same deals. This is successive halving:
-// the worse half drop out after each stage. It returns the favourite and the last rival.
-func (s *searcher) halve(
-	ctx context.Context, view env.View, belief lookahead.Belief, candidates []candidate, playouts int, rng *env.Rand,
-) ([]candidate, error) {
-	var stages []int // how many candidates each has
-	for rivals := len(candidates) - 1; rivals > 0; rivals /= 2 {
-		stages = append(stages, 1+rivals)
+// race plays the candidates out on the same deals, in stages, and drops those that fall clearly
+// behind the leader. It returns the rest, once one is left or the playouts are spent.
+func (s *searcher) race(ctx context.Context, view env.View, candidates []candidate, rng *env.Rand) ([]candidate, error) {
+	// A larger budget samples more deals, takes more care over each, and relies less on the model.
+	root := math.Sqrt(float64(s.Playouts))
+	width, swaps, pointsPerLogit := int(root*0.8), int(root/3), 0.1/root
+	sample, err := lookahead.NewSampler(view, s.probabilities, width, swaps, rng)
+	if err != nil {
+		return nil, err
 	}
-	deals, perStage := 0, playouts/len(stages)
-	for _, size := range stages {
-		deals += perStage / size
+	for i := range candidates {
+		candidates[i].rewards = make([]float64, width)
 	}
-	belief = belief.Thin(deals, rng)
-	slices.SortStableFunc(belief, func(a, b lookahead.Deal) int { return cmp.Compare(b.Weight, a.Weight) })
-
-	played := 0
-	for _, size := range stages {
-		sortByScore(candidates[1:])
-		candidates = candidates[:size]
-		stage := belief[played:min(played+perStage/size, len(belief))]
-		rewards, _, err := s.play(ctx, view, stage, candidates, rng)
+	runs, draws := slices.Repeat(lookahead.Belief{{Weight: 1}}, width), 0
+	lead := func(c, over candidate) (logits, standardError float64) {
+		mean, standardError := runs.Mean(c.rewards, over.rewards)
+		toLogits := float64(width) / float64(draws) / pointsPerLogit
+		return c.prior - over.prior + mean*toLogits, standardError * toLogits
+	}
+	for spent := 0; spent < s.Playouts && len(candidates) > 1; {
+		var deals lookahead.Belief
+		for ; len(deals)*len(candidates) < s.Playouts/stages; draws++ {
+			more, err := sample(ctx)
+			if err != nil {
+				return nil, err
+			}
+			deals = append(deals, more...)
+		}
+		rewards, _, err := s.play(ctx, view, deals, candidates, rng)
 		if err != nil {
 			return nil, err
 		}
-		played += len(stage)
-		for i := range candidates {
-			c := &candidates[i]
-			c.rewards = append(c.rewards, rewards[i]...)
-			if i > 0 {
-				lead, standardError := belief.Mean(c.rewards, candidates[0].rewards)
-				c.score = c.prior + (lead-doubt*standardError)/trust
+		spent += len(deals) * len(candidates)
+		for i, c := range candidates {
+			for d, reward := range rewards[i] {
+				c.rewards[d%width] += deals[d].Weight * reward
 			}
 		}
+		leader := slices.MaxFunc(candidates, func(a, b candidate) int {
+			logits, _ := lead(a, b)
+			return cmp.Compare(logits, 0)
+		})
+		candidates = slices.DeleteFunc(candidates, func(c candidate) bool {
+			logits, standardError := lead(leader, c)
+			return logits > clearLead*standardError
+		})
+	}
+	for i, c := range candidates { // the first is the favourite, unless that has dropped out
+		logits, standardError := lead(c, candidates[0])
+		candidates[i].score = logits - doubt*standardError
 	}
 	return candidates, nil
 }
 
+// probabilities is a Scorer of the model's policy.
+func (s *searcher) probabilities(ctx context.Context, count int, view func(int) env.View, use func(int, []float32)) error {
+	return s.logits(ctx, count, view, func(i int, logits []float32) {
+		nn.Softmax(logits, logits)
+		use(i, logits)
+	})
+}
+
 // play tries each candidate on each deal, and counts the decisions that this took.
+// The searching player goes on with the model's best moves, and the others draw theirs.
 func (s *searcher) play(
 	ctx context.Context, view env.View, belief lookahead.Belief, candidates []candidate, rng *env.Rand,
 ) (rewards [][]float64, decisions int, err error) {
-	policy := arena.Agent[Func](s.base)
-	var unsettled []*arena.Table
-	var moves []env.Action
+	var unsettled []int
 	decide := func(ctx context.Context, dst []env.Action, tables []*arena.Table) error {
-		unsettled = slices.DeleteFunc(append(unsettled[:0], tables...), func(t *arena.Table) bool { return s.solver.Settled(t.Env.View(view.Player())) })
-		decisions += len(unsettled)
-		moves = slices.Grow(moves[:0], len(unsettled))[:len(unsettled)]
-		err := policy.Decide(ctx, moves, unsettled)
-		for i, next := 0, 0; i < len(tables); i++ {
-			if t := tables[i]; next < len(unsettled) && unsettled[next] == t {
-				dst[i], next = moves[next], next+1
-			} else { // any move will do
-				dst[i] = t.Env.View(t.Env.Player()).Greedy()
+		mover := func(i int) env.View { return tables[i].Env.View(tables[i].Env.Player()) }
+		unsettled = unsettled[:0]
+		for i, t := range tables {
+			if s.solver.Settled(t.Env.View(view.Player())) {
+				dst[i] = mover(i).Greedy() // any move will do
+			} else {
+				unsettled = append(unsettled, i)
 			}
 		}
-		return err
+		decisions += len(unsettled)
+		return s.logits(ctx, len(unsettled), func(i int) env.View { return mover(unsettled[i]) }, func(i int, logits []float32) {
+			t, choice := tables[unsettled[i]], nn.Best(logits)
+			if player := t.Env.Player(); player != view.Player() {
+				scale(logits, 1/temperature)
+				nn.Softmax(logits, logits)
+				choice = t.Rand(player).Pick(logits)
+			}
+			dst[unsettled[i]] = t.Env.Legal()[choice]
+		})
 	}
 	rewards, err = belief.Play(ctx, actionsOf(view, candidates), arena.Player{Decide: decide}, rng)
 	return rewards, decisions, err

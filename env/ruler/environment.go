@@ -154,3 +154,9 @@ func (e *environment) Clone() env.Env {
 
 // PaysOnlyAtRoundEnd spares whoever plays many tables from reading the rewards of every step.
 func (*environment) PaysOnlyAtRoundEnd() {}
+
+// Suppose gives a player another hand and another trade, so that a search can try many deals on one sampled game.
+func (e *environment) Suppose(player int, hand, gave, got cards.Counts) {
+	e.private[player] = private{hand, gave, got}
+	e.listActions()
+}

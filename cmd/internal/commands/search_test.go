@@ -26,7 +26,7 @@ func TestSearchRefusesBadSettings(t *testing.T) {
 	for agent, want := range map[string]string{
 		"search:playouts=1":   "from 32 to 10000",
 		"search:playouts=NaN": "whole number",
-		"search:depth=3":      "model=pretrained,playouts=200",
+		"search:depth=3":      "model=pretrained,playouts=600",
 		"search:model=greedy": "a model file",
 	} {
 		if r := rlcard(t, "eval", "--agent", agent); r.code != 2 || !strings.Contains(r.err, want) {
