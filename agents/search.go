@@ -236,7 +236,7 @@ func (s *searcher) play(
 				unsettled = append(unsettled, i)
 			}
 		}
-		decisions += len(unsettled)
+		decisions += len(tables)
 		return s.logits(ctx, len(unsettled), func(i int) env.View { return mover(unsettled[i]) }, func(i int, logits []float32) {
 			t, choice := tables[unsettled[i]], nn.Best(logits)
 			if player := t.Env.Player(); player != view.Player() {
