@@ -43,6 +43,25 @@ func TestEachBuiltInModelServesItsTableAndScoresAsListed(t *testing.T) {
 	}
 }
 
+func TestTheGeneralModelBeatsTheHeuristicAtTablesWithNoModelOfTheirOwn(t *testing.T) {
+	for _, options := range []env.Options{
+		{"players": 10},
+		{"players": 4, "decks": 2},
+		{"players": 3, "ranks": 9, "variants": []string{"revolution"}},
+		{"players": 5, "variants": []string{"president"}},
+	} {
+		game := table(t, "ruler", options)
+		agent, err := agents.New("pretrained", game, agents.Options{Notice: func(line string) { t.Errorf("%v: %s", options, line) }})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := eval.Run(t.Context(), game, agent, newAgent(t, "heuristic", game), eval.Options{Games: 400, Seed: 9})
+		if err != nil || got.Score.Low <= 0 {
+			t.Errorf("%v: it scores %v: %v", options, got.Score, err)
+		}
+	}
+}
+
 func TestTheNearestBuiltInModelPlays(t *testing.T) {
 	game, _ := env.Make("ladder", env.Options{"players": 2, "variants": []string{"multi", "jacob"}})
 	var notice string

@@ -40,7 +40,7 @@ func TestErrorsAreShortAndHaveTheirExitCode(t *testing.T) {
 		{"simulate --games 0", "at least 1", 2},
 		{"simulate --game ladder --variant nope", "double-jeopardy", 2},
 		{"eval --agent runs/none", "no model at runs/none", 1},
-		{"eval --agent pretrained --players 12", "rlcard train --game ruler --players 12", 2},
+		{"eval --agent pretrained:v1 --players 12", "rlcard train --game ruler --players 12", 2},
 		{"replay none.jsonl", "none.jsonl", 1},
 		{"games chess", "ruler, ladder", 2},
 		{"games ruler --game ladder", "different games", 2},

@@ -76,13 +76,13 @@ func TestSolveRefuses(t *testing.T) {
 
 func TestAnAgentAtATableThatItCannotPlayIsWrongUsage(t *testing.T) {
 	for args, want := range map[string]string{
-		"eval --agent solver":                          "or the agent search",
-		"play --against solver --game ladder":          "or the agent search",
-		"tournament solver greedy":                     "or the agent search",
-		"exploit solver":                               "or the agent search",
-		"bot --agent solver --players 3":               "or the agent search",
-		"eval --agent pretrained --players 12":         "rlcard train --game ruler --players 12",
-		"advise --agent search --players 12 --cards 3": "rlcard train --game ruler --players 12",
+		"eval --agent solver":                                              "or the agent search",
+		"play --against solver --game ladder":                              "or the agent search",
+		"tournament solver greedy":                                         "or the agent search",
+		"exploit solver":                                                   "or the agent search",
+		"bot --agent solver --players 3":                                   "or the agent search",
+		"eval --agent pretrained:v1 --players 12":                          "rlcard train --game ruler --players 12",
+		"advise --agent search:model=pretrained:v1 --players 12 --cards 3": "rlcard train --game ruler --players 12",
 	} {
 		if r := rlcard(t, strings.Fields(args)...); r.code != 2 || !strings.Contains(r.err, want) {
 			t.Errorf("%s: want %q, got %+v", args, want, r)
