@@ -106,7 +106,7 @@ func (r *run) score(ctx context.Context, m *Metrics) error {
 	}
 	mean := meanOf(scores)
 	if m.Score, r.Curve.Latest, r.LastScored = &mean, &mean, r.Done; r.config.Mix != "" {
-		m.Scores = scores
+		m.Scores = &scores
 	}
 	if c := &r.Curve; c.BestModel != nil && mean.Mean <= c.BestScore {
 		c.SinceBest++

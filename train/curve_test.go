@@ -199,8 +199,9 @@ func TestAMixScoresEachOfItsTables(t *testing.T) {
 		"ruler (players 4, decks 3, ranks 6, rounds 3, variants twos-high+re-enter)",
 	}
 	last := pointsOf(dir)[6]
-	mean := (last.Scores[0].Mean + last.Scores[1].Mean + last.Scores[2].Mean) / 3
-	if !slices.Equal(tables, want) || last.Score.Mean != mean || last.Score.Margin() >= last.Scores[0].Margin() || summary.Network.Label.Encoder != "v2" {
+	scores := *last.Scores
+	mean := (scores[0].Mean + scores[1].Mean + scores[2].Mean) / 3
+	if !slices.Equal(tables, want) || last.Score.Mean != mean || last.Score.Margin() >= scores[0].Margin() || summary.Network.Label.Encoder != "v2" {
 		t.Errorf("the tables are %q, the last point is %+v, and the label %+v", tables, last, summary.Network.Label)
 	}
 	broken := t.TempDir()

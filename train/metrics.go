@@ -37,7 +37,8 @@ type Metrics struct {
 	// Score is against Config.EvalAgainst, on deals kept for this purpose. Only some updates have one.
 	Score *eval.Interval `json:"score,omitempty"`
 	// Scores has the score at each of Config.MixTables, if there is a mix. Score is then their mean.
-	Scores []eval.Interval `json:"scores,omitempty"`
+	// It is a pointer so that programs can compare Metrics with ==.
+	Scores *[]eval.Interval `json:"scores,omitempty"`
 }
 
 // ReadMetrics reads a run's whole log, as ScanMetrics does.
