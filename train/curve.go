@@ -73,20 +73,28 @@ func (r *run) roundsDue(progress float64) int {
 		return 0
 	}
 	workPerRound := 500
-	if _, quick := r.curve.against[0].(agents.Func); quick {
+	if r.curve.againstRules() {
 		workPerRound = 250
 	}
 	return min(max(work/workPerRound, leastRounds), mostRounds)
 }
 
-// scoringTimeLeft keeps scoring to a tenth of a timed run. Any other has a head start
-// so long that only a slow opponent meets the limit, since the clock would keep a run from repeating.
+// againstRules reports whether the opponent is a plain function, such as greedy, and so likely to be quick.
+func (c *curve) againstRules() bool {
+	_, ok := c.against[0].(agents.Func)
+	return ok
+}
+
+// scoringTimeLeft keeps scoring to a tenth of a timed run. Any other has a head start, so that a busy
+// machine does not meet the limit against a quick opponent, since the clock would keep a run from repeating.
 func (r *run) scoringTimeLeft() (seconds float64) {
-	headStart := 24.0
+	headStart := 2.0
 	if r.config.Time > 0 {
-		headStart = max(r.config.Time.seconds()/5, 1)
+		headStart = max(r.config.Time.seconds()/5, 1) / 12
+	} else if r.curve.againstRules() {
+		headStart = 60
 	}
-	return (r.Done.Seconds+headStart)/12 - r.Curve.Seconds
+	return r.Done.Seconds/12 + headStart - r.Curve.Seconds
 }
 
 // score adds a point of the curve to an update's metrics, if one is due and there is time for it.

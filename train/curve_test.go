@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -129,6 +130,19 @@ func TestScoringTakesUnderATenthOfATimedRun(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAStallDoesNotChangeTheCurveOfAnUntimedRun(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, dir := scored(), t.TempDir()
+		c.Workers, c.EvalAgainst = 1, "stalled"
+		stall := sync.OnceFunc(func() { time.Sleep(5 * time.Second) })
+		stalled := agents.Func(func(view env.View, _ *env.Rand) env.Action { stall(); return view.Greedy() })
+		must(train.Run(t.Context(), dir, c, train.Options{Agents: map[string]agents.Agent{"stalled": stalled}}))
+		if points := pointsOf(dir); len(points) != 7 {
+			t.Errorf("it has %d points", len(points))
+		}
+	})
 }
 
 func TestTimeHoldsAgainstABotThatWouldTakeMinutesOverOneBatch(t *testing.T) {
