@@ -71,18 +71,15 @@ type summary struct {
 	Eval      json.RawMessage
 }
 
-// train runs a command that ends in "--out DIR", or resumes the run in DIR.
+// train runs a command, or continues the run that it began before.
 func train(command string) (s summary, err error) {
 	log.Print(command)
 	args, err := shellquote.Split(strings.TrimPrefix(command, "rlcard "))
 	if err != nil {
 		return s, err
 	}
-	if store.Exists(filepath.Join(args[len(args)-1], "config.json")) {
-		args[len(args)-2] = "--resume"
-	}
 	var out bytes.Buffer
-	if code := commands.Run(context.Background(), append(args, "--json"), nil, &out, os.Stderr); code != 0 {
+	if code := commands.Run(context.Background(), append(args, "--continue", "--json"), nil, &out, os.Stderr); code != 0 {
 		return s, fmt.Errorf("training ended with exit code %d", code)
 	}
 	err = json.Unmarshal(out.Bytes(), &s)
