@@ -78,7 +78,8 @@ func TestSeedsAreAveragedByDecisionsAndByCPUTime(t *testing.T) {
 	for seed, end := range []float64{0.1, 0.2, 0.3} {
 		cpu := float64(2 + 2*seed)
 		runs = append(runs, Run{Name: "=run", Config: train.Config{Seed: uint64(seed), Algo: "a"}, Metrics: []train.Metrics{
-			{Score: &eval.Interval{}}, {Update: 1, Decisions: 100, CPUSeconds: cpu, Score: &eval.Interval{Mean: end, Low: end, High: end}},
+			{CPUSeconds: cpu / 1e6, Score: &eval.Interval{}},
+			{Decisions: 100, CPUSeconds: cpu, Score: &eval.Interval{Mean: end, Low: end, High: end}}, // a sweep's points have no Update
 		}})
 	}
 	alone := runs[0]
@@ -97,6 +98,7 @@ func TestSeedsAreAveragedByDecisionsAndByCPUTime(t *testing.T) {
 	}{
 		2: {"algo=a 3 decisions 100", 0.2, 0.44841}, // 4.3027 × 0.1 / √3 above
 		4: {"'=run 1 decisions 100", 0.1, 0.1},
+		5: {"algo=a 3 cpu_seconds 0", 0, 0},
 		6: {"algo=a 3 cpu_seconds 2", 0.1, 0.1}, // the three rise alike in time
 	} {
 		got := rows[row]

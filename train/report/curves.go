@@ -70,6 +70,9 @@ func (x measure) scores(r Run) (points []chart.Point) {
 	const most = 400
 	scored := slices.DeleteFunc(slices.Clone(r.Metrics), func(m train.Metrics) bool { return m.Score == nil })
 	for i, m := range scored {
+		if i == 0 && m.Decisions == 0 { // every curve starts at 0, so that the seeds share their first point
+			m.Seconds, m.CPUSeconds = 0, 0
+		}
 		if i%(1+len(scored)/most) == 0 || i == len(scored)-1 {
 			points = append(points, chart.Point{X: x.of(m), Y: *m.Score})
 		}
