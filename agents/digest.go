@@ -38,8 +38,7 @@ func Digest(name string, game env.Game) string {
 		}
 	case parsed.Model != "":
 		if network, _, err := builtInModel(parsed.Model, game, true); err == nil {
-			data, _ := network.Marshal() // it has just been read
-			content = append(content, bytes.NewReader(data))
+			content = append(content, bytes.NewReader(network.Identity()))
 		}
 	default:
 		content = append(content, bytes.NewReader(signature(name, game)))

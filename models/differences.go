@@ -4,6 +4,7 @@ import (
 	"gonum.org/v1/gonum/blas/blas32"
 
 	"github.com/rlcard/rlcard/models/internal/kernel"
+	"github.com/rlcard/rlcard/models/nn"
 )
 
 // differences makes the first layer's inputs sparser, and leaves its output as it was.
@@ -12,18 +13,18 @@ import (
 // it leaves 0 0 1 0, and the layer gives the same if its weights are replaced by their running sums.
 type differences struct {
 	links []float32 // 1 for each input from which the next is taken, and 0 for the others
-	sums  Layer
+	sums  nn.Layer
 	gains []int32
 }
 
-func newDifferences(l Layer) *differences {
+func newDifferences(l nn.Layer) *differences {
 	sums := make([]float32, len(withBias(l)))
 	l.Weight, l.Bias = sums[:len(l.Weight)], sums[len(l.Weight):]
 	return &differences{links: make([]float32, l.In-1), gains: make([]int32, l.In-1), sums: l}
 }
 
 // fit links each input to the next if that leaves more zeros in some of the rows, and sums the layer's weights to match.
-func (d *differences) fit(l Layer, rows []float32, every int) {
+func (d *differences) fit(l nn.Layer, rows []float32, every int) {
 	clear(d.gains)
 	for at := 0; at < len(rows); at += every * l.In {
 		row := rows[at:][:len(d.gains)+1]

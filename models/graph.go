@@ -11,6 +11,7 @@ import (
 
 	"github.com/rlcard/rlcard/models/internal/batch"
 	"github.com/rlcard/rlcard/models/internal/kernel"
+	"github.com/rlcard/rlcard/models/nn"
 )
 
 // Loss judges a network's output for one row of a batch. It returns the loss and
@@ -20,7 +21,7 @@ type Loss func(dScores []float32, row int, scores []float32, value float32) (los
 // Graph is a network as a Gorgonia graph of fused ops, which Gorgonia has
 // differentiated. It follows the network's weights as they change, and serves one goroutine.
 type Graph struct {
-	network     *Network
+	network     *nn.Network
 	differences *differences
 	ops         []*op
 	input       *batch.Batch // the rows in hand, gathered
@@ -41,7 +42,7 @@ const chunk = kernel.Chunk
 var ones = slices.Repeat([]float32{1}, chunk)
 
 // NewGraph builds the graph of a network.
-func NewGraph(n *Network) (g *Graph, err error) {
+func NewGraph(n *nn.Network) (g *Graph, err error) {
 	shape, layers := n.Shape(), slices.Clone(n.Layers())
 	g = &Graph{network: n, differences: newDifferences(layers[0]), input: batch.New(shape.Inputs, shape.Features, chunk)}
 	layers[0] = g.differences.sums
@@ -67,7 +68,7 @@ func NewGraph(n *Network) (g *Graph, err error) {
 
 // Gradient sums a loss over some rows of a batch, and writes the sum's gradient to
 // dst, which has Network.Size entries.
-func (g *Graph) Gradient(dst []float32, b *Batch, rows []int, loss Loss) (sum float64, err error) {
+func (g *Graph) Gradient(dst []float32, b *nn.Batch, rows []int, loss Loss) (sum float64, err error) {
 	if len(rows) == 0 {
 		clear(dst)
 		return 0, nil
@@ -103,7 +104,7 @@ func (g *Graph) Gradient(dst []float32, b *Batch, rows []int, loss Loss) (sum fl
 }
 
 // sort returns the rows roughly in the order in which the batch holds them, which is the quickest to fetch.
-func (g *Graph) sort(b *Batch, rows []int) []int {
+func (g *Graph) sort(b *nn.Batch, rows []int) []int {
 	var starts [257]int32
 	shift := max(bits.Len(uint(b.Len()))-8, 0)
 	for _, row := range rows {
@@ -121,7 +122,7 @@ func (g *Graph) sort(b *Batch, rows []int) []int {
 }
 
 // withBias returns a layer's weights with the bias as their last row, which is how they lie in memory.
-func withBias(l Layer) []float32 { return l.Weight[:(l.In+1)*l.Out] }
+func withBias(l nn.Layer) []float32 { return l.Weight[:(l.In+1)*l.Out] }
 
 func vector(data []float32) blas32.Vector { return blas32.Vector{N: len(data), Inc: 1, Data: data} }
 
@@ -131,7 +132,7 @@ func (g *Graph) multiply(p kernel.Product) {
 }
 
 // dense is a layer in one op: the product, the bias and, below the head, the ReLU.
-func (g *Graph) dense(layer int, l Layer, x, weights *gorgonia.Node) *gorgonia.Node {
+func (g *Graph) dense(layer int, l nn.Layer, x, weights *gorgonia.Node) *gorgonia.Node {
 	hidden := layer < len(g.network.Layers())-1
 	return op{
 		name: fmt.Sprint("dense", layer),
@@ -153,7 +154,7 @@ func (g *Graph) dense(layer int, l Layer, x, weights *gorgonia.Node) *gorgonia.N
 }
 
 // reluBackward takes a gradient back through the ReLU that gave y. It works in place, since nothing else reads dy.
-func (g *Graph) reluBackward(layer int, l Layer, dy, y *gorgonia.Node) *gorgonia.Node {
+func (g *Graph) reluBackward(layer int, l nn.Layer, dy, y *gorgonia.Node) *gorgonia.Node {
 	return op{
 		name: fmt.Sprint("reluBackward", layer),
 		out:  valueOf(dy),
@@ -162,7 +163,7 @@ func (g *Graph) reluBackward(layer int, l Layer, dy, y *gorgonia.Node) *gorgonia
 }
 
 // inputGradient is dy·Wᵀ.
-func (g *Graph) inputGradient(layer int, l Layer, dy, weights *gorgonia.Node) *gorgonia.Node {
+func (g *Graph) inputGradient(layer int, l nn.Layer, dy, weights *gorgonia.Node) *gorgonia.Node {
 	transposed := make([]float32, len(l.Weight))
 	return op{
 		name: fmt.Sprint("inputGradient", layer),
@@ -177,7 +178,7 @@ func (g *Graph) inputGradient(layer int, l Layer, dy, weights *gorgonia.Node) *g
 
 // weightGradient adds up xᵀ·dy, above the column sums of dy for the bias. A product skips the zeros
 // of its left side, so for the head, whose dy is 0 at every illegal action, it takes the transpose: dyᵀ·x.
-func (g *Graph) weightGradient(layer int, l Layer, dy, x *gorgonia.Node, transpose bool) *gorgonia.Node {
+func (g *Graph) weightGradient(layer int, l nn.Layer, dy, x *gorgonia.Node, transpose bool) *gorgonia.Node {
 	return op{
 		name: fmt.Sprint("weightGradient", layer),
 		do: func(out []float32, in [][]float32) {

@@ -12,9 +12,10 @@ import (
 
 	"github.com/rlcard/rlcard/models/internal/batch"
 	"github.com/rlcard/rlcard/models/internal/kernel"
+	"github.com/rlcard/rlcard/models/nn"
 )
 
-var testShape = Shape{Inputs: 70, Hidden: []int{64, 33}, Actions: 30, Features: 5}
+var testShape = nn.Shape{Inputs: 70, Hidden: []int{64, 33}, Actions: 30, Features: 5}
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -24,21 +25,21 @@ func must[T any](value T, err error) T {
 }
 
 // fixture returns a network with no small weights, and more rows than one chunk.
-func fixture(shape Shape) (*Network, *Batch, []int) {
+func fixture(shape nn.Shape) (*nn.Network, *nn.Batch, []int) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	fill := func(floats []float32, scale float64) {
 		for i := range floats {
 			floats[i] = float32(scale * rng.NormFloat64())
 		}
 	}
-	n, b := must(New(shape, 1)), NewBatch(shape)
+	n, b := must(nn.New(shape, 1)), nn.NewBatch(shape)
 	fill(n.Weights(), 0.2)
 	for range chunk + 11 {
 		var legal []int32
 		for _, a := range rng.Perm(testShape.Actions)[:1+rng.IntN(6)] {
 			legal = append(legal, int32(a))
 		}
-		inputs, features := AddRow(b, legal)
+		inputs, features := nn.AddRow(b, legal)
 		fill(inputs, 1)
 		for i, count := 0, rng.IntN(12); i < 12; i++ { // a count as a run of ones, which the graph takes differences of
 			inputs[i] = float32(min(max(count-i, 0), 1))
@@ -66,7 +67,7 @@ func near(tolerance float64) func(a, b float32) bool {
 }
 
 // reference computes the loss and its gradient with Gorgonia's built-in ops alone.
-func reference(t *testing.T, n *Network, b *Batch) (loss float32, gradient []float32) {
+func reference(t *testing.T, n *nn.Network, b *nn.Batch) (loss float32, gradient []float32) {
 	g := gorgonia.NewGraph()
 	leaf := func(rows, cols int, data []float32) *gorgonia.Node {
 		return gorgonia.NewMatrix(g, tensor.Float32, gorgonia.WithName(strings.Repeat("n", len(g.AllNodes())+1)),
@@ -110,13 +111,13 @@ func reference(t *testing.T, n *Network, b *Batch) (loss float32, gradient []flo
 func TestFusedOpsMatchGorgoniasOwn(t *testing.T) {
 	n, b, rows := fixture(testShape)
 	wantLoss, want := reference(t, n, b)
-	for _, name := range Kernels() {
+	for _, name := range nn.Kernels() {
 		if err := n.UseKernel(name); err != nil {
 			t.Fatal(err)
 		}
 		got := make([]float32, n.Size())
 		loss := must(must(NewGraph(n)).Gradient(got, b, rows, squares))
-		scores, values := NewEvaluator(n).Run(b)
+		scores, values := nn.NewEvaluator(n).Run(b)
 		direct := (dot(scores, scores) + dot(values, values)) / 2
 		if !near(1e-4)(float32(loss), wantLoss) || !near(1e-4)(direct, wantLoss) || !slices.EqualFunc(got, want, near(2e-3)) {
 			t.Errorf("%s: losses %v and %v, want %v; gradient starts %v, want %v", name, loss, direct, wantLoss, got[:5], want[:5])
@@ -126,10 +127,10 @@ func TestFusedOpsMatchGorgoniasOwn(t *testing.T) {
 
 func TestGradientMatchesFiniteDifferences(t *testing.T) {
 	checkGradient(t, testShape)
-	checkGradient(t, Shape{Inputs: 21, Hidden: []int{40, 33}, Features: 8}) // no logits
+	checkGradient(t, nn.Shape{Inputs: 21, Hidden: []int{40, 33}, Features: 8}) // no logits
 }
 
-func checkGradient(t *testing.T, shape Shape) {
+func checkGradient(t *testing.T, shape nn.Shape) {
 	n, b, rows := fixture(shape)
 	rows = rows[:6]
 	graph, gradient, scratch := must(NewGraph(n)), make([]float32, n.Size()), make([]float32, n.Size())
@@ -153,7 +154,7 @@ func checkGradient(t *testing.T, shape Shape) {
 }
 
 func TestDifferencesLeaveOneInputOfARun(t *testing.T) {
-	l := Layer{In: 5, Out: 1, Weight: []float32{1, 2, 4, 8, 16, 0}[:5]}
+	l := nn.Layer{In: 5, Out: 1, Weight: []float32{1, 2, 4, 8, 16, 0}[:5]}
 	d, rows := newDifferences(l), []float32{
 		1, 1, 1, 0, 7,
 		1, 1, 0, 0, 0,

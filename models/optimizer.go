@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/blas/blas32"
 
 	"github.com/rlcard/rlcard/models/internal/kernel"
+	"github.com/rlcard/rlcard/models/nn"
 )
 
 // Optimizer is SOAP (arXiv 2409.11321): Adam, run on each layer's gradient in the
@@ -51,7 +52,7 @@ func (b *band) of(m []float32) []float32 { return b.rowsOf(m, b.cols) }
 // before clipping. A gradient that is not finite is an error, and changes nothing.
 // Unless each is nil, it runs the jobs from 0 to n-1, which it may do in parallel.
 // That has no effect on the result.
-func (o *Optimizer) Step(n *Network, gradient []float32, rate float64, each func(n int, job func(int))) (norm float64, err error) {
+func (o *Optimizer) Step(n *nn.Network, gradient []float32, rate float64, each func(n int, job func(int))) (norm float64, err error) {
 	if each == nil {
 		each = inOrder
 	}
@@ -102,7 +103,7 @@ func (o *Optimizer) Step(n *Network, gradient []float32, rate float64, each func
 }
 
 // attach points each layer's state at its part of the weights and the gradient.
-func (o *Optimizer) attach(n *Network, gradient []float32) {
+func (o *Optimizer) attach(n *nn.Network, gradient []float32) {
 	o.bands = o.bands[:0]
 	for i, l := range n.Layers() {
 		size := len(withBias(l))

@@ -7,11 +7,12 @@ import (
 	"testing"
 
 	"github.com/rlcard/rlcard/models/internal/kernel"
+	"github.com/rlcard/rlcard/models/nn"
 )
 
 // With a constant gradient, Adam's corrected moments are g and g², so each weight moves by the rate.
 func TestAdamMovesEachWeightByTheRate(t *testing.T) {
-	n := must(New(Shape{Inputs: 1, Hidden: []int{1}}, 1))
+	n := must(nn.New(nn.Shape{Inputs: 1, Hidden: []int{1}}, 1))
 	clear(n.Weights())
 	o := Optimizer{Beta1: 0.9, Beta2: 0.99, Epsilon: 1e-8, MaxNorm: 1}
 	for range 3 {
@@ -26,11 +27,11 @@ func TestAdamMovesEachWeightByTheRate(t *testing.T) {
 
 func TestSOAPBeatsAdamOnCorrelatedInputs(t *testing.T) {
 	lossAfter := func(refresh int) (loss float64) {
-		shape, rng := Shape{Inputs: 16, Hidden: []int{16}}, rand.New(rand.NewPCG(1, 1))
-		n, b := must(New(shape, 1)), NewBatch(shape)
+		shape, rng := nn.Shape{Inputs: 16, Hidden: []int{16}}, rand.New(rand.NewPCG(1, 1))
+		n, b := must(nn.New(shape, 1)), nn.NewBatch(shape)
 		var targets []float32
 		for range 1024 { // each input is nearly the one before, and the target lies in their differences
-			inputs, _ := AddRow(b, []int32{})
+			inputs, _ := nn.AddRow(b, []int32{})
 			x := rng.NormFloat64()
 			for i := range inputs {
 				x += 0.1 * rng.NormFloat64()
@@ -56,7 +57,7 @@ func TestSOAPBeatsAdamOnCorrelatedInputs(t *testing.T) {
 
 func TestAGradientThatIsNotFiniteChangesNothing(t *testing.T) {
 	for _, refresh := range []int{0, 8} {
-		n := must(New(testShape, 1))
+		n := must(nn.New(testShape, 1))
 		o := Optimizer{Beta1: 0.9, Beta2: 0.99, Epsilon: 1e-5, MaxNorm: 1, Refresh: refresh}
 		before, gradient := slices.Clone(n.Weights()), make([]float32, n.Size())
 		gradient[3] = float32(math.NaN())

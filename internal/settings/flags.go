@@ -12,7 +12,7 @@ import (
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/fields"
-	"github.com/rlcard/rlcard/models"
+	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/train"
 )
 
@@ -82,7 +82,7 @@ func Choices() map[string][]string {
 		games = append(games, rules.Name)
 	}
 	return map[string][]string{
-		"game": games, "algo": train.Algorithms(), "kernel": models.Kernels(), "encoder": env.Encoders(), "reward": env.Rewards(),
+		"game": games, "algo": train.Algorithms(), "kernel": nn.Kernels(), "encoder": env.Encoders(), "reward": env.Rewards(),
 	}
 }
 

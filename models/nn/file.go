@@ -2,6 +2,7 @@ package nn
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -16,11 +17,8 @@ import (
 	"github.com/rlcard/rlcard/internal/store"
 )
 
-const (
-	// fileFormat is the newest version of the file. Format 2 names an encoder, which a reader
-	// of format 1 would ignore. A model that names none is still written as format 1.
-	fileFormat = 2
-)
+// fileFormat is the newest version of the file. Format 2 added the encoder, and 3 the network and the kind of scores.
+const fileFormat = 3
 
 // fileMetadata is the safetensors metadata, whose values must all be strings.
 type fileMetadata struct {
@@ -30,6 +28,8 @@ type fileMetadata struct {
 	Encoder      string `json:"encoder,omitempty"`
 	Encoding     string `json:"encoding"`
 	Algo         string `json:"algo"`
+	Scores       Scores `json:"scores,omitempty"`
+	Net          string `json:"network,omitempty"`
 	Architecture string `json:"architecture"`
 	Checksum     string `json:"crc32,omitempty"` // of all the tensors' bytes, in the network's order
 }
@@ -52,28 +52,38 @@ func (n *Network) Marshal() ([]byte, error) {
 	if !n.finite() {
 		return nil, errNotFinite
 	}
-	architecture, err := json.Marshal(n.shape)
-	if err != nil {
-		return nil, err
+	return n.encode(n.metadata()), nil
+}
+
+// Identity returns bytes that stand for the network's weights and label, whatever the format of its file.
+// Stored sweeps and tournaments hold their digest, so they must never change.
+func (n *Network) Identity() []byte {
+	meta := n.metadata()
+	if meta.Net == MLP {
+		meta.Format, meta.Scores, meta.Net = strconv.Itoa(1+min(len(meta.Encoder), 1)), "", ""
 	}
-	data, format := n.bytes(), fileFormat
-	if n.Label.Encoder == "" {
-		format = 1
+	return n.encode(meta)
+}
+
+func (n *Network) metadata() fileMetadata {
+	architecture, _ := json.Marshal(n.shape) // numbers cannot fail
+	return fileMetadata{
+		Format: strconv.Itoa(fileFormat), Game: n.Label.Game, Options: string(n.Label.Options),
+		Encoder: n.Label.Encoder, Encoding: strconv.Itoa(n.Label.Encoding), Algo: n.Label.Algo, Scores: n.Label.Scores,
+		Net: cmp.Or(n.shape.Net, MLP), Architecture: string(architecture),
 	}
-	entries := map[string]any{metadata: fileMetadata{
-		Format: strconv.Itoa(format), Game: n.Label.Game, Options: string(n.Label.Options),
-		Encoder: n.Label.Encoder, Encoding: strconv.Itoa(n.Label.Encoding), Algo: n.Label.Algo,
-		Architecture: string(architecture), Checksum: checksum(data),
-	}}
+}
+
+func (n *Network) encode(meta fileMetadata) []byte {
+	data := n.bytes()
+	meta.Checksum = checksum(data)
+	entries := map[string]any{metadata: meta}
 	for _, t := range n.shape.tensors() {
 		entries[t.name] = t
 	}
-	header, err := json.Marshal(entries)
-	if err != nil {
-		return nil, err
-	}
+	header, _ := json.Marshal(entries)                                    // strings and numbers cannot fail
 	header = append(header, bytes.Repeat([]byte{' '}, -len(header)&7)...) // aligns the data
-	return slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(header))), header, data), nil
+	return slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(header))), header, data)
 }
 
 func (n *Network) bytes() []byte {
@@ -148,6 +158,15 @@ func (m fileMetadata) parse() (shape Shape, label Label, err error) {
 		return shape, label, store.CheckFormat("the model", format, fileFormat)
 	case err != nil || json.Unmarshal([]byte(m.Architecture), &shape) != nil:
 		return shape, label, errors.New("the model is corrupt: its metadata lacks the encoding or the architecture")
+	case !slices.Contains([]Scores{"", Logits, Mixture, ActionValues}, m.Scores):
+		return shape, label, fmt.Errorf("the model's scores are %.40q, and must be %s, %s or %s", m.Scores, Logits, Mixture, ActionValues)
 	}
-	return shape, Label{Game: m.Game, Options: json.RawMessage(m.Options), Encoder: m.Encoder, Encoding: encoding, Algo: m.Algo}, shape.Check()
+	if m.Net != MLP {
+		shape.Net = m.Net
+	}
+	scores := cmp.Or(m.Scores, scoresByLearner[m.Algo], Logits)
+	return shape, Label{Game: m.Game, Options: json.RawMessage(m.Options), Encoder: m.Encoder, Encoding: encoding, Algo: m.Algo, Scores: scores}, shape.Check()
 }
+
+// scoresByLearner is for the files that do not say what their scores mean.
+var scoresByLearner = map[string]Scores{"dmc": ActionValues, "dqn": ActionValues, "nfsp": Mixture}

@@ -25,12 +25,16 @@ const (
 	maxWeights = 1 << 24
 )
 
+// MLP is the name of the default network: a stack of ReLU layers.
+const MLP = "mlp"
+
 // Shape is a network's architecture.
 type Shape struct {
-	Inputs   int   `json:"inputs"`
-	Hidden   []int `json:"hidden"`
-	Actions  int   `json:"actions"`  // that have a logit: 0 scores actions by their features alone
-	Features int   `json:"features"` // of each action
+	Net      string `json:"-"` // the network's name, with any arguments; empty for MLP
+	Inputs   int    `json:"inputs"`
+	Hidden   []int  `json:"hidden"`
+	Actions  int    `json:"actions"`  // that have a logit: 0 scores actions by their features alone
+	Features int    `json:"features"` // of each action
 }
 
 // widths lists the sizes of the input, the hidden layers and the head.
@@ -51,6 +55,8 @@ func (s Shape) size() (weights int) {
 // Check refuses a shape past the limits on size.
 func (s Shape) Check() error {
 	switch {
+	case s.Net != "":
+		return fmt.Errorf("the network %.40q is not registered: use the program that trained it", s.Net)
 	case len(s.Hidden) < 1 || len(s.Hidden) > maxLayers:
 		return fmt.Errorf("a network has 1 to %d hidden layers, not %d", maxLayers, len(s.Hidden))
 	case slices.Min(s.Hidden) < 1 || slices.Max(s.Hidden) > maxWidth:
@@ -69,7 +75,8 @@ type Label struct {
 	Options  json.RawMessage
 	Encoder  string // the name of what writes its inputs, with any arguments; empty for the game's own
 	Encoding int    // the version of its inputs
-	Algo     string // what trained it, and so what its scores mean
+	Algo     string // what trained it
+	Scores   Scores
 }
 
 // Network is a shape and its weights. Many goroutines may use one, each through

@@ -24,7 +24,7 @@ func near(tolerance float64) func(a, b float32) bool {
 // fixture returns the network that testdata/format1.safetensors holds.
 func fixture() *Network {
 	n, rng := blank(Shape{Inputs: 21, Hidden: []int{40, 33}, Actions: 30, Features: 5}), rand.New(rand.NewPCG(1, 2))
-	n.Label = Label{Game: "test", Options: []byte(`{"players":2}`), Encoding: 3, Algo: "ppo"}
+	n.Label = Label{Game: "test", Options: []byte(`{"players":2}`), Encoding: 3, Algo: "ppo", Scores: Logits}
 	for i := range n.weights {
 		n.weights[i] = float32(0.2 * rng.NormFloat64())
 	}
@@ -45,13 +45,35 @@ func TestSoftmaxSurvivesExtremeScores(t *testing.T) {
 	}
 }
 
-func TestFormat1StillOpensAndIsWrittenAsBefore(t *testing.T) {
+func TestFormat1StillOpens(t *testing.T) {
 	got := must(Load("testdata/format1.safetensors"))
 	if !slices.EqualFunc(got.weights, fixture().weights, near(1e-6)) || got.Label.Encoding != 3 || string(got.Label.Options) != `{"players":2}` {
 		t.Errorf("read %+v with other weights or another label", got.Label)
 	}
-	if !bytes.Equal(must(got.Marshal()), must(os.ReadFile("testdata/format1.safetensors"))) {
-		t.Error("the model was written otherwise than it was read")
+	if !bytes.Equal(got.Identity(), must(os.ReadFile("testdata/format1.safetensors"))) {
+		t.Error("the model's identity has changed")
+	}
+}
+
+func TestAModelSaysWhatItsScoresMean(t *testing.T) {
+	old := string(must(os.ReadFile("testdata/format1.safetensors")))
+	for learner, want := range map[string]Scores{`"ppo"`: Logits, `"dmc"`: ActionValues, `"dqn"`: ActionValues, `"own"`: Logits} {
+		if got := must(Read(strings.NewReader(strings.Replace(old, `"ppo"`, learner, 1)))).Label.Scores; got != want {
+			t.Errorf("an old model of %s has %s, want %s", learner, got, want)
+		}
+	}
+	file := must(os.ReadFile("testdata/format3.safetensors"))
+	if n := must(Read(bytes.NewReader(file))); n.Label.Scores != Mixture || !bytes.Equal(must(n.Marshal()), file) {
+		t.Errorf("read %+v, or wrote it otherwise", n.Label)
+	}
+}
+
+func TestEachKindOfScoreHasItsPolicy(t *testing.T) {
+	for kind, want := range map[Scores][]float32{Logits: {0.25, 0.75}, Mixture: {0.25, 0.75}, ActionValues: {0, 1}} {
+		got := []float32{0, float32(math.Log(3))}
+		if kind.Policy(got, got); !slices.EqualFunc(got, want, near(1e-6)) {
+			t.Errorf("%s: got %v, want %v", kind, got, want)
+		}
 	}
 }
 
@@ -66,7 +88,7 @@ func TestBadFilesNameTheirFault(t *testing.T) {
 		good[:len(good)-1] + "\a":            "checksum",
 		"just some text, really":             "not a model",
 		"\x02\x00\x00\x00\x00\x00\x00\x00{}": "not an rlcard model",
-		edit(`"rlcard_format":"1"`, `"rlcard_format":"3"`): "upgrade rlcard",
+		edit(`"rlcard_format":"1"`, `"rlcard_format":"4"`): "upgrade rlcard",
 		edit(`[40,33]`, `[99999]`):                         "1 to 4096 wide",
 		edit(`"F32"`, `"I32"`):                             `type "I32": save it as F32`,
 		edit(`[21,40]`, `[40,21]`):                         "needs [21 40]",
@@ -112,8 +134,8 @@ func TestANetworkWithoutLogitsScoresAnyActionByItsFeatures(t *testing.T) {
 	if !slices.Equal(scores, []float32{18, 248}) || values[0] != 28 || n.Label.Encoder != "tiny:size=1" {
 		t.Errorf("scores %v and value %v from %+v", scores, values, n.Label)
 	}
-	if !bytes.Equal(must(n.Marshal()), must(os.ReadFile("testdata/format2.safetensors"))) {
-		t.Error("the model was written otherwise than it was read")
+	if !bytes.Equal(n.Identity(), must(os.ReadFile("testdata/format2.safetensors"))) {
+		t.Error("the model's identity has changed")
 	}
 }
 

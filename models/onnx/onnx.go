@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/rlcard/rlcard/internal/protobuf"
 	"github.com/rlcard/rlcard/models/nn"
@@ -62,8 +63,12 @@ func Marshal(network *nn.Network) []byte {
 		scores = g.node("scores", "Add", logits, scores)
 	}
 	scores = g.node("legal_scores", "Where", mask, scores, g.floats("lowest", []float32{-math.MaxFloat32}))
+	policy := "Softmax"
+	if label.Scores == nn.ActionValues {
+		policy = "Hardmax"
+	}
 	// Masked again, so that a row with no legal action gives zeros.
-	g.output(g.node("probabilities", "Where", mask, g.node("softmax", "Softmax", scores), g.floats("zero", []float32{0})), actions)
+	g.output(g.node("probabilities", "Where", mask, g.node(strings.ToLower(policy), policy, scores), g.floats("zero", []float32{0})), actions)
 	g.output(g.node("values", "Squeeze", columns("values.column", shape.Actions+shape.Features, 1), lastAxis))
 
 	model := protobuf.Message{}.Int(1, irVersion).Strings(2, "rlcard").Bytes(7, g.Message).Bytes(8, protobuf.Message{}.Int(2, opset))

@@ -38,8 +38,7 @@ func (p *Plan) expand(s *space, catalog agents.Options) error {
 	}
 	if name := agents.ParseName(p.Against); name.Kind == "" {
 		if network, err := agents.LoadModel(name.Model); err == nil {
-			data, _ := network.Marshal() // it has just been read
-			p.Model = digest(data)
+			p.Model = digest(network.Identity())
 		}
 	}
 	p.Against = job.Anchor(".", p.Against)

@@ -10,7 +10,7 @@ import (
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/fields"
 	"github.com/rlcard/rlcard/internal/settings"
-	"github.com/rlcard/rlcard/models"
+	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/train"
 )
 
@@ -56,7 +56,7 @@ func (a *app) bench(ctx context.Context, game env.Game, name string, each time.D
 		return usageError{err}
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	spec, encoding, r := game.Spec(), encoder.Encoding(), benchResult{Kernel: models.Kernels()[0]}
+	spec, encoding, r := game.Spec(), encoder.Encoding(), benchResult{Kernel: nn.Kernels()[0]}
 	observation, features := make([]float32, encoding.Observation), make([]float32, spec.Actions*encoding.Features)
 	observe := func(e env.Env) { e.Observe(observation, e.Player()) }
 	describe := func(e env.Env) { e.View(e.Player()).Features(features) }

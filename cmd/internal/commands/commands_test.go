@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/models"
+	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/train/eval"
 )
 
@@ -156,7 +156,7 @@ func TestBenchPrintsEveryFigure(t *testing.T) {
 	}
 	var figures map[string]any
 	runJSON(t, &figures, "bench", "--time", "10ms")
-	if figures["kernel"] != models.Kernels()[0] {
+	if figures["kernel"] != nn.Kernels()[0] {
 		t.Errorf("the kernel is not the fastest: %v", figures)
 	}
 	for _, name := range []string{"moves_per_second", "observed_moves_per_second", "train_decisions_per_second"} {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/rlcard/rlcard/models"
+	"github.com/rlcard/rlcard/models/nn"
 )
 
 // refuseOverwrites keeps the flags that name an output file away from models and runs,
@@ -22,7 +22,7 @@ func refuseOverwrites(flags *pflag.FlagSet) error {
 		path := flag.Value.String()
 		ofRun := slices.Contains([]string{"config.json", "metrics.jsonl", "checkpoint"}, filepath.Base(path)) &&
 			isFile(filepath.Join(filepath.Dir(path), "checkpoint"))
-		if _, err := models.Load(path); err == nil || ofRun {
+		if _, err := nn.Load(path); err == nil || ofRun {
 			return fmt.Errorf("--%s %s would overwrite a model or part of a run: name another file", name, path)
 		}
 	}

@@ -1,6 +1,7 @@
 package commands_test
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"flag"
 	"fmt"
@@ -13,6 +14,8 @@ import (
 	"testing"
 
 	"github.com/kballard/go-shellquote"
+
+	"github.com/rlcard/rlcard/models/nn"
 )
 
 var repin = flag.Bool("repin", false, "write what the commands print now to testdata/pinned")
@@ -69,6 +72,9 @@ func runPinned(t *testing.T, dir, line string) string {
 		err = os.WriteFile(filepath.Join(dir, words[1]), []byte(strings.Join(words[2:], "\n")+"\n"), 0o666)
 	case "sha256":
 		out, err = os.ReadFile(filepath.Join(dir, words[1]))
+		if network, err := nn.Read(bytes.NewReader(out)); err == nil {
+			out = network.Identity()
+		}
 		out = fmt.Appendf(nil, "%x\n", sha256.Sum256(out))
 	default:
 		command := exec.Command(binary(t), words[1:]...)

@@ -10,7 +10,7 @@ import (
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/batch"
-	"github.com/rlcard/rlcard/models"
+	"github.com/rlcard/rlcard/models/nn"
 )
 
 func main() {
@@ -28,15 +28,15 @@ func main() {
 
 	var probabilities [][]float32
 	var values []float32
-	tables, evaluator := batch.New(game, len(job.Actions[0]), job.Seed), models.NewEvaluator(network)
+	tables, evaluator := batch.New(game, len(job.Actions[0]), job.Seed), nn.NewEvaluator(network)
 	for _, actions := range job.Actions {
 		for i := range actions {
-			view, position := tables.View(i), models.NewBatch(network.Shape())
-			observation, features := models.AddRow(position, view.Legal())
+			view, position := tables.View(i), nn.NewBatch(network.Shape())
+			observation, features := nn.AddRow(position, view.Legal())
 			view.Observe(observation)
 			view.Features(features)
 			scores, value := evaluator.Run(position)
-			models.Softmax(scores, scores)
+			nn.Softmax(scores, scores)
 			row := make([]float32, game.Spec().Actions)
 			for j, a := range view.Legal() {
 				row[a] = scores[j]
