@@ -39,7 +39,7 @@ func modelFileAt(path string) string {
 // TableOf returns the table that a named model was trained for. It reports
 // false for any other name, and for a model that cannot be read.
 func TableOf(name string) (env.Table, bool) {
-	path, ok := ModelPath(name)
+	path, ok := ParseName(name).Path()
 	if !ok {
 		return env.Table{}, false
 	}

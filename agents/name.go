@@ -85,6 +85,3 @@ func (n Name) WithModel(model string) string {
 	}
 	return n.Kind + ":" + strings.Join(arguments, ",")
 }
-
-// ModelPath is ParseName(name).Path().
-func ModelPath(name string) (string, bool) { return ParseName(name).Path() }

@@ -9,9 +9,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"github.com/rlcard/rlcard/agents/internal/heuristic"
 	"github.com/rlcard/rlcard/env"
-	_ "github.com/rlcard/rlcard/env/games" // names stand for agents at the built-in games
 	"github.com/rlcard/rlcard/internal/fields"
 	"github.com/rlcard/rlcard/internal/registry"
 )
@@ -52,23 +50,6 @@ func Register(name string, maker Maker) { makers.Add(strings.ToLower(name), make
 
 // Names lists the registered agents, starting with the built-in ones.
 func Names() []string { return makers.Names() }
-
-func init() {
-	Register("random", withoutParameters(Random()))
-	Register("greedy", withoutParameters(Greedy()))
-	Register("heuristic", ruleBased(heuristic.New))
-	Register("expert", ruleBased(heuristic.NewExpert))
-	Register(pretrainedName, newPretrained)
-	Register(searchName, newSearcher)
-	Register("solver", newPerfect)
-	Register(execName, newBot)
-}
-
-func withoutParameters(agent Agent) Maker {
-	return func(arguments string, _ env.Game, options Options) (Agent, error) {
-		return agent, options.ParseArguments(arguments, &struct{}{})
-	}
-}
 
 // New returns the agent that a name stands for at a table: one of [Names], a model
 // file or a run's folder. A path may end in "?sample". Release it with [Close].

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/rlcard/rlcard/agents/internal/endgame"
 	"github.com/rlcard/rlcard/agents/internal/lookahead"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/arena"
@@ -45,7 +44,7 @@ type searcher struct {
 	searchSettings
 	base   Policy
 	logits lookahead.Scorer
-	solver endgame.Solver
+	solver Endgame
 }
 
 func newSearcher(arguments string, game env.Game, options Options) (Agent, error) {
@@ -65,7 +64,7 @@ func newSearcher(arguments string, game env.Game, options Options) (Agent, error
 		_ = Close(agent) // it has made no move
 		return nil, badName("its model must be pretrained, a model file or a run's folder")
 	}
-	return &searcher{settings, base, logitsOf(base), endgame.New(game, positionsPerPlayout*settings.Playouts)}, nil
+	return &searcher{settings, base, logitsOf(base), NewEndgame(game, positionsPerPlayout*settings.Playouts)}, nil
 }
 
 // Base returns the policy that the search improves on.

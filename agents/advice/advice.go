@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/rlcard/rlcard/agents"
-	"github.com/rlcard/rlcard/agents/internal/endgame"
 	"github.com/rlcard/rlcard/env"
 )
 
@@ -46,7 +45,7 @@ type Adviser struct {
 
 	game          env.Game
 	agent, player agents.Agent // the one that advises, and the one that plays the sampled deals out
-	solver        endgame.Solver
+	solver        agents.Endgame
 }
 
 // searcher is an agent that improves on a quicker policy, at a cost too high for playouts.
@@ -73,7 +72,7 @@ func New(game env.Game, agent agents.Agent) *Adviser {
 	if agent == nil {
 		agent, _ = Default(game)
 	}
-	a := &Adviser{game: game, agent: agent, solver: endgame.New(game, solverBudget)}
+	a := &Adviser{game: game, agent: agent, solver: agents.NewEndgame(game, solverBudget)}
 	switch agent := agent.(type) {
 	case searcher:
 		a.player = agent.Base()

@@ -41,17 +41,17 @@ type expert struct {
 	Duel float64 `min:"-1000" max:"1000" tune:"0:150" help:"with one opponent left, the cost of each answer that the hand is short of theirs"`
 }
 
-// newExpert has the weights that "rlcard tune expert" finds at three tables: with "--variant president",
+// RulerExpert has the weights that "rlcard tune expert" finds at three tables: with "--variant president",
 // where a larger set beats nothing; with "--players 6", where two decks make large sets common; and at the default one.
-func newExpert(sameSize bool, decks int) Player {
+func RulerExpert(game env.Game) Player {
 	switch {
-	case sameSize:
+	case game.New().View(0).(*ruler.View).Has(ruler.SameSize):
 		return &expert{
 			Lone: 14, Single: 2.5, Keep: 35, Behind: 4, Winner: 1.4, Burden: -1.8, Hoard: 0.65,
 			Lead: 0.8, Out: 10, Spare: 3.3, Retake: 3, Probe: -1, Block: 1.7, Skip: 5,
 			Patience: 2.9, Rivals: 0.2, Hurry: 4.5, Duel: 22,
 		}
-	case decks > 1:
+	case game.Spec().Table.Options.Int("decks") > 1:
 		return &expert{
 			Lone: 12, Single: 3.2, Keep: 31, Behind: 13, Low: 2.5, Winner: 2.3, Rich: 14.4, Burden: 0.8, Hoard: 0.74,
 			Lead: 0.4, Out: 4.8, Spare: 0.8, Retake: 2.6, Probe: -0.6, Block: 1.5, Skip: 1.8,

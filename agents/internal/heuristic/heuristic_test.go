@@ -12,6 +12,8 @@ import (
 	"github.com/rlcard/rlcard/internal/fields"
 )
 
+var players = map[string]func() Player{"ruler": Ruler, "ladder": Ladder}
+
 // againstGreedy returns a player's mean score on duplicate deals. An illegal move fails the test.
 func againstGreedy(t *testing.T, name string, options env.Options, settings string, games int) float64 {
 	t.Helper()
@@ -19,7 +21,7 @@ func againstGreedy(t *testing.T, name string, options env.Options, settings stri
 	if err != nil {
 		t.Fatal(err)
 	}
-	player := New(game)
+	player := players[name]()
 	if err := fields.Parse(settings, player); err != nil {
 		t.Fatal(err)
 	}
@@ -77,7 +79,7 @@ func TestItBeatsGreedy(t *testing.T) {
 func TestEveryParameterChangesThePlay(t *testing.T) {
 	for game, options := range map[string]env.Options{"ruler": nil, "ladder": {"variants": []string{"multi", "speed", "scored", "double-jeopardy"}}} {
 		table, _ := env.Make(game, options)
-		for _, p := range fields.Of(New(table)) {
+		for _, p := range fields.Of(players[table.Spec().Table.Game]()) {
 			if againstGreedy(t, game, options, p.Name+"=100", 60) == againstGreedy(t, game, options, p.Name+"=-100", 60) {
 				t.Errorf("%s: %s has no effect", game, p.Name)
 			}

@@ -20,7 +20,8 @@ type ladderPlayer struct {
 	Kings  float64 `min:"-1000" max:"1000" tune:"0:8" help:"in double-jeopardy: the cost of playing a king, for each king held"`
 }
 
-func newLadder() Player {
+// Ladder returns that game's heuristic.
+func Ladder() Player {
 	return &ladderPlayer{Shed: 1.5, Free: 2.5, Hurry: 6, Block: 10, Spare: 0.5, Finish: 5, Kings: 2}
 }
 

@@ -30,7 +30,8 @@ type rulerPlayer struct {
 	Last     float64 `min:"-1000" max:"1000" tune:"0:14" help:"a pass's cost if it gives the trick away"`
 }
 
-func newRuler() Player {
+// Ruler returns that game's heuristic.
+func Ruler() Player {
 	return &rulerPlayer{
 		Burden: 1.5, Size: 2.5, Height: 1.5, Winner: 1.8,
 		Lead: 2.2, Out: 8, Retake: 3, Block: 2,

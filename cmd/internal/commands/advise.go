@@ -92,7 +92,7 @@ func (a *app) advise(ctx context.Context, o *adviseOptions) error {
 	defer players.close()
 	agent := players[0]
 	if agents.ParseName(result.Agent).Kind == "exec" && o.request == "" {
-		if agent, err = askOnce(ctx, agent, views); err != nil {
+		if agent, err = advice.AskOnce(ctx, agent, views); err != nil {
 			return err
 		}
 		result.Assumed = append(result.Assumed, "The bot was shown one draw of the position, with a made-up history.")
@@ -106,21 +106,6 @@ func (a *app) advise(ctx context.Context, o *adviseOptions) error {
 		return err
 	}
 	return a.saveTest(ctx, o.test.path, test, views, result.Advice)
-}
-
-// askOnce asks a bot about the first draw of a typed position for which a history
-// can be found, and returns an agent that repeats its answer.
-func askOnce(ctx context.Context, bot agents.Agent, views []env.View) (_ agents.Agent, err error) {
-	move := []env.Action{views[0].Legal()[0]}
-	for _, view := range views[:min(len(views), maxHistories)] {
-		if _, err = view.MarshalJSON(); err == nil {
-			if len(view.Legal()) > 1 {
-				err = bot.Act(ctx, move, []agents.Turn{{View: view}})
-			}
-			break
-		}
-	}
-	return agents.Func(func(env.View, *env.Rand) env.Action { return move[0] }), err
 }
 
 func (a *app) requestedPosition(ctx context.Context, o *adviseOptions) (env.Game, []env.View, error) {

@@ -15,9 +15,6 @@ import (
 	"github.com/rlcard/rlcard/internal/settings"
 )
 
-// maxTries is how often a draw of a position may fail.
-const maxTries = 4
-
 // typedPosition is the flags in which a person describes their turn.
 type typedPosition struct {
 	games.Position
@@ -64,47 +61,8 @@ func (t *typedPosition) views(ctx context.Context, game env.Game, seed uint64, n
 	case !t.flags.Changed("cards"):
 		return nil, nil, usagef(`give your hand, as in: rlcard advise --game %s --cards "3 3 8 K" --top 7`, spec.Table.Game)
 	}
-	rng := env.NewRand(env.Stream(seed, "position"))
-	view, assumed, err := t.View(game, &rng)
-	for try := 1; err != nil && try < maxTries; try++ { // a draw may find no history, though there is one
-		view, assumed, err = t.View(game, &rng)
-	}
-	if err != nil {
+	if views, assumed, err = t.Sketch(game).Views(ctx, n, seed); err != nil {
 		return nil, nil, usagef("impossible position: %w", err)
 	}
-	views, assumed = []env.View{view}, slices.Insert(assumed, 0, fmt.Sprintf("The table is %v.", spec.Table))
-	sizes, vary := view.(interface{ CardsLeft(player int) int })
-	vary, varied := vary && spec.Players > 2 && t.CardsLeft == nil, false
-	for len(views) < n && ctx.Err() == nil {
-		position := t.Position
-		if vary {
-			position.CardsLeft = varyCardsLeft(sizes.CardsLeft, spec.Players, &rng)
-		}
-		next, _, err := position.View(game, &rng)
-		if err != nil || !slices.Equal(next.Legal(), view.Legal()) { // those numbers are impossible
-			if next, _, err = t.View(game, &rng); err != nil {
-				next = view
-			}
-		}
-		views, varied = append(views, next), varied || vary && next.String() != view.String()
-	}
-	if varied {
-		assumed = append(assumed, "Each playout draws the others' numbers of cards afresh, near those shown.")
-	}
-	return views, assumed, ctx.Err()
-}
-
-// varyCardsLeft returns the sizes of the other hands, after about a third of their cards have changed hands.
-func varyCardsLeft(cardsLeft func(player int) int, players int, rng *env.Rand) (left []int) {
-	total := 0
-	for player := 1; player < players; player++ {
-		left, total = append(left, cardsLeft(player)), total+cardsLeft(player)
-	}
-	for range total / 3 {
-		if from, to := rng.IntN(len(left)), rng.IntN(len(left)); left[from] > 1 && left[to] > 0 {
-			left[from]--
-			left[to]++
-		}
-	}
-	return left
+	return views, slices.Insert(assumed, 0, fmt.Sprintf("The table is %v.", spec.Table)), nil
 }

@@ -3,6 +3,7 @@ package games
 import (
 	"cmp"
 
+	"github.com/rlcard/rlcard/agents/advice"
 	"github.com/rlcard/rlcard/env"
 )
 
@@ -14,16 +15,21 @@ type Position struct {
 	Reversed                     bool
 }
 
-// View draws what the position leaves open, and says in sentences what it assumed.
-// The game must be one whose positions can be typed.
-func (p Position) View(game env.Game, rng *env.Rand) (env.View, []string, error) {
+// Sketch returns the position at a table, whose game must be one that can be typed.
+func (p Position) Sketch(game env.Game) advice.Sketch {
 	spec := game.Spec()
 	if len(p.CardsLeft) == spec.Players && p.CardsLeft[0] == p.Hand.Counts.Len() { // they began with their own
 		p.CardsLeft = p.CardsLeft[1:]
 	}
 	decks := max(spec.Table.Options.Int("decks"), 1)
-	if err := cmp.Or(CheckSuits(decks, &p.Hand, &p.Played), CheckSuits(decks, &p.Hand, &p.Top)); err != nil {
-		return nil, nil, err
-	}
-	return Lookup(spec.Table.Game).Complete(&p, game, rng)
+	twice := cmp.Or(CheckSuits(decks, &p.Hand, &p.Played), CheckSuits(decks, &p.Hand, &p.Top))
+	return advice.Sketch{Guessed: p.CardsLeft == nil, Draw: func(cardsLeft []int, rng *env.Rand) (env.View, []string, error) {
+		drawn := p
+		if twice != nil {
+			return nil, nil, twice
+		} else if cardsLeft != nil {
+			drawn.CardsLeft = cardsLeft
+		}
+		return Lookup(spec.Table.Game).Complete(&drawn, game, rng)
+	}}
 }
