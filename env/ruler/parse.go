@@ -21,11 +21,6 @@ func (g *game) ParseView(player int, data []byte) (env.View, error) {
 	return r.View, nil
 }
 
-// newView returns a view that belongs to no environment.
-func (g *game) newView(player int, own private) *View {
-	return &View{g, player, new(public), &own, new([]move), new(actionList)}
-}
-
 // reader fills in a View from its JSON.
 type reader struct {
 	*View

@@ -16,6 +16,11 @@ type View struct {
 	actions *actionList // the mover's; read only when that is this player
 }
 
+// newView returns a view that belongs to no environment.
+func (g *game) newView(player int, own private) *View {
+	return &View{g, player, new(public), &own, new([]move), new(actionList)}
+}
+
 // Player returns whose view this is.
 func (v *View) Player() int { return v.player }
 
