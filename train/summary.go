@@ -156,9 +156,9 @@ func evaluate(ctx context.Context, game env.Game, model *nn.Network, against age
 }
 
 // progress returns the eval.Options.Progress that tells OnEval.
-func (o Options) progress(against string) func(games, total int) {
+func (o Options) progress(against string) func(string, float64) {
 	if o.OnEval == nil {
 		return nil
 	}
-	return func(games, total int) { o.OnEval(against, games, total) }
+	return func(_ string, fraction float64) { o.OnEval("evaluating against "+against, fraction) }
 }

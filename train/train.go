@@ -45,7 +45,7 @@ type Options struct {
 	// OnUpdate is told of each line of the log.
 	OnUpdate func(Metrics)
 	// OnEval is told of each game of the final evaluation.
-	OnEval func(against string, games, total int)
+	OnEval func(stage string, fraction float64)
 }
 
 // Run trains a new run in dir, which must not hold one. If ctx is cancelled, it

@@ -257,7 +257,7 @@ func (s *suite) hides(view env.View, want shown) {
 
 func (s *suite) replays(seed uint64, moves []env.Action) {
 	var file bytes.Buffer
-	written, err := record.New(s.game, seed, moves)
+	written, err := (&record.Played{Seed: seed, Moves: moves}).Record(s.game)
 	s.check(err, s.spec.Table)
 	s.check(written.Write(&file), s.spec.Table)
 	for line, err := range record.Read(&file) {

@@ -21,7 +21,7 @@ func TestReadDeals(t *testing.T) {
 	if got := env.Names(game, e.Legal()); !slices.Equal(got, []string{"3x1", "3x2", "3x3", "3x4"}) {
 		t.Errorf("the leader, who was dealt the 3s, may play %v", got)
 	}
-	played, err := deals[0].Record(game, 7, e.Legal()[3:])
+	played, err := (&record.Played{Seed: 7, Deals: deals[0], Moves: e.Legal()[3:]}).Record(game)
 	if err != nil || played.Replay(nil) != nil || played.Deals[0][1] != "2S" || played.Returns[0] != 1 {
 		t.Errorf("got %+v, %v", played, err)
 	}

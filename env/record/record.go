@@ -5,7 +5,6 @@ package record
 import (
 	"encoding/json"
 	"io"
-	"slices"
 
 	"github.com/rlcard/rlcard/env"
 )
@@ -32,21 +31,13 @@ type Move struct {
 	Legal  []string `json:"legal"`
 }
 
-// New writes down the game that these actions make after Env.Reset(seed).
-// Any races given replace the first that the seed draws. It leaves Seed and Agents to the caller.
-func New(game env.Game, seed uint64, actions []env.Action, races ...[]int) (*Record, error) {
-	return Deals(nil).Record(game, seed, actions, races...)
-}
-
-// Record is [New] for a game that started from d.Chance(seed).
-func (d Deals) Record(game env.Game, seed uint64, actions []env.Action, races ...[]int) (*Record, error) {
+// Record writes the game down. It leaves Seed and Agents to the caller.
+func (p *Played) Record(game env.Game) (*Record, error) {
 	spec, e := game.Spec(), game.New()
-	r := &Record{Format: format, Table: spec.Table, Moves: make([]Move, len(actions)), Returns: make([]float64, spec.Players)}
+	r := &Record{Format: format, Table: spec.Table, Moves: make([]Move, len(p.Moves)), Returns: make([]float64, spec.Players)}
 	var script env.Script
-	chance := d.follow(&script, seed)
-	script.Races = slices.Clip(races)
-	e.Start(chance)
-	for i, a := range actions {
+	p.start(e, &script)
+	for i, a := range p.Moves {
 		r.Moves[i] = Move{e.Player(), game.ActionName(a), env.Names(game, e.Legal())}
 		result, err := e.Step(a)
 		if err != nil {

@@ -12,10 +12,11 @@ type Breakdown struct {
 	Titles []TitleResult `json:"by_title,omitempty"` // best first, in a game that has titles
 }
 
-// SeatResult is the score as one player. Player 0 starts on the dealer's left.
+// SeatResult is how an agent fared as one player. Player 0 starts on the dealer's left.
 type SeatResult struct {
-	Seat  int      `json:"seat"`
-	Score Interval `json:"score"`
+	Seat         int      `json:"seat"`
+	Score        Interval `json:"score"`
+	MatchWinRate Interval `json:"match_win_rate"`
 }
 
 // TitleResult is how often an agent earned a title, and how it then fared.
@@ -28,15 +29,16 @@ type TitleResult struct {
 
 // breakdown gathers a Breakdown.
 type breakdown struct {
-	spec           env.Spec
-	titles         []string // each once
-	titleOf        []int    // by place
-	seats          []setTally
-	shares, scores []setTally // by title
+	spec             env.Spec
+	titles           []string   // each once
+	titleOf          []int      // by place
+	seats, matchWins []setTally // by player
+	shares, scores   []setTally // by title
 }
 
 func newBreakdown(spec env.Spec) *breakdown {
-	b := &breakdown{spec: spec, titles: slices.Compact(slices.Clone(spec.Titles)), seats: make([]setTally, spec.Players)}
+	b := &breakdown{spec: spec, titles: slices.Compact(slices.Clone(spec.Titles))}
+	b.seats, b.matchWins = make([]setTally, spec.Players), make([]setTally, spec.Players)
 	for _, name := range spec.Titles {
 		b.titleOf = append(b.titleOf, slices.Index(b.titles, name))
 	}
@@ -46,6 +48,7 @@ func newBreakdown(spec env.Spec) *breakdown {
 
 func (b *breakdown) add(o *Outcome, player int) {
 	b.seats[player].note(o.Returns[player], b.spec.Rounds)
+	b.matchWins[player].note(o.MatchWin(player), 1)
 	for title := range b.shares {
 		b.shares[title].note(0, b.spec.Rounds)
 	}
@@ -61,7 +64,7 @@ func (b *breakdown) add(o *Outcome, player int) {
 func (b *breakdown) result() *Breakdown {
 	r := new(Breakdown)
 	for i, seat := range b.seats {
-		r.Seats = append(r.Seats, SeatResult{i, seat.Interval(-1, 1)})
+		r.Seats = append(r.Seats, SeatResult{i, seat.Interval(-1, 1), b.matchWins[i].Interval(0, 1)})
 	}
 	for i, name := range b.titles {
 		r.Titles = append(r.Titles, TitleResult{Title: name, Share: b.shares[i].Interval(0, 1)})

@@ -52,8 +52,8 @@ type Options struct {
 	// Each, if set, is shown every game in order. In its Seats the agent is 0, the
 	// one that it plays against is 1, Versus is 2, and the Opponents count from 3.
 	Each func(*Outcome) error
-	// Progress, if set, is told of each of the agent's games, with a guess at how many there will be.
-	Progress func(games, expected int)
+	// Progress, if set, is told of each of the agent's games, in the stage "playing". With a stopping rule, the fraction is a guess.
+	Progress func(stage string, fraction float64)
 }
 
 // Check reports why Run would refuse the options.
@@ -85,6 +85,8 @@ type Result struct {
 	Games   int      `json:"games"`    // that the agent played; Versus played as many again
 	Score   Interval `json:"score"`    // mean reward a round: from -1 to 1, and 0 among equals
 	WinRate Interval `json:"win_rate"` // share of rounds won
+	// MatchWinRate is the share of games won on total points. A stored result may lack it.
+	MatchWinRate Interval `json:"match_win_rate,omitzero"`
 
 	// Each of the rest is there only if the Options asked for it.
 	Versus     *Result   `json:"versus,omitempty"`

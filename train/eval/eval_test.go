@@ -230,8 +230,8 @@ func TestFailuresStopThePlay(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	r, err := eval.Run(ctx, game, agents.Greedy(), agents.Random(), eval.Options{Games: 1e9, Progress: func(games, _ int) {
-		if games == 1000 {
+	r, err := eval.Run(ctx, game, agents.Greedy(), agents.Random(), eval.Options{Games: 1e9, Progress: func(_ string, fraction float64) {
+		if fraction >= 1000/1e9 {
 			cancel()
 		}
 	}})

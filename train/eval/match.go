@@ -9,9 +9,9 @@ type match struct {
 	players, rounds   int
 	sets, gamesPerSet int
 
-	scores, wins [versusIndex + 1]setTally // by agent
-	difference   Tally
-	breakdown    *breakdown // nil unless asked for
+	scores, wins, matchWins [versusIndex + 1]setTally // by agent
+	difference              Tally
+	breakdown               *breakdown // nil unless asked for
 
 	evidence float64 // of the SPRT, at the last look
 	expected int     // a guess at the sets needed
@@ -73,11 +73,12 @@ func (m *match) add(o *Outcome) error {
 	set, measured, player := m.locate(o.Game)
 	m.scores[measured].note(o.Returns[player], m.rounds)
 	m.wins[measured].note(o.Wins(player), m.rounds)
+	m.matchWins[measured].note(o.MatchWin(player), 1)
 	if measured == agentIndex && m.breakdown != nil {
 		m.breakdown.add(o, player)
 	}
 	if measured == agentIndex && m.options.Progress != nil {
-		m.options.Progress((set-m.options.FirstSet)*m.players+player+1, m.expected*m.players)
+		m.options.Progress("playing", float64((set-m.options.FirstSet)*m.players+player+1)/float64(m.expected*m.players))
 	}
 	if o.Game+1 == (set+1)*m.gamesPerSet && m.enough(m.endSet()) {
 		return errEnough
@@ -88,9 +89,9 @@ func (m *match) add(o *Outcome) error {
 // endSet takes the set as a sample, and returns the tally that stopping rules judge.
 func (m *match) endSet() *Tally {
 	agent, versus := m.scores[agentIndex], m.scores[versusIndex]
-	endSets(m.scores[:], m.wins[:])
+	endSets(m.scores[:], m.wins[:], m.matchWins[:])
 	if b := m.breakdown; b != nil {
-		endSets(b.seats, b.shares, b.scores)
+		endSets(b.seats, b.matchWins, b.shares, b.scores)
 	}
 	if m.options.Versus == nil {
 		return &m.scores[agentIndex].Tally
@@ -101,7 +102,10 @@ func (m *match) endSet() *Tally {
 
 func (m *match) result() Result {
 	of := func(agent int) Result {
-		return Result{Games: m.scores[agent].Samples() * m.players, Score: m.scores[agent].Interval(-1, 1), WinRate: m.wins[agent].Interval(0, 1)}
+		return Result{
+			Games: m.scores[agent].Samples() * m.players, Score: m.scores[agent].Interval(-1, 1),
+			WinRate: m.wins[agent].Interval(0, 1), MatchWinRate: m.matchWins[agent].Interval(0, 1),
+		}
 	}
 	r := of(agentIndex)
 	if m.options.Versus != nil {

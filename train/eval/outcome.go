@@ -1,19 +1,17 @@
 package eval
 
 import (
-	"github.com/rlcard/rlcard/env"
+	"slices"
+
 	"github.com/rlcard/rlcard/env/record"
 )
 
 // Outcome is a finished game. It is valid only during the call that receives it.
 type Outcome struct {
+	record.Played
 	Game      int
-	Seed      uint64       // for Env.Reset or record.New, unless there are Deals
-	Deals     record.Deals // nil unless they were chosen; the game began with Deals.Chance(Seed)
-	Seats     []int        // as Schedule.Seat wrote them
-	Moves     []env.Action
+	Seats     []int     // as Schedule.Seat wrote them
 	Decisions int       // moves that were not forced
-	Returns   []float64 // by player
 	Places    []int     // by round, then by player
 	Rewards   []float64 // laid out as Places
 }
@@ -33,6 +31,20 @@ func (o *Outcome) Wins(player int) (wins float64) {
 		wins += 1 / float64(winners)
 	}
 	return wins
+}
+
+// MatchWin returns a player's share of the whole game: 1/k if they are among the k with the highest return.
+func (o *Outcome) MatchWin(player int) float64 {
+	least, winners := slices.Max(o.Returns)-1e-9, 0.0 // equal sums may round differently
+	if o.Returns[player] < least {
+		return 0
+	}
+	for _, total := range o.Returns {
+		if total >= least {
+			winners++
+		}
+	}
+	return 1 / winners
 }
 
 // Failure is the error of an agent, and says where it came. That is in one game if the

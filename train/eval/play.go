@@ -91,7 +91,8 @@ func (w *worker) run(ctx context.Context, queue *blockQueue, blockSize int, each
 		}
 		for i, t := range tables {
 			seed, deals := w.chance(t.ID)
-			outcome = Outcome{b.first + i, seed, deals, t.Seats, t.Moves, t.Decisions, t.Returns, t.Places, t.Rewards}
+			played := record.Played{Seed: seed, Deals: deals, Moves: t.Moves, Returns: t.Returns}
+			outcome = Outcome{played, b.first + i, t.Seats, t.Decisions, t.Places, t.Rewards}
 			if err := each(&outcome); err != nil {
 				return err
 			}

@@ -74,7 +74,7 @@ func TestPromptBlocksChangeNoResult(t *testing.T) {
 	t.Parallel()
 	game, options := mustMake(t, nil), eval.Options{Games: 300, Workers: 3}
 	want, _ := eval.Run(t.Context(), game, allergic{}, agents.Random(), options)
-	options.Progress = func(int, int) {}
+	options.Progress = func(string, float64) {}
 	if got, err := eval.Run(t.Context(), game, allergic{}, agents.Random(), options); err != nil || got != want {
 		t.Errorf("got %+v, %v; want %+v", got, err, want)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/env/record"
 )
 
 // column is one array of a data set.
@@ -55,30 +56,15 @@ type decision struct {
 }
 
 // decisions replays a game, and credits each reward to its player's latest decision.
-func (g *played) decisions(e env.Env, game int) (all []decision, err error) {
-	latest, later := map[int]int{}, map[int]float64{} // by player: an index into all, and a sum of rewards
-	g.start(e)
-	for move, action := range g.Moves {
-		if len(e.Legal()) > 1 {
-			latest[e.Player()] = len(all)
-			all = append(all, decision{game: game, move: move, player: e.Player(), action: action})
-		}
-		result, err := e.Step(action)
-		if err != nil {
-			return nil, err
-		}
-		for player, reward := range result.Rewards {
-			if reward == 0 {
-				continue
-			}
-			if i, decided := latest[player]; decided {
-				all[i].reward += reward
-			}
-		}
+func decisions(g *record.Played, e env.Env, game int) (all []decision) {
+	for d := range g.Replay(e) {
+		player := d.View.Player()
+		all = append(all, decision{game: game, move: d.Move, player: player, action: d.Action, toGo: g.Returns[player] - d.Returns[player]})
 	}
+	later := map[int]float64{} // by player: the return from their next decision on
 	for i, d := range slices.Backward(all) {
-		later[d.player] += d.reward
-		all[i].toGo, all[i].done = later[d.player], latest[d.player] == i
+		next, more := later[d.player]
+		all[i].reward, all[i].done, later[d.player] = d.toGo-next, !more, d.toGo
 	}
-	return all, nil
+	return all
 }

@@ -16,7 +16,6 @@ import (
 	"slices"
 
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/env/cards"
 	"github.com/rlcard/rlcard/env/record"
 	"github.com/rlcard/rlcard/internal/store"
 	"github.com/rlcard/rlcard/train/eval"
@@ -40,21 +39,6 @@ type Dataset struct {
 	buffer      *bufio.Writer
 	spooler     *gob.Encoder
 	games, rows int
-}
-
-// played is a game in the spool.
-type played struct {
-	Seed  uint64 // decides whatever Deals and Races leave open
-	Deals [][]cards.Card
-	Races [][]int
-	Moves []env.Action
-}
-
-func (g *played) start(e env.Env) {
-	var script env.Script
-	chance := script.Record(g.Seed)
-	script.Deals, script.Races = slices.Clip(g.Deals), slices.Clip(g.Races)
-	e.Start(chance)
 }
 
 // NewDataset prepares to write a file. Any older one stays until Save succeeds. Release it with Close.
@@ -86,44 +70,29 @@ func (d *Dataset) Rows() int { return d.rows }
 // Add takes a game that has just been played.
 func (d *Dataset) Add(o *eval.Outcome) error {
 	d.games, d.rows = d.games+1, d.rows+o.Decisions
-	return d.spooler.Encode(played{Seed: o.Seed, Deals: o.Deals, Moves: o.Moves})
+	return d.spooler.Encode(o.Played)
 }
 
 // AddRecord referees a record, and takes its game. The first record sets Seed and
 // Agents, and one that names other agents clears the latter.
 func (d *Dataset) AddRecord(r *record.Record) error {
-	game, err := env.Make(r.Game, r.Options)
+	game, played, err := r.Played()
 	if err != nil {
 		return err
 	}
 	if got, want := game.Spec().Table, d.game.Spec().Table; got.String() != want.String() {
 		return fmt.Errorf("the table is %v, and the data set is of %v: keep a file for each table", got, want)
 	}
-	g, rows := played{Races: r.Races}, 0
-	if err := r.Replay(func(step record.Step) {
-		if step.Number > 0 {
-			g.Moves = append(g.Moves, step.Action)
-		}
-		if len(step.Env.Legal()) > 1 {
-			rows++
-		}
-	}); err != nil {
-		return err
-	}
-	for _, names := range r.Deals {
-		deck := make([]cards.Card, len(names))
-		for i, name := range names {
-			deck[i], _ = cards.Parse(name) // the referee has read it
-		}
-		g.Deals = append(g.Deals, deck)
-	}
 	if d.games == 0 {
 		d.Seed, d.Agents = r.Seed, r.Agents
 	} else if !slices.Equal(d.Agents, r.Agents) {
 		d.Agents = nil
 	}
-	d.games, d.rows = d.games+1, d.rows+rows
-	return d.spooler.Encode(g)
+	d.games++
+	for range played.Replay(game.New()) {
+		d.rows++
+	}
+	return d.spooler.Encode(played)
 }
 
 // Save writes the file. Unless progress is nil, it is told the fraction done.
@@ -169,21 +138,14 @@ func (d *Dataset) fill(w io.Writer, c column, tick func() error) error {
 	spool, e := gob.NewDecoder(io.NewSectionReader(d.spool, 0, 1<<62)), d.game.New()
 	var row []byte
 	for game := range d.games {
-		var g played
+		var g record.Played
 		if err := spool.Decode(&g); err != nil {
 			return err
 		}
-		decisions, err := g.decisions(e, game)
-		if err != nil {
-			return err
-		}
-		g.start(e)
-		move := 0
-		for i, decision := range decisions {
-			for ; move < decision.move; move++ {
-				_, _ = e.Step(g.Moves[move]) // it was legal a moment ago
-			}
-			row, _ = binary.Append(row[:0], binary.LittleEndian, c.value(&decisions[i], e.View(e.Player()))) // numbers cannot fail
+		rest := decisions(&g, e, game)
+		for step := range g.Replay(e) {
+			row, _ = binary.Append(row[:0], binary.LittleEndian, c.value(&rest[0], step.View)) // numbers cannot fail
+			rest = rest[1:]
 			if _, err := w.Write(row); err != nil {
 				return err
 			}

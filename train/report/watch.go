@@ -89,12 +89,8 @@ func (s *schedule) watch(ctx context.Context, r rival) (c conduct, err error) {
 	}
 	replay := r.game.New()
 	err = s.selfPlay(ctx, r, func(o *eval.Outcome) {
-		replay.Reset(o.Seed)
-		for _, move := range o.Moves {
-			if len(replay.Legal()) > 1 {
-				c.see(replay.View(replay.Player()), move)
-			}
-			_, _ = replay.Step(move) // it has just been made
+		for d := range o.Replay(replay) {
+			c.see(d.View, d.Action)
 		}
 		c.endGame()
 	})

@@ -40,7 +40,7 @@ func (s *search) measure(ctx context.Context) (r Result, err error) {
 	}
 	options := eval.Options{
 		Games: cmp.Or(s.EvalGames, max(s.games/8, s.gamesEach(len(s.generations)))), Seed: env.Stream(s.Seed, "winner"), Workers: s.Workers,
-		Progress: func(games, total int) { s.Progress("measuring the winner", share(games, total)) },
+		Progress: func(_ string, fraction float64) { s.Progress("measuring the winner", fraction) },
 	}
 	finalists, start := s.finalists(), r.Start
 	for len(finalists) > 0 {

@@ -73,7 +73,7 @@ func (a *app) diff(ctx context.Context, o *diffOptions, names []string, gamesGiv
 
 	progress := a.newProgress()
 	o.A, o.B, o.Judge, o.Seed, o.Workers = players[0], players[1], players[2], a.seed, a.workers
-	o.Progress = func(fraction float64, stage string) { progress.post(fraction, func() string { return stage }) }
+	o.Progress = func(fraction float64, stage string) { progress.report(stage, fraction) }
 	o.Progress(0, "games")
 	result, err := diff.Run(ctx, game, o.Options)
 	progress.clear()

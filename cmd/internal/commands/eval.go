@@ -135,8 +135,8 @@ func (a *app) eval(ctx context.Context, o *evalOptions) error {
 	}
 
 	records, progress := &recorder{app: a, path: o.record, game: game, names: names}, a.newProgress()
-	options.Each, options.Progress = records.add, progress.games
-	progress.games(0, options.Games)
+	options.Each, options.Progress = records.add, progress.report
+	progress.report("playing", 0)
 	result, err := eval.Run(ctx, game, players[0], players[1], options)
 	progress.clear()
 	err = records.finish(err)

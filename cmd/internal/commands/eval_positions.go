@@ -79,7 +79,7 @@ func (a *app) askAtTable(ctx context.Context, r *positionsReport, positions []ev
 	progress := a.newProgress()
 	defer progress.clear()
 	for _, p := range positions {
-		progress.count(r.Positions, total, "positions")
+		progress.report("asking", float64(r.Positions)/float64(total))
 		if err := cmp.Or(ctx.Err(), r.Add(ctx, p, players[0], a.seed)); err != nil {
 			return fmt.Errorf("%s: line %d: %w", r.File, p.Line, err)
 		}

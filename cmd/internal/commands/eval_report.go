@@ -93,10 +93,11 @@ func (r *evalReport) show(p *page) {
 		p.line("\tmean [95%% interval]")
 		p.line("score\t%s", score(r.Score))
 		p.line("win rate\t%s", formatShare(r.WinRate))
+		p.line("matches won\t%s", formatShare(r.MatchWinRate))
 	} else {
-		p.line("\tscore [95%% interval]\twin rate")
-		p.line("%s\t%s\t%s", r.Agent, score(r.Score), formatShare(r.WinRate))
-		p.line("%s\t%s\t%s", r.VersusAgent, score(r.Versus.Score), formatShare(r.Versus.WinRate))
+		p.line("\tscore [95%% interval]\twin rate\tmatches won")
+		p.line("%s\t%s\t%s\t%s", r.Agent, score(r.Score), formatShare(r.WinRate), formatShare(r.MatchWinRate))
+		p.line("%s\t%s\t%s\t%s", r.VersusAgent, score(r.Versus.Score), formatShare(r.Versus.WinRate), formatShare(r.Versus.MatchWinRate))
 		p.line("difference\t%s", score(*r.Difference))
 	}
 	if r.SPRT != nil {
@@ -117,9 +118,9 @@ func (r *evalReport) showVerdict(p *page) {
 }
 
 func (r *evalReport) showBreakdown(p *page) {
-	p.line("\nseat\tscore")
+	p.line("\nseat\tscore\tmatches won")
 	for _, seat := range r.Seats {
-		p.line("%d\t%s", seat.Seat, formatScore(seat.Score))
+		p.line("%d\t%s\t%s", seat.Seat, formatScore(seat.Score), formatShare(seat.MatchWinRate))
 	}
 	if r.Titles != nil {
 		p.line("\ntitle\tshare of rounds\tscore in the next round")

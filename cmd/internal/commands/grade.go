@@ -69,26 +69,22 @@ func (a *app) grade(ctx context.Context, o *solveOptions, game env.Game) error {
 
 // add replays a game, and marks each choice of the graded agent.
 func (m *marks) add(ctx context.Context, s *solver.Solver, game env.Game, outcome *eval.Outcome) error {
-	e, before := game.New(), *m
-	e.Reset(outcome.Seed)
-	for _, move := range outcome.Moves {
-		if outcome.Seats[e.Player()] == 0 && len(e.Legal()) > 1 {
-			if err := m.mark(ctx, s, e.View(e.Player()), move); err != nil {
-				return err
-			}
+	met, thrown := map[int]bool{}, map[int]bool{} // by round
+	for d := range outcome.Replay(game.New()) {
+		if outcome.Seats[d.View.Player()] != 0 {
+			continue
 		}
-		result, err := e.Step(move)
-		if err != nil {
+		before := *m
+		if err := m.mark(ctx, s, d.View, d.Action); err != nil {
 			return err
 		}
-		if met := m.positions - before.positions; result.RoundOver && met > 0 {
-			m.rounds++
-			if m.kept-before.kept == met {
-				m.roundsKept++
+		if m.positions > before.positions {
+			if met[d.Round] = true; m.kept == before.kept {
+				thrown[d.Round] = true
 			}
-			before = *m
 		}
 	}
+	m.rounds, m.roundsKept = m.rounds+len(met), m.roundsKept+len(met)-len(thrown)
 	return nil
 }
 

@@ -1,7 +1,6 @@
 package commands
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"os"
@@ -21,17 +20,16 @@ const (
 )
 
 // progress shows how far a job has come: a bar on a terminal, and elsewhere an occasional line.
+// A ticker draws it, so its methods are cheap, and any goroutine may call them.
 type progress struct {
-	app          *app
-	bar          *progressbar.ProgressBar // nil unless on a terminal
-	start, shown time.Time
-	first        float64 // the fraction already done at the start, or -1 before it is known
+	app *app
+	bar *progressbar.ProgressBar // nil unless on a terminal
 
-	// What post was last told, which a ticker shows until stop is called.
-	mutex    sync.Mutex
-	fraction float64
-	status   func() string
-	stop     func()
+	mutex           sync.Mutex
+	stage, detail   string
+	start           time.Time // of the stage
+	first, fraction float64   // done at that start, and now
+	stop            func()    // nil while no ticker runs
 }
 
 func isTerminal(stream any) bool {
@@ -40,7 +38,7 @@ func isTerminal(stream any) bool {
 }
 
 func (a *app) newProgress() *progress {
-	p := &progress{app: a, start: time.Now(), shown: time.Now(), first: -1}
+	p := &progress{app: a}
 	if isTerminal(a.err) && os.Getenv("TERM") != "dumb" {
 		p.bar = newBar(a.err)
 	}
@@ -53,30 +51,62 @@ func newBar(w io.Writer) *progressbar.ProgressBar {
 		progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionClearOnFinish())
 }
 
-// update reports the fraction done. It calls status only when it shows something.
-func (p *progress) update(fraction float64, status func() string) {
-	now, interval := time.Now(), plainInterval
-	if p.first < 0 {
-		p.first, p.start = fraction, now
+// report is the library's progress callback. Each stage runs from 0 to 1, and has its own time left.
+func (p *progress) report(stage string, fraction float64) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if stage != p.stage || p.start.IsZero() {
+		p.stage, p.detail, p.start, p.first = stage, "", time.Now(), fraction
 	}
+	if p.fraction = fraction; p.stop == nil {
+		p.stop = p.startTicker()
+	}
+}
+
+// describe sets the clauses that follow the current stage's name.
+func (p *progress) describe(detail string) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.detail = detail
+}
+
+func (p *progress) startTicker() (stop func()) {
+	interval := plainInterval
 	if p.bar != nil {
 		interval = barDelay
 	}
-	if now.Sub(p.shown) < interval {
-		return
+	done := make(chan struct{})
+	var ticker sync.WaitGroup
+	ticker.Go(func() {
+		for tick := time.Tick(interval); ; {
+			select {
+			case <-done:
+				return
+			case <-tick:
+				p.draw()
+			}
+		}
+	})
+	return func() {
+		close(done)
+		ticker.Wait()
 	}
-	p.shown = now
-	line := status()
-	if fraction > p.first {
-		left := time.Duration(float64(now.Sub(p.start)) * (1 - fraction) / (fraction - p.first)).Round(time.Second)
-		line = fmt.Sprintf("%v left, %s", left, line)
+}
+
+func (p *progress) draw() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	line := strings.Trim(p.stage+", "+p.detail, ", ")
+	if p.fraction > p.first {
+		left := time.Duration(float64(time.Since(p.start)) * (1 - p.fraction) / (p.fraction - p.first))
+		line = fmt.Sprintf("%v left, %s", left.Round(time.Second), line)
 	}
 	if p.bar == nil {
-		p.app.say("%3.0f%%  %s", 100*fraction, line)
+		p.app.say("%3.0f%%  %s", 100*p.fraction, line)
 		return
 	}
 	p.bar.Describe(fitLine(line, columns(p.app.err)))
-	_ = p.bar.Set(min(int(fraction*barSteps), barSteps-1)) // a lost redraw does no harm
+	_ = p.bar.Set(min(int(p.fraction*barSteps), barSteps-1)) // a lost redraw does no harm
 }
 
 // columns returns the width of a terminal, or 0 if it has none.
@@ -97,49 +127,27 @@ func fitLine(line string, columns int) string {
 	return line
 }
 
-// post is update for work whose steps may take microseconds or minutes. It reads no clock, and
-// a ticker shows the latest figure until clear. status is called from another goroutine.
-func (p *progress) post(fraction float64, status func() string) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if p.fraction, p.status = fraction, status; p.stop != nil {
-		return
-	}
-	p.update(fraction, status)
-	ctx, cancel := context.WithCancel(context.Background())
-	var ticker sync.WaitGroup
-	p.stop = func() {
-		cancel()
-		ticker.Wait()
-	}
-	ticker.Go(func() {
-		for tick := time.Tick(barDelay); ; {
-			select {
-			case <-ctx.Done():
-				return
-			case <-tick:
-				p.mutex.Lock()
-				p.update(p.fraction, p.status)
-				p.mutex.Unlock()
-			}
-		}
-	})
-}
-
-// count reports that done of total things have been done.
-func (p *progress) count(done, total int, things string) {
-	p.post(float64(done)/float64(total), func() string { return formatAmount(done) + " " + things })
-}
-
-// games reports that done of total games have been played.
-func (p *progress) games(done, total int) { p.count(done, total, "games") }
-
-// clear takes the bar off the screen.
+// clear takes the bar off the screen, until the next report.
 func (p *progress) clear() {
-	if p.stop != nil {
-		p.stop()
+	p.mutex.Lock()
+	stop := p.stop
+	p.stop = nil
+	p.mutex.Unlock()
+	if stop != nil {
+		stop()
 	}
 	if p.bar != nil {
 		_ = p.bar.Clear()
 	}
 }
+
+func (p *progress) update(fraction float64, status func() string) {
+	p.report("", fraction)
+	p.describe(status())
+}
+
+func (p *progress) count(done, total int, things string) {
+	p.report(things, float64(done)/float64(total))
+}
+
+func (p *progress) games(done, total int) { p.count(done, total, "playing") }

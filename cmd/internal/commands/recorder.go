@@ -36,7 +36,7 @@ func (r *recorder) add(o *eval.Outcome) (err error) {
 		}
 		r.writer = bufio.NewWriter(r.file)
 	}
-	played, err := o.Deals.Record(r.game, o.Seed, o.Moves)
+	played, err := o.Record(r.game)
 	if err != nil {
 		return err
 	}

@@ -102,9 +102,9 @@ func (a *app) simulate(ctx context.Context, o *simulateOptions) error {
 	}
 	counter, progress := simulate.NewCounter(spec), a.newProgress()
 	records := &recorder{app: a, path: o.record, game: game, names: names}
-	progress.games(0, games)
+	progress.report("playing", 0)
 	err = eval.Play(ctx, game, schedule, func(outcome *eval.Outcome) error {
-		progress.games(outcome.Game-schedule.First+1, games)
+		progress.report("playing", float64(outcome.Game-schedule.First+1)/float64(games))
 		counter.Add(outcome)
 		return cmp.Or(records.add(outcome), data.add(outcome))
 	})
@@ -132,9 +132,9 @@ func showStatistics(p *page, table env.Table, s simulate.Statistics) {
 	p.line("%s of %v, with 95%% intervals\n", words.Plural(s.Games, "game"), table)
 	p.line("moves a game\t%s", formatMean(s.Moves))
 	p.line("decisions a game\t%s", formatMean(s.Decisions))
-	p.line("\nplayer\tagent\tscore\twin rate")
+	p.line("\nplayer\tagent\tscore\twin rate\tmatches won")
 	for _, seat := range s.Seats {
-		p.line("%d\t%s\t%s\t%s", seat.Player, seat.Agent, formatScore(seat.Score), formatShare(seat.WinRate))
+		p.line("%d\t%s\t%s\t%s\t%s", seat.Player, seat.Agent, formatScore(seat.Score), formatShare(seat.WinRate), formatShare(seat.MatchWinRate))
 	}
 	if len(s.Titles) == 0 {
 		return

@@ -15,7 +15,7 @@ import (
 
 // trainingOptions returns the options of a run that shows its progress and its notices.
 func (a *app) trainingOptions(p *progress, config *train.Config) train.Options {
-	options := train.Options{Catalog: a.catalog, OnUpdate: p.training(config.Against()), OnEval: p.evaluating()}
+	options := train.Options{Catalog: a.catalog, OnUpdate: p.training(config.Against()), OnEval: p.report}
 	options.Catalog.Notice = func(line string) {
 		p.clear()
 		a.catalog.Notice(line)
@@ -33,17 +33,6 @@ func (p *progress) training(against string) func(train.Metrics) {
 		p.update(m.Progress, func() string {
 			return fmt.Sprintf("%s decisions/s%s", formatAmount(float64(m.Decisions)/m.Seconds), score)
 		})
-	}
-}
-
-// evaluating returns a train.Options.OnEval that starts afresh for each baseline.
-func (p *progress) evaluating() func(string, int, int) {
-	current := ""
-	return func(against string, games, total int) {
-		if against != current || games == 1 {
-			current, p.first = against, -1
-		}
-		p.update(float64(games)/float64(total), func() string { return "evaluating against " + against })
 	}
 }
 

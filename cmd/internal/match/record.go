@@ -8,7 +8,6 @@ import (
 	"github.com/rlcard/rlcard/agents/advice"
 	"github.com/rlcard/rlcard/cmd/internal/games"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/env/cards"
 	"github.com/rlcard/rlcard/env/record"
 )
 
@@ -27,7 +26,8 @@ func (m *Match) Record() (*record.Record, error) {
 	for i, move := range m.game.moves {
 		actions[i] = move.Action
 	}
-	r, err := m.deals.Record(m.setup.Game, m.seed, actions, m.game.script.Races...)
+	played := record.Played{Seed: m.seed, Deals: m.deals, Races: m.game.script.Races, Moves: actions}
+	r, err := played.Record(m.setup.Game)
 	if err != nil {
 		return nil, err
 	}
@@ -41,14 +41,7 @@ func (m *Match) Record() (*record.Record, error) {
 
 // Open referees a record, and returns its game as one player saw it.
 func Open(r *record.Record, player int) (*Match, error) {
-	var game env.Game
-	var moves []move
-	err := r.Replay(func(step record.Step) {
-		game = step.Game
-		if step.Number > 0 {
-			moves = append(moves, move{Step: games.Step{Action: step.Action}})
-		}
-	})
+	game, played, err := r.Played()
 	if err != nil {
 		return nil, err
 	}
@@ -59,13 +52,11 @@ func Open(r *record.Record, player int) (*Match, error) {
 	m := newMatch(Setup{Game: game, Person: player, Agents: make([]agents.Agent, players), Names: make([]string, players), Seed: r.Seed})
 	copy(m.setup.Names, r.Agents)
 	m.setup.Agents[player], m.setup.Names[player] = advice.Default(game)
-	for _, names := range r.Deals {
-		deck := make([]cards.Card, len(names))
-		for i, name := range names {
-			deck[i], _ = cards.Parse(name) // the referee has read them
-		}
-		m.deals = append(m.deals, deck)
+	moves := make([]move, len(played.Moves))
+	for i, action := range played.Moves {
+		moves[i].Step = games.Step{Action: action}
 	}
+	m.deals = played.Deals
 	m.opened, m.game = r, m.replay(moves, r.Races, nil)
 	return m, nil
 }

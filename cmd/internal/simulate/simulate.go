@@ -22,10 +22,11 @@ type Statistics struct {
 
 // Seat is how one player fared.
 type Seat struct {
-	Player  int           `json:"player"`
-	Agent   string        `json:"agent"`
-	Score   eval.Interval `json:"score"`
-	WinRate eval.Interval `json:"win_rate"`
+	Player       int           `json:"player"`
+	Agent        string        `json:"agent"`
+	Score        eval.Interval `json:"score"`
+	WinRate      eval.Interval `json:"win_rate"`
+	MatchWinRate eval.Interval `json:"match_win_rate"`
 }
 
 // Succession is what became of a title's holders in the next round.
@@ -36,18 +37,18 @@ type Succession struct {
 
 // Counter gathers Statistics, in constant memory.
 type Counter struct {
-	spec             env.Spec
-	moves, decisions eval.Tally
-	scores, wins     []eval.Tally
-	titles           []string // each once
-	titleOf          []int    // by place
-	passes           []eval.Tally
-	counts           []float64 // one game's passes, titles × titles
+	spec                    env.Spec
+	moves, decisions        eval.Tally
+	scores, wins, matchWins []eval.Tally
+	titles                  []string // each once
+	titleOf                 []int    // by place
+	passes                  []eval.Tally
+	counts                  []float64 // one game's passes, titles × titles
 }
 
 // NewCounter returns a Counter for games at a table.
 func NewCounter(spec env.Spec) *Counter {
-	c := &Counter{spec: spec, scores: make([]eval.Tally, spec.Players), wins: make([]eval.Tally, spec.Players)}
+	c := &Counter{spec: spec, scores: make([]eval.Tally, spec.Players), wins: make([]eval.Tally, spec.Players), matchWins: make([]eval.Tally, spec.Players)}
 	if spec.Rounds > 1 {
 		c.titles = slices.Compact(slices.Clone(spec.Titles))
 		for _, title := range spec.Titles {
@@ -65,6 +66,7 @@ func (c *Counter) Add(o *eval.Outcome) {
 	for player, points := range o.Returns {
 		c.scores[player].Add(points, float64(c.spec.Rounds))
 		c.wins[player].Add(o.Wins(player), float64(c.spec.Rounds))
+		c.matchWins[player].Add(o.MatchWin(player), 1)
 	}
 	n := len(c.titles)
 	if n == 0 {
@@ -89,7 +91,7 @@ func (c *Counter) Add(o *eval.Outcome) {
 func (c *Counter) Statistics(agents []string) Statistics {
 	s := Statistics{Games: c.moves.Samples(), Moves: c.moves.Interval(0, math.Inf(1)), Decisions: c.decisions.Interval(0, math.Inf(1))}
 	for player, agent := range agents {
-		s.Seats = append(s.Seats, Seat{player, agent, c.scores[player].Interval(-1, 1), c.wins[player].Interval(0, 1)})
+		s.Seats = append(s.Seats, Seat{player, agent, c.scores[player].Interval(-1, 1), c.wins[player].Interval(0, 1), c.matchWins[player].Interval(0, 1)})
 	}
 	for from, title := range c.titles {
 		row := Succession{title, map[string]eval.Interval{}}
