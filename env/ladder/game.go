@@ -7,7 +7,6 @@
 package ladder
 
 import (
-	_ "embed"
 	"fmt"
 	"slices"
 
@@ -29,15 +28,17 @@ const (
 	maxMoves = deckSize * (maxPlayers + 1)
 )
 
-//go:embed rules.txt
-var rulesText string
+const summary = `Alan's counting game for children, in which everybody builds a ladder of cards.
+
+Actions: play:7, draw, pass, claim (a win with kings).
+`
 
 // Rules describes the game. Rules().Make(nil) sets up the default table.
 func Rules() env.Rules {
 	return env.Rules{
 		Name:  "ladder",
 		Title: "Alan's Ladder",
-		Text:  rulesText,
+		Text:  summary,
 		Options: []env.Option{
 			{Name: "players", Help: "players at the table", Min: minPlayers, Max: maxPlayers, Default: 4},
 			{

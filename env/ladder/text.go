@@ -44,7 +44,9 @@ func (v *View) situation() string {
 // text lists the ladders and the players, with each player's cards as hand words them.
 func (p *public) text(g *game, situation string, hand func(player int) string) string {
 	label := "ladder"
-	if g.has(jacob) {
+	if g.has(jacob) && g.has(down) {
+		label = "the way down from heaven"
+	} else if g.has(jacob) {
 		label = "the way up to heaven"
 	}
 	lines := []string{fmt.Sprintf("%s. Needed: %s. Stock: %d.",

@@ -6,7 +6,6 @@
 package ruler
 
 import (
-	_ "embed"
 	"fmt"
 	"slices"
 
@@ -22,15 +21,18 @@ const (
 	minHand    = 3
 )
 
-//go:embed rules.txt
-var rulesText string
+const summary = `By Dave Eyerly, for ages 4 and up. Get rid of your cards before the others do,
+and you are the Ruler!
+
+Actions: pass, 7x2 (two 7s), give:7.
+`
 
 // Rules describes the game. Rules().Make(nil) sets up the default table.
 func Rules() env.Rules {
 	return env.Rules{
 		Name:  "ruler",
 		Title: "Peasant to Ruler",
-		Text:  rulesText,
+		Text:  summary,
 		Options: []env.Option{
 			{Name: "players", Help: "players at the table", Min: 2, Max: maxPlayers, Default: 4},
 			{Name: "decks", Help: "decks shuffled together; by default one for every 5 players", Min: 1, Max: maxDecks},

@@ -135,6 +135,16 @@ func TestATournamentOpensWithItsFinding(t *testing.T) {
 	}
 }
 
+func TestATieForFirstPlaceNamesEveryoneInIt(t *testing.T) {
+	near, far := &eval.Interval{Low: -5}, &eval.Interval{Low: 5}
+	for _, third := range []tournament.Rating{{Agent: "c", High: 10, Lead: far}, {Agent: "c", High: 10, Lead: near}} {
+		ratings := []tournament.Rating{{Agent: "a", Lead: near}, {Agent: "b", High: 20, Lead: near}, third, {Agent: "d", High: -1}}
+		if got := topOfTheField(&tournament.Result{Ratings: ratings}); !strings.HasSuffix(got, "between a, b and c.") {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
 func TestASweepsVerdictPairsTheSeedsOnFreshDeals(t *testing.T) {
 	for want, second := range map[string][]float64{
 		"a is ahead by +0.100 (+0.100 to +0.100) a round against b": {0.1, 0.5},

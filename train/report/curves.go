@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"slices"
@@ -56,6 +57,9 @@ func (all groups) against() string {
 // lines draws a mean curve for each group, with a legend if there are several.
 func (all groups) lines(x measure, y chart.Axis, mean func(group, []eval.Interval) eval.Interval, of func(Run) []chart.Point) chart.Lines {
 	lines := chart.Lines{X: chart.Axis{Label: x.label, Zero: true}, Y: y, Series: make([]chart.Series, len(all))}
+	if first := all[0].runs[0]; x.key == decisions.key { // a run with only a time limit has no plan, so a million stands in
+		lines.X.Planned = cmp.Or(float64(first.Config.Steps), 1e6)
+	}
 	for i, g := range all {
 		lines.Series[i].Points, _ = g.curve(of, func(values []eval.Interval) eval.Interval { return mean(g, values) })
 		if len(all) > 1 {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rlcard/rlcard/internal/words"
 	"github.com/rlcard/rlcard/train/eval"
@@ -32,12 +33,20 @@ func tournamentPage(title string, r *tournament.Result) page {
 	}
 }
 
+// topOfTheField names as tied those who follow the first with no clear lead between them, unless their intervals lie wholly below its own.
 func topOfTheField(r *tournament.Result) string {
-	first, second, lead := briefName(r.Ratings[0].Agent), briefName(r.Ratings[1].Agent), r.Ratings[0].Lead
-	if lead == nil || lead.Low <= 0 {
-		return fmt.Sprintf("First place is too close to call between %s and %s.", first, second)
+	tied := []string{briefName(r.Ratings[0].Agent)}
+	for i, next := range r.Ratings[1:] {
+		if lead := r.Ratings[i].Lead; lead != nil && lead.Low > 0 || i > 0 && next.High < r.Ratings[0].Low {
+			break
+		}
+		tied = append(tied, briefName(next.Agent))
 	}
-	return fmt.Sprintf("%s is ahead by %.0f Elo points (%.0f to %.0f), and %s is second.", first, lead.Mean, lead.Low, lead.High, second)
+	if last := len(tied) - 1; last > 0 {
+		return fmt.Sprintf("First place is too close to call between %s and %s.", strings.Join(tied[:last], ", "), tied[last])
+	}
+	lead := r.Ratings[0].Lead
+	return fmt.Sprintf("%s is ahead by %.0f Elo points (%.0f to %.0f), and %s is second.", tied[0], lead.Mean, lead.Low, lead.High, briefName(r.Ratings[1].Agent))
 }
 
 var snapshotPath = regexp.MustCompile(`^(.+)[/\\]snapshots[/\\](\d{12})\.safetensors$`)

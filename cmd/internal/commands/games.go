@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rlcard/rlcard/cmd/internal/games"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/settings"
 )
@@ -40,7 +41,7 @@ func (a *app) games(flags *settings.Table, names []string) error {
 	default:
 		names = settings.Choices()["game"]
 	}
-	var games []listedGame
+	var listed []listedGame
 	for _, name := range names {
 		game, err := flags.Game(env.Table{Game: name})
 		if err != nil {
@@ -51,10 +52,12 @@ func (a *app) games(flags *settings.Table, names []string) error {
 			return usagef("%.40q and --game %s name different games: drop one", name, table.Game)
 		}
 		rules, _ := env.Lookup(table.Game) // it has just been set up
-		games = append(games, listedGame{rules, table})
+		book := games.Rules(table)
+		rules.Text = strings.TrimSpace(book.Text+"\n\n"+book.Actions) + "\n"
+		listed = append(listed, listedGame{rules, table})
 	}
-	return a.print(games, func(p *page) {
-		for i, game := range games {
+	return a.print(listed, func(p *page) {
+		for i, game := range listed {
 			if i > 0 {
 				p.line("\n")
 			}

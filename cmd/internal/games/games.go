@@ -10,6 +10,8 @@ import (
 // Presenter is what a game offers to people.
 type Presenter struct {
 	NewRenderer func(*Narrator) Renderer
+	// Explain words the rules at a table, to follow the game's own text. [Rules] marks the variants that are on.
+	Explain func(env.Game) Rulebook
 	// Undoable reports that the person sees new cards only at a Deal, or at their own Draw.
 	Undoable bool
 
@@ -40,6 +42,7 @@ type Step struct {
 	Action    env.Action
 	Card      string // one that the person would rather part with, such as "7S"
 	Late      bool   // the person's time ran out, and the move was made for them
+	StandIn   bool   // the person has left the rest of the game to a bot
 	RoundOver bool
 }
 

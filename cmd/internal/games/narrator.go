@@ -17,6 +17,8 @@ type Narrator struct {
 	Round  int       // from 1
 	Scores []float64 // each player's points so far
 	Tell   func(Event)
+	// StandIn reports that a bot now plays for the person, who is not to be credited with its moves.
+	StandIn bool
 }
 
 // Monkeys names the players, by number, as far as the largest built-in table.
@@ -25,23 +27,26 @@ var Monkeys = strings.Fields(`Capuchin Gibbon Lemur Baboon Tamarin Macaque Howle
 
 // Name names a player at the start of a sentence.
 func (n *Narrator) Name(player int) string {
-	if player == n.Person {
-		return "You"
+	switch {
+	case player != n.Person:
+		return Monkeys[player%len(Monkeys)]
+	case n.StandIn:
+		return "Your bot"
 	}
-	return Monkeys[player%len(Monkeys)]
+	return "You"
 }
 
 // Object names a player after a verb.
 func (n *Narrator) Object(player int) string {
 	if player == n.Person {
-		return "you"
+		return strings.ToLower(n.Name(player))
 	}
 	return n.Name(player)
 }
 
 // Verb returns whichever verb agrees with a player.
 func (n *Narrator) Verb(player int, you, other string) string {
-	if player == n.Person {
+	if player == n.Person && !n.StandIn {
 		return you
 	}
 	return other
@@ -96,9 +101,9 @@ func (n *Narrator) Standing() string {
 	return fmt.Sprintf("%s the most points: %s.", n.LeadersSay("have", "has"), Signed(slices.Max(n.Scores)))
 }
 
-// TellPlay tells of cards put on the table.
-func (n *Narrator) TellPlay(player int, played []Card) {
-	n.Tell(Event{Kind: Play, Player: player, Cards: played, Text: fmt.Sprintf("%s %s.", n.Says(player, "play", "plays"), Spell(played))})
+// TellPlay tells of cards put on the table, with any remark before the full stop.
+func (n *Narrator) TellPlay(player int, played []Card, remark string) {
+	n.Tell(Event{Kind: Play, Player: player, Cards: played, Text: fmt.Sprintf("%s %s%s.", n.Says(player, "play", "plays"), Spell(played), remark)})
 }
 
 // Signed writes a number of points: "+1.5".

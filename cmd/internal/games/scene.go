@@ -1,6 +1,12 @@
 package games
 
-import "github.com/rlcard/rlcard/env/cards"
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/rlcard/rlcard/env/cards"
+)
 
 // Frame is an event and the table just after it.
 type Frame struct {
@@ -30,6 +36,7 @@ const (
 	Pass    Kind = "pass"
 	Skip    Kind = "skip"    // the player misses a turn
 	Reverse Kind = "reverse" // the order of the ranks turns round
+	Rule    Kind = "rule"    // a variant comes into force
 	Clear   Kind = "clear"   // a trick or a ladder leaves the table
 	Result  Kind = "result"  // of a player, a round or the game
 )
@@ -39,7 +46,7 @@ type Scene struct {
 	Heading string   `json:"heading"` // "Round 2 of 3"
 	Seats   []Seat   `json:"seats"`   // clockwise, the person first
 	Hand    []Card   `json:"hand"`
-	Trick   []Pile   `json:"trick,omitempty"` // the top play last
+	Trick   []Pile   `json:"trick,omitempty"` // the top play last; or cards that a player has shown
 	Ladders *Ladders `json:"ladders,omitempty"`
 	Text    string   `json:"text,omitempty"`    // the whole table, for a game that has no picture
 	Sheet   *Sheet   `json:"sheet,omitempty"`   // between rounds, and at the end
@@ -102,6 +109,20 @@ func (c Card) String() string { return c.Name + suitSymbols[c.Suit] }
 
 var suitSymbols = map[string]string{"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 
+// RankWord names a rank within a sentence: "7" or "king".
+func RankWord(name string) string {
+	return cmp.Or(map[string]string{"J": "jack", "Q": "queen", "K": "king", "A": "ace"}[name], name)
+}
+
+// Several counts cards in words, since "1 7" cannot be read: "one 7", "two kings".
+func Several(count int, name string) string {
+	numbers := strings.Fields("no one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen")
+	if count != 1 {
+		name += "s"
+	}
+	return numbers[count] + " " + name
+}
+
 // Face shows a card under a name.
 func Face(card cards.Card, name string) Card {
 	rank := card.Rank().String()
@@ -113,6 +134,18 @@ type Ask struct {
 	Prompt string `json:"prompt"`
 	Moves  []Move `json:"moves"`
 	Race   bool   `json:"race,omitempty"` // the others may be quicker
+	// Barred says why, for each rank in the hand that no move takes.
+	Barred map[string]string `json:"barred,omitempty"`
+}
+
+// Bar gives a reason for each card of the hand that no move takes.
+func (a *Ask) Bar(hand []Card, why func(Card) string) {
+	a.Barred = map[string]string{}
+	for _, card := range hand {
+		if !slices.ContainsFunc(a.Moves, func(m Move) bool { return m.Rank == card.Rank }) {
+			a.Barred[card.Rank] = why(card)
+		}
+	}
 }
 
 // Move is a legal action.

@@ -27,7 +27,7 @@ func (r *textRenderer) Step(s Step) {
 	name, before := r.Game.ActionName(s.Action), r.known
 	r.known, _ = r.Env.View(r.Person).MarshalJSON()
 	text := r.Name(s.Player) + " moves."
-	if quoted := []byte(strconv.Quote(name)); s.Player == r.Person {
+	if quoted := []byte(strconv.Quote(name)); s.Player == r.Person && !r.StandIn {
 		text = fmt.Sprintf("You choose “%s”.", name)
 	} else if bytes.Count(r.known, quoted) > bytes.Count(before, quoted) {
 		text = fmt.Sprintf("%s %s.", r.Name(s.Player), r.Game.Describe(s.Action))

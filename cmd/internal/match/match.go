@@ -152,7 +152,7 @@ func (m *Match) advance(ctx context.Context) error {
 		}
 		a, err := m.choose(ctx, player)
 		if err == nil {
-			err = m.game.step(games.Step{Action: a})
+			err = m.game.step(games.Step{Action: a, StandIn: m.stoodIn >= 0})
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", m.setup.Names[player], err)

@@ -63,7 +63,7 @@ func (g *gameInProgress) step(s games.Step) error {
 	if err != nil {
 		return err
 	}
-	s.RoundOver = result.RoundOver
+	s.RoundOver, g.StandIn = result.RoundOver, s.StandIn
 	g.moves = append(g.moves, move{s, chosen, len(g.events) - 1})
 	for player, reward := range result.Rewards {
 		g.Scores[player] += reward

@@ -88,7 +88,7 @@ func TestEachEndingOfLadderIsExplained(t *testing.T) {
 	t.Parallel()
 	for variants, want := range map[string]string{
 		"down":                  "the first to run out of cards.",
-		"old-maid":              "the Old Maid.",
+		"old-maid":              "the Old Maid, left with the last",
 		"scored":                "finished the most ladders: ",
 		"wise-men":              "three kings, and that wins",
 		"double-jeopardy jacob": "two God cards, and that wins",
@@ -169,6 +169,25 @@ func TestADrawnCardIsNotSaidNotToFitWhileItIsAskedFor(t *testing.T) {
 	}
 	if fitted == 0 {
 		t.Error("no drawn card came to fit")
+	}
+}
+
+func TestTheWinOfABotThatStoodInIsNotThePersons(t *testing.T) {
+	t.Parallel()
+	won := 0
+	for deal := range 12 {
+		m := must(match.New(t.Context(), setup(tables[deal%2*3+1], deal)))
+		if err := m.Finish(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		if scene := m.Scene(); scene.Seats[0].Winner {
+			if won++; !strings.HasPrefix(scene.Verdict, "Your bot ") {
+				t.Errorf("the verdict is %q", scene.Verdict)
+			}
+		}
+	}
+	if won == 0 {
+		t.Error("the bot won no game")
 	}
 }
 

@@ -13,7 +13,6 @@ import (
 
 	"github.com/rlcard/rlcard/cmd/internal/games"
 	"github.com/rlcard/rlcard/cmd/internal/match"
-	"github.com/rlcard/rlcard/env"
 )
 
 // ErrInterrupted is Ctrl-C, pressed while single keys were being read.
@@ -57,8 +56,11 @@ type session struct {
 func Play(ctx context.Context, setup match.Setup, options Options) error {
 	s := &session{screen: screen{Options: options}}
 	s.input = &input{&s.screen, bufio.NewReader(s.In)}
-	rules, _ := env.Lookup(setup.Game.Spec().Table.Game)
+	rules := games.Rules(setup.Game.Spec().Table)
 	s.line("%s. Type ? for help, h for a hint, u to undo.", s.paint(bold, rules.Title))
+	if names := rules.InForce(); names != nil {
+		s.line("%s: %s. Type rules to read them.", rules.Heading, games.List(names, "and"))
+	}
 	for {
 		switch err := s.game(ctx, setup); {
 		case errors.Is(err, errNewDeal) && !lastDeal(setup):
@@ -191,10 +193,8 @@ func (s *session) obey(ctx context.Context, command string, ask *games.Ask) (cha
 		}
 		return false, nil
 	case "rules":
-		rules, err := env.Lookup(s.match.Setup().Game.Spec().Table.Game)
-		text, _, _ := strings.Cut(rules.Text, "\nActions:") // the rest is for programs
-		s.line("%s", text)
-		return false, err
+		s.line("%s\n", games.Rules(s.match.Setup().Game.Spec().Table).Text)
+		return false, nil
 	case "u", "undo":
 		if err = s.match.Undo(); err == nil {
 			s.told = len(s.match.Events())
@@ -216,6 +216,10 @@ func (s *session) obey(ctx context.Context, command string, ask *games.Ask) (cha
 		}
 		return true, s.match.Play(ctx, hint.Best().Name, "")
 	}
-	s.line("%s", s.paint(yellow, s.Clean(fmt.Sprintf("You cannot play “%.40s” now. Choose from %s, or type ? for help.", command, strings.Join(spellings(ask), ", ")))))
+	refusal := fmt.Sprintf("You cannot play “%.40s” now.", command)
+	if rank, count, _ := readCards(command); count > 0 && ask.Barred[rank] != "" {
+		refusal += " " + ask.Barred[rank]
+	}
+	s.line("%s", s.paint(yellow, s.Clean(fmt.Sprintf("%s Choose from %s, or type ? for help.", refusal, strings.Join(spellings(ask), ", ")))))
 	return false, nil
 }

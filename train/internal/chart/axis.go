@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"image/color"
 	"math"
 	"strconv"
@@ -22,6 +23,7 @@ var (
 type Axis struct {
 	Label   string
 	Zero    bool     // the range takes in 0
+	Planned float64  // the end of the range, for as long as the data has none
 	Percent bool     // 1 is shown as 100%
 	Names   []string // if set, the values 0, 1, 2… stand for these
 }
@@ -45,7 +47,7 @@ func (a Axis) apply(axis *plot.Axis, round bool) {
 		low, high = min(low, 0), max(high, 0)
 	}
 	if size := max(-low, high); size < 1e-12 {
-		low, high = 0, 1
+		low, high = 0, cmp.Or(a.Planned, 1)
 	} else if high-low < 1e-4*size {
 		low, high = low-size/10, high+size/10
 	}

@@ -10,6 +10,7 @@ import (
 func init() {
 	games.Register("ladder", games.Presenter{
 		NewRenderer:   func(n *games.Narrator) games.Renderer { return &renderer{Narrator: n} },
+		Explain:       explain,
 		Undoable:      true,
 		PositionFlags: []string{"cards", "top", "cards-left", "phase", "taken"},
 		Complete:      complete,

@@ -24,14 +24,17 @@ type renderer struct {
 	phase   ladder.Phase // the person's, before the latest move
 	told    int          // moves of the person's history
 	late    bool         // the person's latest move was to lose a race to the clock
+	shown   []games.Pile // the kings of a claim
 	drawn   games.Hand   // by the person's latest move, if it did not fit
+
+	twoKingsWin bool // Double Jeopardy has come into force
 }
 
 func (r *renderer) view() *ladder.View { return r.Env.View(r.Person).(*ladder.View) }
 
-func (r *renderer) has(variant string) bool {
-	return slices.Contains(r.Spec.Table.Options.List("variants"), variant)
-}
+func (r *renderer) table() table { return table{r.view()} }
+
+func (r *renderer) has(variant string) bool { return r.table().Has(variant) }
 
 func (r *renderer) faces(h ...cards.Card) []games.Card {
 	faces := make([]games.Card, len(h))
@@ -76,19 +79,31 @@ func (r *renderer) Step(s games.Step) {
 	case s.Action == ladder.Draw:
 		r.draw(s.Player)
 	case s.Action == ladder.Claim:
-		r.Tell(games.Event{Kind: games.Result, Player: s.Player, Text: fmt.Sprintf("%s the win with %s.", r.Says(s.Player, "claim", "claims"), r.kings())})
+		r.claim(s.Player)
 	case s.Late:
-		r.Tell(games.Event{Kind: games.Pass, Player: s.Player, Text: r.note()})
+		r.Tell(games.Event{Kind: games.Pass, Player: s.Player, Text: tooLate})
 	default:
 		r.Tell(games.Event{Kind: games.Pass, Player: s.Player, Text: r.Says(s.Player, passing[phase].done, "passes") + "."})
 	}
+}
+
+const tooLate = "The time ran out, so you keep your card for later."
+
+// claim shows the kings that win, and no more of the hand.
+func (r *renderer) claim(player int) {
+	count, name := r.winningKings()
+	hand := slices.Clone(r.hands[player])
+	kings := r.faces(hand.Take(cards.King, count, "")...)
+	r.shown = []games.Pile{{Name: r.Name(player), Cards: kings}}
+	text := fmt.Sprintf("%s the win with %s: %s.", r.Says(player, "claim", "claims"), name, games.Spell(kings))
+	r.Tell(games.Event{Kind: games.Result, Player: player, Text: text})
 }
 
 func (r *renderer) draw(player int) {
 	card := r.stock[0]
 	r.stock, r.hands[player] = r.stock[1:], append(r.hands[player], card)
 	event := games.Event{Kind: games.Draw, Player: player, Text: r.Name(player) + " draws a card."}
-	if player == r.Person {
+	if player == r.Person && !r.StandIn {
 		event.Cards = r.faces(card)
 		event.Text = fmt.Sprintf("You draw %s.", event.Cards[0])
 		if !r.fits(card) {
@@ -103,8 +118,8 @@ func (r *renderer) fits(card cards.Card) bool { return r.view().Needed(r.rungOf[
 // note reminds the person of their latest move, which the others' soon push out of the caption.
 func (r *renderer) note() string {
 	switch {
-	case r.late:
-		return "The time ran out, so you keep your card for later."
+	case r.late && r.phase != ladder.PhaseRace:
+		return tooLate
 	case r.drawn == nil:
 		return ""
 	case r.fits(r.drawn[0]):
@@ -120,7 +135,12 @@ func (r *renderer) play(s games.Step, rung int) {
 	}
 	at := slices.IndexFunc(r.ladders, func(built []games.Card) bool { return len(built) == rung })
 	r.ladders[at] = append(r.ladders[at], played...)
-	r.TellPlay(s.Player, played)
+	r.TellPlay(s.Player, played, "")
+	if r.view().Rank(rung) == cards.King && r.has("double-jeopardy") && !r.twoKingsWin && !s.RoundOver {
+		r.twoKingsWin = true
+		text := fmt.Sprintf("Double Jeopardy! A %s has been played, so whoever holds two now wins.", r.table().King())
+		r.Tell(games.Event{Kind: games.Rule, Player: s.Player, Text: text})
+	}
 	if rung == ladder.Rungs-1 {
 		if !s.RoundOver {
 			r.ladders = slices.Delete(r.ladders, at, at+1)
@@ -132,22 +152,12 @@ func (r *renderer) play(s games.Step, rung int) {
 	}
 }
 
-// twoKingsWin reports whether Double Jeopardy has come into force.
-func (r *renderer) twoKingsWin() bool {
-	king := ladder.Play(r.rungOf[cards.King])
-	return r.has("double-jeopardy") && slices.ContainsFunc(r.view().History(), func(m env.Move) bool { return m.Action == king })
-}
-
-// kings words the cards that win at once.
-func (r *renderer) kings() string {
-	count, name := "three", "kings"
-	if r.twoKingsWin() {
-		count = "two"
+// winningKings counts and words the cards that win at once.
+func (r *renderer) winningKings() (count int, name string) {
+	if count = 3; r.twoKingsWin {
+		count = 2
 	}
-	if r.has("jacob") {
-		name = "God cards"
-	}
-	return count + " " + name
+	return count, games.Several(count, r.table().King())
 }
 
 // lastMove returns the move that ended the game.
@@ -163,12 +173,13 @@ func (r *renderer) oldMaid() int {
 
 func (r *renderer) Ending() string {
 	last := r.lastMove()
+	_, kings := r.winningKings()
 	switch loser := r.oldMaid(); {
 	case last.Action == ladder.Claim:
-		return fmt.Sprintf("%s %s, and that wins the game at once.", r.Says(last.Player, "hold", "holds"), r.kings())
+		return fmt.Sprintf("%s %s, and that wins the game at once.", r.Says(last.Player, "hold", "holds"), kings)
 	case loser != env.Nobody:
-		return fmt.Sprintf("%s left with the last %s, and so %s the Old Maid.",
-			r.Says(loser, "are", "is"), strings.TrimPrefix(words.Plural(len(r.hands[loser]), "card"), "1 "), r.Verb(loser, "are", "is"))
+		return fmt.Sprintf("%s the Old Maid, left with the last %s.",
+			r.Says(loser, "are", "is"), strings.TrimPrefix(words.Plural(len(r.hands[loser]), "card"), "1 "))
 	case !r.has("scored"):
 		return r.Says(last.Player, "are", "is") + " the first to run out of cards."
 	}
@@ -185,13 +196,13 @@ func (r *renderer) Ending() string {
 
 func (r *renderer) Scene() games.Scene {
 	view := r.view()
-	middle := &games.Ladders{Open: append([][]games.Card{}, r.ladders...), Needed: r.needed(), Stock: len(r.stock), Heaven: r.has("jacob")}
-	scene := games.Scene{Heading: "Build the ladder", Hand: r.faces(r.hands[r.Person]...), Ladders: middle, Note: r.note()}
-	if middle.Heaven {
-		scene.Heading = "The way up to heaven"
+	middle := &games.Ladders{
+		Rungs: r.table().rungs(), Open: append([][]games.Card{}, r.ladders...), Needed: r.needed(), Stock: len(r.stock),
+		Heaven: r.has("jacob") && !r.has("down"),
 	}
-	for rung := range ladder.Rungs {
-		middle.Rungs = append(middle.Rungs, view.CardName(rung))
+	scene := games.Scene{Heading: r.table().Heading(), Hand: r.faces(r.hands[r.Person]...), Trick: r.shown, Ladders: middle, Note: r.note()}
+	if _, kings := r.winningKings(); r.twoKingsWin {
+		scene.Banner = "Double Jeopardy: " + kings + " win"
 	}
 	for player, held := range r.hands {
 		seat := games.Seat{Player: player, Cards: len(held)}
@@ -241,12 +252,30 @@ func (r *renderer) Ask() games.Ask {
 			ask.Prompt = fmt.Sprintf(prompts[view.Phase()], games.List(playable, "or"))
 		case a == ladder.Draw:
 			move.Label, ask.Prompt = "Draw", lacking+", so draw a card."
+			if r.has("crazy") {
+				ask.Prompt = lacking + ", so keep drawing until a card fits."
+			}
 		case a == ladder.Claim:
-			move.Label, ask.Prompt = "Claim the win", fmt.Sprintf("You hold %s, and that wins!", r.kings())
+			_, kings := r.winningKings()
+			move.Label, ask.Prompt = "Claim the win", fmt.Sprintf("You hold %s, and that wins!", kings)
 		default:
 			ask.Prompt = lacking + " and there is nothing left to draw, so pass."
 		}
 		ask.Moves = append(ask.Moves, move)
 	}
+	ask.Bar(r.faces(r.hands[r.Person]...), r.whyNot)
 	return ask
+}
+
+// whyNot says why a card of the person's cannot be played now.
+func (r *renderer) whyNot(card games.Card) string {
+	view := r.view()
+	switch rung, _ := ladder.Rung(view.Greedy()); {
+	case view.Greedy() == ladder.Claim:
+		return "You need not play, because you can claim the win."
+	case view.Phase() == ladder.PhaseRun:
+		return fmt.Sprintf("Only the %s carries your run on.", r.table().word(rung))
+	}
+	rank, _ := cards.ParseRank(card.Rank)
+	return fmt.Sprintf("Your %s does not fit. The next card is %s.", r.table().word(r.rungOf[rank]), games.List(r.needed(), "or"))
 }

@@ -21,6 +21,7 @@ type renderer struct {
 	hands     []games.Hand   // by seat
 	status    map[int]string // in this trick, by player
 	trick     []games.Pile
+	passed    []int // the players who have passed in this trick, and not played since
 	finished  []int // players
 	reversed  bool
 	missed    bool // the person has been skipped since their last move
@@ -87,7 +88,7 @@ func (r *renderer) Step(s games.Step) {
 	seat := slices.Index(r.seats, s.Player)
 	switch rank, count := ruler.Cards(s.Action); {
 	case s.Action == ruler.Pass:
-		r.status[s.Player] = "passed"
+		r.status[s.Player], r.passed = "passed", append(r.passed, s.Player)
 		r.Tell(games.Event{Kind: games.Pass, Player: s.Player, Text: r.Says(s.Player, "pass", "passes") + "."})
 	case count == 0:
 		r.give(seat, []cards.Rank{rank}, s.Card)
@@ -111,7 +112,12 @@ func (r *renderer) play(seat int, played games.Hand) {
 		}
 	}
 	r.trick = append(r.trick, games.Pile{Name: r.Name(player), Cards: faces})
-	r.TellPlay(player, faces)
+	if slices.Contains(r.passed, player) {
+		r.passed = slices.DeleteFunc(r.passed, func(other int) bool { return other == player })
+		r.TellPlay(player, faces, ", re-entering after a pass")
+	} else {
+		r.TellPlay(player, faces, "")
+	}
 	if len(r.hands[seat]) == 0 {
 		r.finish(player)
 	}
@@ -139,7 +145,7 @@ func (r *renderer) tellEffects(player int) {
 		if effect.Cleared {
 			text = fmt.Sprintf("%s clears the trick, as the strongest card. %s", r.trick[len(r.trick)-1].Cards[0], text)
 		}
-		r.trick = nil
+		r.trick, r.passed = nil, nil
 		clear(r.status)
 		r.Tell(games.Event{Kind: games.Clear, Player: leader, Text: text})
 	}
@@ -210,7 +216,31 @@ func (r *renderer) Ask() games.Ask {
 		}
 		ask.Moves = append(ask.Moves, move)
 	}
+	ask.Bar(r.faces(r.hands[view.Seat(r.Person)]), func(card games.Card) string { return r.whyNot(view, card) })
 	return ask
+}
+
+// whyNot says why a card cannot follow the top play. At a lead or a trade, any card will do.
+func (r *renderer) whyNot(view *ruler.View, card games.Card) string {
+	top, _ := view.Top()
+	topRank, size := ruler.Cards(top)
+	rank, _ := cards.ParseRank(card.Rank)
+	held, name, other := int(view.Hand()[rank]), games.RankWord(card.Rank), games.RankWord(topRank.String())
+	if held < size {
+		return fmt.Sprintf("You need %s that match, and you have only %s.", games.Several(size, "card"), games.Several(held, name))
+	}
+	why := fmt.Sprintf("The %s is lower than the %s.", name, other)
+	if rank == topRank {
+		why = fmt.Sprintf("The %s only matches the top card, and does not beat it.", name)
+	} else if view.Reversed() {
+		why = fmt.Sprintf("The %s is higher than the %s, and low cards win now.", name, other)
+	}
+	if !view.Has(ruler.SameSize) {
+		return fmt.Sprintf("%s You would need %s.", why, games.Several(size+1, name))
+	} else if held > size {
+		return why + " With Same size, more cards do not help."
+	}
+	return why
 }
 
 func (r *renderer) prompt(view *ruler.View) string {
@@ -223,12 +253,22 @@ func (r *renderer) prompt(view *ruler.View) string {
 	case r.trick == nil:
 		return "Your lead: play one card, or several that match."
 	}
-	top := games.Spell(r.trick[len(r.trick)-1].Cards)
-	switch {
-	case len(view.Legal()) == 1:
-		return fmt.Sprintf("You cannot beat %s, so pass.", top)
-	case view.Has(ruler.EqualSkips):
-		return fmt.Sprintf("Match or beat %s, or pass.", top)
+	top := r.trick[len(r.trick)-1].Cards
+	task, again := "beat "+games.Spell(top), ""
+	if view.Has(ruler.EqualSkips) {
+		task = "match or " + task
 	}
-	return fmt.Sprintf("Beat %s, or pass.", top)
+	if view.Has(ruler.SameSize) {
+		task += " with exactly " + games.Several(len(top), "card")
+	}
+	if slices.Contains(r.passed, r.Person) {
+		again = "You may re-enter after your pass. "
+	}
+	switch {
+	case len(view.Legal()) > 1:
+		return fmt.Sprintf("%s%s%s, or pass.", again, strings.ToUpper(task[:1]), task[1:])
+	case again != "":
+		return fmt.Sprintf("Re-enter asks you again, but you cannot %s, so pass.", task)
+	}
+	return fmt.Sprintf("You cannot %s, so pass.", task)
 }

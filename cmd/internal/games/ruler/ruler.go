@@ -12,6 +12,7 @@ import (
 func init() {
 	games.Register("ruler", games.Presenter{
 		NewRenderer:   func(n *games.Narrator) games.Renderer { return &renderer{Narrator: n} },
+		Explain:       explain,
 		Undoable:      true,
 		PositionFlags: []string{"cards", "top", "cards-left", "played", "passed", "title", "gave", "got", "reversed"},
 		Complete:      complete,
