@@ -29,6 +29,13 @@ func TestARunThatHasOnlyBegun(t *testing.T) {
 	}
 }
 
+func TestACurveOfOneScoreRunsToTheBudget(t *testing.T) {
+	dir := folder(t, "config.json", `{"steps":3000000}`, "metrics.jsonl", logText(1))
+	if svg, err := CurveSVG(dir); err != nil || !strings.Contains(string(svg), ">3M<") {
+		t.Errorf("got %s, %v", svg, err)
+	}
+}
+
 func TestWithoutEvaluationTheCurveIsTheValueLoss(t *testing.T) {
 	_, unscored, _ := strings.Cut(logText(5), "\n")
 	svg, err := CurveSVG(folder(t, "config.json", `{"eval_games":0}`, "metrics.jsonl", unscored))
