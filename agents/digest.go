@@ -15,18 +15,42 @@ import (
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/arena"
+	"github.com/rlcard/rlcard/internal/fields"
 )
 
-// signatureMoves is how many of an agent's decisions stand for its code.
-const signatureMoves = 1000
+const (
+	signatureMoves = 1000 // how many of an agent's decisions stand for its code
+	searchVersion  = 1    // rises with each release in which search plays otherwise with the same model and parameters
+)
 
 // Digest identifies what a name stands for at a table, so that stored results can tell when it
 // has changed. It covers the agent's model; or the program of an exec: command, and each file that
 // the command names; or, for any other agent that may change, its moves in some fixed games.
-// It is "" for an agent that never changes, and for one that cannot be read.
+// That of search also covers its version and all its parameters. It is "" for an agent that never
+// changes, and for one that cannot be read. Compare two with [SameDigest].
 func Digest(name string, game env.Game) string {
-	var content []io.Reader
 	parsed := ParseName(name)
+	digest := contentDigest(name, parsed, game)
+	if parsed.Kind != searchName || digest == "" {
+		return digest
+	}
+	var parameters []byte
+	agent, _ := New(name, game, Options{parsed: func(read []fields.Field) {
+		for _, field := range read {
+			if field.Name != "model" {
+				parameters = fmt.Appendf(parameters, "%s=%v,", field.Name, field)
+			}
+		}
+	}})
+	_ = Close(agent) // it has made no move
+	return fmt.Sprintf("%s+v%d-%.4x", digest, searchVersion, sha256.Sum256(parameters))
+}
+
+// SameDigest reports whether a stored digest and today's are of one agent. A stored digest of search's model alone is of its first version.
+func SameDigest(then, now string) bool { return then == now || strings.HasPrefix(now, then+"+v1-") }
+
+func contentDigest(name string, parsed Name, game env.Game) string {
+	var content []io.Reader
 	switch _, isPath := parsed.Path(); {
 	case slices.Contains([]string{"random", "greedy", "heuristic", "solver"}, parsed.Kind):
 	case isPath || parsed.Kind == execName:

@@ -46,6 +46,10 @@ type bot struct {
 func newBot(command string, game env.Game, options Options) (Agent, error) {
 	if options.NoExec {
 		return nil, ErrNoExec
+	} else if options.Permit != nil {
+		if err := options.Permit(command); err != nil {
+			return nil, err
+		}
 	}
 	words, err := shellquote.Split(command)
 	if err != nil {

@@ -103,7 +103,10 @@ func TestADigestChangesWithTheFilesBehindAName(t *testing.T) {
 		t.Errorf("a model's digest is %s, and not the start of its SHA-256", got)
 	}
 	builtIn := agents.Digest("pretrained", game)
-	if builtIn != agents.Digest("search", game) || builtIn == agents.Digest("pretrained", table(t, "ladder", nil)) || agents.Digest("greedy", game) != "" {
+	if !strings.HasPrefix(agents.Digest("search", game), builtIn+"+v") || builtIn == agents.Digest("pretrained", table(t, "ladder", nil)) || agents.Digest("greedy", game) != "" {
 		t.Error("a built-in agent's digest must be that of its model")
+	}
+	if a := agents.Digest("search:playouts=32", game); a == agents.Digest("search:playouts=64", game) || a != agents.Digest("search:Playouts=32", game) {
+		t.Errorf("%s does not follow search's parameters", a)
 	}
 }

@@ -92,7 +92,7 @@ func TestTheFirstReleasesModelsStayReachable(t *testing.T) {
 		if err := json.Unmarshal(m.Options, &options); err != nil {
 			t.Fatal(err)
 		}
-		digests += agents.Digest("search:model=Pretrained:V1?sample", table(t, m.Game, options))
+		digests += agents.Digest("Pretrained:V1?sample", table(t, m.Game, options))
 	}
 	if got := fmt.Sprintf("%.8x", sha256.Sum256([]byte(digests))); got != "459dd43e81661c77" {
 		t.Errorf("their digests have changed, to %s", got)

@@ -35,6 +35,8 @@ type Options struct {
 	StartTimeout time.Duration
 	// NoExec refuses exec: agents, for names that come from someone else.
 	NoExec bool
+	// Permit, if set, is asked before an exec: agent is made, and its error refuses the command.
+	Permit func(command string) error
 
 	parsed func([]fields.Field) // is shown what ParseArguments reads
 }

@@ -1,4 +1,4 @@
-// Package store keeps files safe: it replaces them whole, locks them, and checks their versions.
+// Package store keeps files safe. It replaces them whole, checks their versions, and locks the folders of jobs.
 package store
 
 import (
