@@ -2,6 +2,7 @@ package commands_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"os"
 	"os/exec"
@@ -73,6 +74,11 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer func() { _ = os.RemoveAll(buildDir) }()
+	// The commands note which programs their user trusts among that user's settings. Go keeps its own there too.
+	settings, _ := os.UserConfigDir()
+	if err := cmp.Or(os.Setenv("GOENV", cmp.Or(os.Getenv("GOENV"), filepath.Join(settings, "go", "env"))), os.Setenv("XDG_CONFIG_HOME", buildDir)); err != nil {
+		panic(err)
+	}
 	m.Run()
 }
 
