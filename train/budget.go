@@ -55,8 +55,8 @@ func (c *Config) snapshotEvery() int {
 }
 
 // rebudget fits a restored run to a budget that may have changed since its checkpoint.
-func (r *run) rebudget() error {
-	c, old, done := &r.config, r.Budget, r.Done
+func (p *progress) rebudget(c *Config, options Options) error {
+	old, done := p.Budget, p.Done
 	if c.Steps != 0 && c.Steps < done.Decisions {
 		return fmt.Errorf("%w: the run has already made %d decisions, more than the %d steps asked for", ErrBadConfig, done.Decisions, c.Steps)
 	}
@@ -67,12 +67,12 @@ func (r *run) rebudget() error {
 	if c.Time != old.Time && c.Steps == old.Steps && c.Time > 0 && (budget{Steps: c.Steps}).spent(done) {
 		c.Steps = 0
 	}
-	if c.budget() != old && c.schedule() == r.Schedule && (c.Steps == 0 || c.Steps > c.ScheduleSteps) {
+	if c.budget() != old && c.schedule() == p.Schedule && (c.Steps == 0 || c.Steps > c.ScheduleSteps) {
 		c.ScheduleSteps = 0
 	}
-	if r.Budget = c.budget(); c.schedule() != r.Schedule {
-		r.Schedule, r.ScheduleStart = c.schedule(), done
-		r.notice("the budget has changed, so the learning rate and entropy schedules restart at %d decisions", done.Decisions)
+	if p.Budget = c.budget(); c.schedule() != p.Schedule {
+		p.Schedule, p.ScheduleStart = c.schedule(), done
+		options.notice("the budget has changed, so the learning rate and entropy schedules restart at %d decisions", done.Decisions)
 	}
 	return nil
 }

@@ -57,16 +57,21 @@ type savedNetwork struct {
 }
 
 const (
+	// runFormat is the version of a run's checkpoint, metrics and summary.
+	runFormat          = 1
 	checkpointHeader   = "rlcard checkpoint %d\n"
 	maxCheckpointBytes = 1 << 30
 )
 
-// save writes the checkpoint, and then the models, which a resume can write again from it.
+// save writes the models first, so that they survive a checkpoint that fails.
 func (r *run) save() (err error) {
 	if r.folder == nil {
 		return nil
 	}
 	if r.MetricsBytes, err = r.folder.syncLog(); err != nil {
+		return err
+	}
+	if err := r.writeModels(); err != nil {
 		return err
 	}
 	c := checkpoint{Progress: r.progress}
@@ -80,10 +85,7 @@ func (r *run) save() (err error) {
 	if learner, ok := r.learner.(algo.Stateful); ok {
 		values = append(values, learner.State())
 	}
-	if err := writeCheckpoint(r.folder.path(checkpointFile), values); err != nil {
-		return err
-	}
-	return r.writeModels()
+	return writeCheckpoint(r.folder.path(checkpointFile), values)
 }
 
 // writeModels writes the latest model and the best. Windows cannot while another
@@ -129,7 +131,11 @@ func (r *run) restore() error {
 			return fmt.Errorf("the checkpoint does not hold the state of %s: %w", r.config.Algo, err)
 		}
 	}
-	return errors.Join(r.rebudget(), r.setUpCurve())
+	if err := r.rebudget(&r.config, r.options); err != nil {
+		return err
+	}
+	r.curve, err = newCurve(r)
+	return err
 }
 
 // matchesConfig reports whether the settings that a checkpoint also holds are the config's.

@@ -55,7 +55,7 @@ func newCollector(r *run, worker, first, end int) (*collector, error) {
 		c.arena.Add(c.learner(policy))
 	}
 	for i, state := range r.Tables[first:end] {
-		task := &r.tasks[r.taskAt(first+i)]
+		task := &r.tasks[c.taskAt(first+i)]
 		players := task.game.Spec().Players
 		t := arena.NewTable(first+i, withReward(task.game.New(), task.reward, players), players)
 		c.tables, c.pending = append(c.tables, t), append(c.pending, make([]pendingTransition, players))
@@ -74,7 +74,7 @@ func newCollector(r *run, worker, first, end int) (*collector, error) {
 }
 
 // taskAt returns the index of a table's task. The tables take those of a mix in turn.
-func (r *run) taskAt(table int) int { return table % len(r.tasks) }
+func (c *collector) taskAt(table int) int { return table % len(c.run.tasks) }
 
 // saveTables writes the state of the collector's tables to the run's.
 func (c *collector) saveTables() {
@@ -96,7 +96,7 @@ func (c *collector) stream(name string) uint64 {
 func (c *collector) deal(t *arena.Table) {
 	rng := env.NewRand(env.Nth(env.Nth(c.stream("seats"), t.ID), t.Dealt))
 	t.DealNext(c.stream("deals"))
-	c.run.opponents.seat(t.Seats, c.run.taskAt(t.ID), &rng)
+	c.run.opponents.seat(t.Seats, c.taskAt(t.ID), &rng)
 	for player, seat := range t.Seats {
 		draw := rng.Float64()
 		for i, policy := range c.run.policies[1:] {
@@ -157,7 +157,7 @@ func (c *collector) learner(index int) arena.Player {
 	return arena.Player{Decide: func(_ context.Context, dst []env.Action, tables []*arena.Table) error {
 		c.batch.Reset()
 		for _, t := range tables {
-			view, encoder := t.Env.View(t.Env.Player()), c.run.tasks[c.run.taskAt(t.ID)].encoder
+			view, encoder := t.Env.View(t.Env.Player()), c.run.tasks[c.taskAt(t.ID)].encoder
 			observation, features := nn.AddRow(c.batch, view.Legal())
 			encoder.Observe(observation, view)
 			encoder.Features(features, view)

@@ -10,16 +10,13 @@ import (
 	"github.com/rlcard/rlcard/models/nn"
 )
 
-// runFormat is the version of a run's folder: its config, metrics and checkpoint.
-const runFormat = 1
-
 // Config is all that decides a run. Start from Defaults. docs/training.md explains the settings.
 //
 // The flags of train, the fields of config.json and the keys of a sweep all follow from its tags.
-// A setting with an algo tag serves that learner alone, and one with a resume tag may change in a
-// resumed run. A new one must be omitempty, or the digests of stored sweeps would change.
+// A setting with a resume tag may change in a resumed run. A new one must be omitempty, and
+// its zero value must train as before it existed, since that is what stored runs and sweeps have.
 type Config struct {
-	Format int `json:"format"`
+	Format int `json:"format"` // the version of the defaults that the run began with
 	env.Table
 	Algo    string `json:"algo" help:"the learner, as NAME or NAME:KEY=VALUE,…"`
 	Seed    uint64 `json:"seed"`
@@ -37,7 +34,7 @@ type Config struct {
 	Hidden []int  `json:"hidden" help:"width of each hidden layer"`
 	Init   string `json:"init" help:"start from this model, run or pretrained, with its layers, and by default a gentler learning rate and entropy bonus"`
 
-	Encoder string `json:"encoder,omitempty" help:"what the network reads of a view (default the game's own encoding)"`
+	Encoder string `json:"encoder,omitempty" help:"what the network reads of a view (default the newest that suits the game)"`
 	Reward  string `json:"reward,omitempty" help:"what training pays for each step (default the game's points); scores never use it"`
 
 	Opponents     []string `json:"opponents" help:"agents to mix into self-play; past is the run's own snapshots, and self the learner"`
@@ -46,7 +43,7 @@ type Config struct {
 	Tables            int     `json:"tables" min:"1" max:"65536" help:"games played at once"`
 	Rollout           int     `json:"rollout" min:"1" max:"1073741824" help:"decisions played for each update"`
 	Minibatch         int     `json:"minibatch" min:"1" max:"16777216" help:"decisions in each step of descent"`
-	Epochs            int     `json:"epochs" algo:"ppo,dmc" min:"1" max:"100" help:"passes over each rollout"`
+	Epochs            int     `json:"epochs" min:"1" max:"100" help:"passes over each rollout"`
 	LearningRate      float64 `json:"learning_rate" min:"0" max:"3.4e38" help:"at the start of the schedule"`
 	FinalLearningRate float64 `json:"final_learning_rate" min:"0" max:"3.4e38" help:"at the end of the schedule"`
 	MaxGradNorm       float64 `json:"max_grad_norm" min:"1e-12" max:"1e15" help:"clip each gradient to this length"`
@@ -57,12 +54,12 @@ type Config struct {
 	Gamma             float64 `json:"gamma" min:"0" max:"1" help:"discount from a player's decision to their next"`
 	RoundGamma        float64 `json:"round_gamma" min:"0" max:"1" help:"discount across the end of a round"`
 
-	Lambda       float64 `json:"lambda" algo:"ppo" min:"0" max:"1" help:"GAE's weight on real rewards over estimates"`
-	Clip         float64 `json:"clip" algo:"ppo" min:"0" max:"10" help:"how far an update may move an action's probability"`
-	Entropy      float64 `json:"entropy" algo:"ppo" min:"0" max:"100" help:"entropy bonus at the start of the schedule"`
-	FinalEntropy float64 `json:"final_entropy" algo:"ppo" min:"0" max:"100" help:"entropy bonus at the end of the schedule"`
-	ValueWeight  float64 `json:"value_weight" algo:"ppo" min:"0" max:"100" help:"weight of the value's squared error"`
-	Explore      float64 `json:"explore" algo:"dmc,dqn,nfsp" min:"0" max:"1" help:"share of moves made at random"`
+	Lambda       float64 `json:"lambda" min:"0" max:"1" help:"GAE's weight on real rewards over estimates"`
+	Clip         float64 `json:"clip" min:"0" max:"10" help:"how far an update may move an action's probability"`
+	Entropy      float64 `json:"entropy" min:"0" max:"100" help:"entropy bonus at the start of the schedule"`
+	FinalEntropy float64 `json:"final_entropy" min:"0" max:"100" help:"entropy bonus at the end of the schedule"`
+	ValueWeight  float64 `json:"value_weight" min:"0" max:"100" help:"weight of the value's squared error"`
+	Explore      float64 `json:"explore" min:"0" max:"1" help:"share of moves made at random"`
 
 	EvalGames   int      `json:"eval_games" min:"0" max:"1e15" resume:"free" help:"games against each baseline at the end; 0 turns all evaluation off"`
 	EvalAgainst string   `json:"eval_against,omitempty" help:"the opponent of the learning curve (default greedy)"`
@@ -72,25 +69,6 @@ type Config struct {
 
 	CheckpointEvery Duration `json:"checkpoint_every" min:"0" max:"1e15" resume:"free" help:"the most work that a crash can cost"`
 	SnapshotEvery   int      `json:"snapshot_every" min:"0" max:"1e15" help:"decisions between kept snapshots (default a tenth of the run)"`
-}
-
-// Defaults returns the settings of the default run: Ruler, for under a minute on two cores.
-func Defaults() Config {
-	return Config{
-		Format: runFormat, Table: env.Table{Game: "ruler"}, Algo: "ppo", Seed: 1,
-		Steps: 12_000_000, Hidden: []int{96, 96}, Opponents: []string{}, OpponentShare: 0.5,
-		Tables: 128, Rollout: 16384, Minibatch: 2048, Epochs: 1,
-		LearningRate: 4e-3, MaxGradNorm: 0.5, Beta1: 0.9, Beta2: 0.99, Epsilon: 1e-5, Refresh: 64, Gamma: 1,
-		Lambda: 0.92, Clip: 0.2, Entropy: 0.05, FinalEntropy: 0.01, ValueWeight: 2, Explore: 0.05,
-		EvalGames: 10_000, CheckpointEvery: Duration(10 * time.Second),
-	}
-}
-
-// FineTuning returns the defaults for a run that starts from a trained model, which those of Defaults would first make worse.
-func FineTuning(model string) Config {
-	c := Defaults()
-	c.Init, c.LearningRate, c.Entropy, c.FinalEntropy = model, 5e-4, 0.005, 0.005
-	return c
 }
 
 // Duration is a time.Duration that JSON holds as text, such as "90s".

@@ -30,15 +30,19 @@ func (c *Config) parts() (tasks []task, learner algo.Algorithm, err error) {
 		err = c.checkLimits(c.shape(tasks[0].encoder))
 	}
 	if err == nil {
-		learner, err = algo.New(c.Algo, algo.Settings{
-			Minibatch: c.Minibatch, Epochs: c.Epochs, Lambda: c.Lambda, Clip: c.Clip,
-			Entropy: c.Entropy, FinalEntropy: c.FinalEntropy, ValueWeight: c.ValueWeight, Explore: c.Explore,
-		})
+		learner, err = algo.New(c.Algo, c.learnerSettings())
 	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("%w: %w", ErrBadConfig, err)
 	}
 	return tasks, learner, nil
+}
+
+func (c *Config) learnerSettings() algo.Settings {
+	return algo.Settings{
+		Minibatch: c.Minibatch, Epochs: c.Epochs, Lambda: c.Lambda, Clip: c.Clip,
+		Entropy: c.Entropy, FinalEntropy: c.FinalEntropy, ValueWeight: c.ValueWeight, Explore: c.Explore,
+	}
 }
 
 func (c *Config) checkLimits(shape nn.Shape) error {

@@ -57,26 +57,29 @@ func parseConfig(data []byte) (Config, error) {
 	var values map[string]json.RawMessage
 	var syntax *json.SyntaxError
 	switch err := json.Unmarshal(data, &values); {
-	case errors.As(err, &syntax) && strings.Contains(err.Error(), "end of JSON"):
-		return Config{}, errors.New("the config is empty or cut off")
+	case errors.As(err, &syntax) && int(syntax.Offset) == len(data):
+		return Config{}, fmt.Errorf("the config is empty or cut off: %w", err)
 	case syntax != nil:
 		return Config{}, fmt.Errorf("line %d is not JSON: %w", line(int(syntax.Offset)-1), err)
 	case err != nil:
 		return Config{}, errors.New("a config is one JSON object")
 	}
-	config := Defaults()
-	if _ = config.set("format", values["format"]); config.Format > runFormat {
-		return config, store.CheckFormat("the run", config.Format, runFormat)
+	config, given := Defaults(), map[string]bool{}
+	if _ = config.set("format", values["format"]); config.Format > configFormat {
+		return config, store.CheckFormat("the run", config.Format, configFormat)
 	}
-	if _ = config.set("init", values["init"]); config.Init != "" {
-		config = FineTuning(config.Init)
-	}
+	plain := DefaultsOf(config.Format)
+	config = DefaultsOf(config.Format)
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if err := config.set(name, values[name]); err != nil {
 			return config, fmt.Errorf("line %d: %w", line(bytes.Index(data, []byte(strconv.Quote(name)))), err)
 		}
+		given[fields.Normal(name)] = true
 	}
-	config.Game = cmp.Or(config.Game, Defaults().Game)
+	config.Game = cmp.Or(config.Game, plain.Game)
+	if !given["kernel"] { // or else a run wrote it, and left nothing open
+		config.follow(plain, config.defaults(), func(name string) bool { return given[name] })
+	}
 	return config, nil
 }
 

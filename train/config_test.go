@@ -31,7 +31,7 @@ func TestAConfigTakesWholeNumbersInAnyForm(t *testing.T) {
 
 func TestAConfigThatStartsFromAModelTakesTheDefaultsForThat(t *testing.T) {
 	c, err := parseConfig([]byte(`{"init": "pretrained", "entropy": 0.02, "stop_at": 0}`))
-	if err != nil || c.LearningRate != FineTuning("").LearningRate || c.Entropy != 0.02 || c.StopAt == nil {
+	if err != nil || c.LearningRate != FineTuning("pretrained").LearningRate || c.Entropy != 0.02 || c.StopAt == nil {
 		t.Errorf("got %+v, %v", c, err)
 	}
 }
@@ -44,7 +44,7 @@ func TestBadConfigsNameTheirFault(t *testing.T) {
 		"{\n\"steps\": 1,,}":               "line 2 is not JSON",
 		"{\n\n\"steps\": \"many\"}":        `line 3: "steps" cannot hold`,
 		`{"stepz": 1}`:                     `unknown field "stepz"`,
-		`{"new": 1, "format": 2}`:          "upgrade rlcard",
+		`{"new": 1, "format": 99}`:         "upgrade rlcard",
 		`{"time": "soon"}`:                 "not a length of time",
 		`{"hidden": [4096, 4096, 9]}`:      "the limit is",
 		`{"learning_rat": 1}`:              `did you mean "learning_rate"?`,

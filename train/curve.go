@@ -16,8 +16,9 @@ import (
 // The size of a point of the learning curve, in rounds.
 const leastRounds, mostRounds = 600, 6000
 
-// curve is what a run needs to score itself as it goes.
+// curve is the observer that scores the model as it learns, and keeps the best.
 type curve struct {
+	run     *run
 	games   []env.Game // by task, like against
 	against []agents.Agent
 
@@ -36,9 +37,10 @@ type curveState struct {
 	SinceBest     int // points
 }
 
-// setUpCurve finds the curve's games and opponents. Where two sets of whole games
+// newCurve finds the curve's games and opponents. Where two sets of whole games
 // would be more than a point, it plays games of fewer rounds.
-func (r *run) setUpCurve() (err error) {
+func newCurve(r *run) (*curve, error) {
+	c := &curve{run: r}
 	for _, task := range r.tasks {
 		game, spec := task.game, task.game.Spec()
 		if rounds := max(leastRounds/(2*spec.Players), 1); spec.Table.Options.Int("rounds") > rounds {
@@ -48,13 +50,13 @@ func (r *run) setUpCurve() (err error) {
 				game = short
 			}
 		}
-		against, err := r.newAgent(r.config.Against(), game)
+		against, err := r.agents.find(r.config.Against(), game)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		r.curve.games, r.curve.against = append(r.curve.games, game), append(r.curve.against, against)
+		c.games, c.against = append(c.games, game), append(c.against, against)
 	}
-	return nil
+	return c, nil
 }
 
 // Against names the opponent of the learning curve.
@@ -62,8 +64,9 @@ func (c *Config) Against() string { return cmp.Or(c.EvalAgainst, "greedy") }
 
 // roundsDue returns the size of the curve's next point, or 0 if none is due. By default
 // a run has up to 20 points, sized to cost a few percent of the work between them.
-func (r *run) roundsDue(progress float64) int {
+func (c *curve) roundsDue(progress float64) int {
 	const points, leastWork = 20, 50_000
+	r := c.run
 	work := max(r.Done.Decisions-r.LastScored.Decisions, (r.Done.Moves-r.LastScored.Moves)/movesPerStep)
 	due := work >= leastWork && progress-r.Budget.fraction(effort{}, r.LastScored) >= 1.0/points
 	if every := r.config.EvalEvery; every > 0 {
@@ -73,7 +76,7 @@ func (r *run) roundsDue(progress float64) int {
 		return 0
 	}
 	workPerRound := 500
-	if r.curve.againstRules() {
+	if c.againstRules() {
 		workPerRound = 250
 	}
 	return min(max(work/workPerRound, leastRounds), mostRounds)
@@ -85,21 +88,21 @@ func (c *curve) againstRules() bool {
 	return ok
 }
 
-// scoringTimeLeft keeps scoring to a tenth of a timed run. Any other has a head start, so that a busy
+// timeLeft keeps scoring to a tenth of a timed run. Any other has a head start, so that a busy
 // machine does not meet the limit against a quick opponent, since the clock would keep a run from repeating.
-func (r *run) scoringTimeLeft() (seconds float64) {
-	headStart := 2.0
+func (c *curve) timeLeft() (seconds float64) {
+	r, headStart := c.run, 2.0
 	if r.config.Time > 0 {
 		headStart = max(r.config.Time.seconds()/5, 1) / 12
-	} else if r.curve.againstRules() {
+	} else if c.againstRules() {
 		headStart = 60
 	}
 	return r.Done.Seconds/12 + headStart - r.Curve.Seconds
 }
 
-// score adds a point of the curve to an update's metrics, if one is due and there is time for it.
-func (r *run) score(ctx context.Context, m *Metrics) error {
-	rounds := r.roundsDue(m.Progress)
+// observe adds a point of the curve to an update's metrics, if one is due and there is time for it.
+func (c *curve) observe(ctx context.Context, m *Metrics) error {
+	r, rounds := c.run, c.roundsDue(m.Progress)
 	if rounds == 0 {
 		return nil
 	}
@@ -108,19 +111,19 @@ func (r *run) score(ctx context.Context, m *Metrics) error {
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, cancel) })()
 
-	scores, err := r.playPoint(scoring, rounds)
+	scores, err := c.playPoint(scoring, rounds)
 	if scores == nil {
 		return err
 	}
 	mean := meanOf(scores)
 	if m.Score, r.Curve.Latest, r.LastScored = &mean, &mean, r.Done; r.config.Mix != "" {
-		m.Scores = &scores
+		m.Scores = scores
 	}
-	if c := &r.Curve; c.BestModel != nil && mean.Mean <= c.BestScore {
-		c.SinceBest++
+	if s := &r.Curve; s.BestModel != nil && mean.Mean <= s.BestScore {
+		s.SinceBest++
 	} else {
-		c.BestScore, c.BestDecisions, c.SinceBest = mean.Mean, r.Done.Decisions, 0
-		if c.BestModel, err = r.network.Marshal(); err != nil {
+		s.BestScore, s.BestDecisions, s.SinceBest = mean.Mean, r.Done.Decisions, 0
+		if s.BestModel, err = r.network.Marshal(); err != nil {
 			return diverged(err)
 		}
 	}
@@ -129,16 +132,16 @@ func (r *run) score(ctx context.Context, m *Metrics) error {
 
 // playPoint shares some rounds among the tasks, or as many as there is time for.
 // It returns each one's score, or nil if it could not finish two sets of deals at each.
-func (r *run) playPoint(ctx context.Context, rounds int) (scores []eval.Interval, err error) {
-	c, left, least := &r.curve, r.scoringTimeLeft(), 0
+func (c *curve) playPoint(ctx context.Context, rounds int) (scores []eval.Interval, err error) {
+	r, left, least := c.run, c.timeLeft(), 0
 	for _, game := range c.games {
 		least += min(2*game.Spec().Players, r.config.EvalGames) * game.Spec().Rounds
 	}
 	if affordable := left / (1.5*c.secondsPerRound + 1e-12); affordable < float64(least) {
-		r.noticeSlowScoring()
+		c.noticeSlow()
 		return nil, nil
 	} else if affordable < float64(rounds) {
-		r.noticeSlowScoring()
+		c.noticeSlow()
 		rounds = int(affordable)
 	}
 	start, played := time.Now(), 0
@@ -156,7 +159,7 @@ func (r *run) playPoint(ctx context.Context, rounds int) (scores []eval.Interval
 		if err != nil && ctx.Err() == nil {
 			return nil, err
 		} else if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			r.noticeSlowScoring()
+			c.noticeSlow()
 		}
 		if played += result.Games * spec.Rounds; result.Games < min(games, 2*spec.Players) {
 			return nil, nil
@@ -164,6 +167,13 @@ func (r *run) playPoint(ctx context.Context, rounds int) (scores []eval.Interval
 		scores = append(scores, result.Score)
 	}
 	return scores, nil
+}
+
+func (c *curve) noticeSlow() {
+	if !c.slow {
+		c.slow = true
+		c.run.options.notice("scoring against %s would take over a tenth of the time, so the learning curve has fewer games or points", c.run.config.Against())
+	}
 }
 
 // taskSeed gives each table of a mix deals of its own, so that their scores are independent.
@@ -193,12 +203,12 @@ const (
 	StoppedRising = "plateau"
 )
 
-// earlyStop returns the reason for which the curve ends the run, if it does.
-func (r *run) earlyStop() string {
-	switch c := &r.config; {
-	case c.StopAt != nil && r.Curve.Latest != nil && r.Curve.Latest.Low >= *c.StopAt:
+// stopReason returns the reason for which the curve ends the run early, if it does.
+func (s *curveState) stopReason(c *Config) string {
+	switch {
+	case c.StopAt != nil && s.Latest != nil && s.Latest.Low >= *c.StopAt:
 		return ReachedTarget
-	case c.Patience > 0 && r.Curve.SinceBest >= c.Patience:
+	case c.Patience > 0 && s.SinceBest >= c.Patience:
 		return StoppedRising
 	}
 	return ""

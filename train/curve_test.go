@@ -213,7 +213,7 @@ func TestAMixScoresEachOfItsTables(t *testing.T) {
 		"ruler (players 4, decks 3, ranks 6, rounds 3, variants twos-high+re-enter)",
 	}
 	last := pointsOf(dir)[6]
-	scores := *last.Scores
+	scores := last.Scores
 	mean := (scores[0].Mean + scores[1].Mean + scores[2].Mean) / 3
 	if !slices.Equal(tables, want) || last.Score.Mean != mean || last.Score.Margin() >= scores[0].Margin() || summary.Network.Label.Encoder != "v2" {
 		t.Errorf("the tables are %q, the last point is %+v, and the label %+v", tables, last, summary.Network.Label)
@@ -223,7 +223,7 @@ func TestAMixScoresEachOfItsTables(t *testing.T) {
 	if must(resume(t, broken, nil, train.Options{})); !bytes.Equal(model(broken), model(dir)) {
 		t.Error("a resume changed the run")
 	}
-	for mix, want := range map[string]string{"3,99": `"99" in the mix`, "hand=3": `no option "hand"`, "three": "whole number", "2,3,4,5,6,7,8": "raise tables"} {
+	for mix, want := range map[string]string{"3,99": `"99" in the mix`, "hand=3": "an option of ladder", "three": "whole number", "2,3,4,5,6,7,8": "raise tables"} {
 		c.Mix = mix
 		wantError(t, c.Check(), want)
 	}

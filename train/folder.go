@@ -143,6 +143,12 @@ func (f *folder) writeModel(name string, model *nn.Network) error {
 	return store.WriteFile(f.path(name), data)
 }
 
+// holds reports whether the folder's model has a network's weights.
+func (f *folder) holds(model *nn.Network) bool {
+	saved, err := nn.Load(f.path(agents.ModelFile))
+	return err == nil && slices.Equal(saved.Weights(), model.Weights())
+}
+
 func (f *folder) log(m Metrics) error {
 	if f == nil {
 		return nil

@@ -20,7 +20,7 @@ type Metrics struct {
 	Decisions int     `json:"decisions"` // so far, like Moves and Seconds
 	Moves     int     `json:"moves"`
 	Seconds   float64 `json:"seconds"`
-	// CPUSeconds is the training's own, over all its workers and without the scoring. Older runs have none.
+	// CPUSeconds is the training's own, over all its workers and without the scoring.
 	CPUSeconds float64 `json:"cpu_seconds"`
 	Progress   float64 `json:"progress"` // through the budget, from 0 to 1
 
@@ -37,8 +37,7 @@ type Metrics struct {
 	// Score is against Config.EvalAgainst, on deals kept for this purpose. Only some updates have one.
 	Score *eval.Interval `json:"score,omitempty"`
 	// Scores has the score at each of Config.MixTables, if there is a mix. Score is then their mean.
-	// It is a pointer so that programs can compare Metrics with ==.
-	Scores *[]eval.Interval `json:"scores,omitempty"`
+	Scores []eval.Interval `json:"scores,omitempty"`
 }
 
 // ReadMetrics reads a run's whole log, as ScanMetrics does.

@@ -2,17 +2,12 @@ package train
 
 import (
 	"fmt"
-	"maps"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/fields"
+	"github.com/rlcard/rlcard/internal/settings"
 )
-
-// mixEncoder reads every table of a game alike. A mix takes it by default, where the game has it.
-const mixEncoder = "v2"
 
 // task is a table as the learner meets it. A run has one, or one for each table of its mix.
 type task struct {
@@ -48,68 +43,32 @@ func (c *Config) tasks() (tasks []task, err error) {
 		}
 		tasks = append(tasks, t)
 		if a, b := tasks[0].encoder, t.encoder; a.Encoding().Version != b.Encoding().Version || fmt.Sprint(c.shape(a)) != fmt.Sprint(c.shape(b)) {
-			return nil, fmt.Errorf("one network cannot read both %v and %v with this encoder: it takes one that fits every table, such as %s",
-				tasks[0].game.Spec().Table, t.game.Spec().Table, mixEncoder)
+			return nil, fmt.Errorf("one network cannot read both %v and %v with this encoder: drop --encoder, or choose one that fits every table",
+				tasks[0].game.Spec().Table, t.game.Spec().Table)
 		}
 	}
 	return tasks, nil
 }
 
-// task sets up the run's table, with the changes of an entry in its mix.
+// task sets up the run's table, with the changes of an entry in its mix, such as
+// "5 decks=2 variants=twos-high+re-enter". A bare number is of players.
 func (c *Config) task(entry string) (t task, err error) {
-	rules, err := env.Lookup(c.Game)
-	if err != nil {
-		return t, err
-	}
-	options, err := changeOptions(rules, c.Options, entry)
-	if err != nil {
-		return t, err
-	}
-	if t.game, err = rules.Make(options); err != nil {
-		return t, err
-	}
-	if c.Encoder == "" && entry != "" {
-		t.encoder, err = env.MakeEncoder(mixEncoder, t.game)
-	}
-	if t.encoder == nil {
-		t.encoder, err = env.MakeEncoder(c.Encoder, t.game)
-	}
-	if err == nil {
-		t.reward, err = env.MakeReward(c.Reward, t.game)
-	}
-	return t, err
-}
-
-// changeOptions lays words such as "5 decks=2 variants=twos-high+re-enter" over a table's options.
-// A bare number is of players. If that changes, so do the options whose defaults follow it.
-func changeOptions(rules env.Rules, base env.Options, words string) (env.Options, error) {
-	options, changes := env.Options{}, env.Options{}
-	for _, word := range strings.Fields(strings.ToLower(words)) {
+	var changes settings.Table
+	for _, word := range strings.Fields(strings.ToLower(entry)) {
 		name, value, named := strings.Cut(word, "=")
 		if !named {
 			name, value = "players", word
 		}
-		i := slices.IndexFunc(rules.Options, func(o env.Option) bool { return o.Name == name || o.Flag() == name })
-		n, err := strconv.Atoi(value)
-		switch {
-		case i < 0:
-			return nil, fmt.Errorf("%s has no option %.40q", rules.Name, name)
-		case rules.Options[i].Choices != nil:
-			changes[rules.Options[i].Name] = strings.FieldsFunc(value, func(r rune) bool { return r == '+' })
-		case err != nil:
-			return nil, fmt.Errorf("%s must be a whole number; an entry is like 4, or players=5 decks=2 variants=a+b", name)
-		default:
-			changes[name] = n
+		if err := changes.Set(name, strings.ReplaceAll(value, "+", ",")); err != nil {
+			return t, fmt.Errorf("%w; an entry is like 4, or players=5 decks=2 variants=a+b", err)
 		}
 	}
-	maps.Copy(options, base)
-	if players, given := changes["players"]; given && players != options["players"] {
-		for _, option := range rules.Options {
-			if option.Default == 0 && option.Choices == nil {
-				delete(options, option.Name)
-			}
-		}
+	if t.game, err = changes.Game(c.Table); err != nil {
+		return t, err
 	}
-	maps.Copy(options, changes)
-	return options, nil
+	if t.encoder, err = c.encoder(t.game); err != nil {
+		return t, err
+	}
+	t.reward, err = env.MakeReward(c.Reward, t.game)
+	return t, err
 }

@@ -24,6 +24,7 @@ type opponents struct {
 	draw  []int          // for each name of the config, its seat number at the first task
 	share float64
 
+	tasks      []task
 	past       [][pastSelves]pastSelf // by task
 	remembered int
 }
@@ -35,33 +36,39 @@ func (p *pastSelf) Act(ctx context.Context, dst []env.Action, turns []agents.Tur
 	return p.agent.Act(ctx, dst, turns)
 }
 
-// newAgent finds an agent by name. The run closes it, unless it is the caller's own.
-func (r *run) newAgent(name string, game env.Game) (agents.Agent, error) {
-	if agent := r.options.Agents[name]; agent != nil {
+// roster finds a run's agents by name, and closes those that are not the caller's own.
+type roster struct {
+	Options
+	opened []agents.Agent
+}
+
+func (r *roster) find(name string, game env.Game) (agents.Agent, error) {
+	if agent := r.Agents[name]; agent != nil {
 		return agent, nil
 	}
-	agent, err := agents.New(name, game, r.options.Catalog)
+	agent, err := agents.New(name, game, r.Catalog)
 	if err == nil {
-		r.owned = append(r.owned, agent)
+		r.opened = append(r.opened, agent)
 	}
 	return agent, err
 }
 
-func (r *run) findOpponents() error {
-	o := &r.opponents
-	o.share, o.past = r.config.OpponentShare, make([][pastSelves]pastSelf, len(r.tasks))
-	for i, task := range r.tasks {
+func (r *roster) close() { _ = agents.Close(r.opened...) } // their moves are all made
+
+func newOpponents(c *Config, tasks []task, roster *roster) (*opponents, error) {
+	o := &opponents{share: c.OpponentShare, tasks: tasks, past: make([][pastSelves]pastSelf, len(tasks))}
+	for i, task := range tasks {
 		for j := range pastSelves {
 			o.all = append(o.all, &o.past[i][j])
 		}
-		for _, name := range r.config.Opponents {
+		for _, name := range c.Opponents {
 			seat, special := map[string]int{"self": learnerSeat, "past": anyPast}[strings.ToLower(name)]
-			if !special || r.options.Agents[name] != nil {
-				agent, err := r.newAgent(name, task.game)
+			if !special || roster.Agents[name] != nil {
+				agent, err := roster.find(name, task.game)
 				if errors.Is(err, agents.ErrBadName) && !strings.Contains(name, ":") {
-					return fmt.Errorf("%w; an opponent may also be past or self", err)
+					return nil, fmt.Errorf("%w; an opponent may also be past or self", err)
 				} else if err != nil {
-					return err
+					return nil, err
 				}
 				o.all = append(o.all, agent)
 				seat = len(o.all)
@@ -71,7 +78,7 @@ func (r *run) findOpponents() error {
 			}
 		}
 	}
-	return nil
+	return o, nil
 }
 
 // seat chooses who plays a game of a task.
@@ -92,24 +99,23 @@ func (o *opponents) seat(dst []int, task int, rng *env.Rand) {
 }
 
 // remember makes a copy of the run's nth snapshot a past self, if it plays them. Call it between rollouts.
-func (r *run) remember(n int, snapshot *nn.Network) (err error) {
-	o := &r.opponents
+func (o *opponents) remember(n int, snapshot *nn.Network) (err error) {
 	if !slices.Contains(o.draw, anyPast) {
 		return nil
 	}
 	snapshot, o.remembered = snapshot.Clone(), min(n+1, pastSelves)
-	for i := 0; i < len(r.tasks) && err == nil; i++ {
-		o.past[i][n%pastSelves].agent, err = agents.Neural(snapshot, r.tasks[i].game, true)
+	for i := 0; i < len(o.tasks) && err == nil; i++ {
+		o.past[i][n%pastSelves].agent, err = agents.Neural(snapshot, o.tasks[i].game, true)
 	}
 	return err
 }
 
-// loadPastSelves remembers the latest snapshots of a resumed run.
-func (r *run) loadPastSelves() error {
-	for n := max(len(r.Snapshots)-pastSelves, 0); n < len(r.Snapshots) && slices.Contains(r.opponents.draw, anyPast); n++ {
-		snapshot, err := r.loadSnapshot(n)
+// recall remembers the latest snapshots of a resumed run.
+func (o *opponents) recall(snapshots []int, load func(decisions int) (*nn.Network, error)) error {
+	for n := max(len(snapshots)-pastSelves, 0); n < len(snapshots) && slices.Contains(o.draw, anyPast); n++ {
+		snapshot, err := load(snapshots[n])
 		if err == nil {
-			err = r.remember(n, snapshot)
+			err = o.remember(n, snapshot)
 		}
 		if err != nil {
 			return err
@@ -118,16 +124,8 @@ func (r *run) loadPastSelves() error {
 	return nil
 }
 
-func (r *run) loadSnapshot(n int) (*nn.Network, error) {
-	snapshot, err := nn.Load(r.folder.path(snapshotName(r.Snapshots[n])))
-	if err != nil {
-		return nil, err
-	}
-	return snapshot, snapshot.UseKernel(r.config.Kernel)
-}
-
 // checkDigests notes what each agent's name stands for, and gives a notice if that has changed since the checkpoint.
-func (r *run) checkDigests() {
+func checkDigests(r *run) {
 	before, game := r.Digests, r.tasks[0].game
 	r.Digests = map[string]string{}
 	for _, name := range append([]string{r.config.EvalAgainst}, r.config.Opponents...) {
@@ -135,11 +133,11 @@ func (r *run) checkDigests() {
 			continue
 		}
 		was, known := before[name]
-		if parsed := agents.ParseName(name); !known && parsed.Model == "pretrained" { // from before runs kept digests
+		if parsed := agents.ParseName(name); !known && parsed.Model == "pretrained" { // a checkpoint with no digests met version 1
 			was, known = agents.Digest(parsed.WithModel("pretrained:v1"), game), true
 		}
 		if r.Digests[name] = agents.Digest(name, game); known && r.Updates > 0 && was != r.Digests[name] {
-			r.notice("%s has changed since the run last played it, so from %d decisions on it is another opponent", name, r.Done.Decisions)
+			r.options.notice("%s has changed since the run last played it, so from %d decisions on it is another opponent", name, r.Done.Decisions)
 		}
 	}
 }

@@ -9,40 +9,41 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/registry"
 	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/train/algo"
-	"github.com/rlcard/rlcard/train/rollout"
 )
 
-// run is a training run in memory.
+// run is a training run in memory. This file sets one up, and loop.go trains it.
 type run struct {
 	progress
-	tasks     []task
-	config    Config
-	options   Options
-	opponents opponents
-	curve     curve
-	owned     []agents.Agent // those to close
-	folder    *folder        // nil if it keeps none
+	config  Config
+	options Options
+	tasks   []task
+	folder  *folder // nil if it keeps none
 
-	network    *nn.Network
-	initial    *nn.Network // a copy of Init, unless the run was resumed
-	learner    algo.Algorithm
+	network *nn.Network
+	initial *nn.Network // a copy of Init, unless the run was resumed
+	learner algo.Algorithm
+	trainer *trainer
+
+	agents     roster
+	opponents  *opponents
 	policies   []algo.Policy // of the rollout in hand
-	trainer    *trainer
-	collectors []*collector // by worker
-	cpu        cpuMeter
-	clock      time.Time // when Done.Seconds was last brought up to date
+	collectors []*collector  // by worker
+
+	observers   observers
+	clock       *clock
+	curve       *curve
+	checkpoints checkpointer
 }
 
 // newRun checks the config, writes out what it leaves open, and sets up the parts that it names.
 func newRun(config Config, options Options) (_ *run, err error) {
-	r := &run{config: config, options: options}
+	r := &run{config: config, options: options, agents: roster{Options: options}}
 	c := &r.config
 	if r.tasks, r.learner, err = c.parts(); err != nil {
 		return nil, err
@@ -52,17 +53,16 @@ func newRun(config Config, options Options) (_ *run, err error) {
 		return nil, fmt.Errorf("%w: %w", ErrBadConfig, err)
 	}
 	name, arguments := registry.Split(c.Algo)
-	c.Format, c.Table, c.Algo = runFormat, game.Spec().Table, strings.TrimSuffix(name+":"+arguments, ":")
+	c.Format, c.Table, c.Algo = cmp.Or(c.Format, configFormat), game.Spec().Table, strings.TrimSuffix(name+":"+arguments, ":")
 	c.Workers, c.Kernel = cmp.Or(c.Workers, runtime.GOMAXPROCS(0)), strings.ToLower(c.Kernel)
 	if kernels := nn.Kernels(); !slices.Contains(kernels, c.Kernel) {
 		if c.Kernel != "" {
-			r.notice("this CPU has no %q kernel, so the run uses %s and will not repeat bit for bit", c.Kernel, kernels[0])
+			r.options.notice("this CPU has no %q kernel, so the run uses %s and will not repeat bit for bit", c.Kernel, kernels[0])
 		}
 		c.Kernel = kernels[0]
 	}
-	workers := min(c.Workers, c.Tables)
-	r.trainer = &trainer{config: c, pool: startWorkers(workers), shufflers: make([]env.Rand, workers), minibatches: make([]rollout.Buffer, workers)}
-	if err := r.findOpponents(); err != nil {
+	r.trainer, r.checkpoints = newTrainer(c), checkpointer{run: r}
+	if r.opponents, err = newOpponents(c, r.tasks, &r.agents); err != nil {
 		r.close()
 		return nil, err
 	}
@@ -71,14 +71,8 @@ func newRun(config Config, options Options) (_ *run, err error) {
 
 func (r *run) close() {
 	r.trainer.pool.Close()
-	_ = agents.Close(r.owned...) // their moves are all made
+	r.agents.close()
 	r.folder.close()
-}
-
-func (r *run) notice(format string, args ...any) {
-	if r.options.Catalog.Notice != nil {
-		r.options.Catalog.Notice(fmt.Sprintf(format, args...))
-	}
 }
 
 // begin sets up the network and the progress of a run that has done nothing yet.
@@ -94,11 +88,15 @@ func (r *run) begin() (err error) {
 	}
 	options, err := json.Marshal(r.tasks[0].game.Spec().Table.Options)
 	learner, _ := registry.Split(c.Algo)
+	traits, _ := algo.TraitsOf(r.learner)
 	encoding := r.tasks[0].encoder.Encoding()
-	r.network.Label = nn.Label{Game: c.Game, Options: options, Encoder: encoding.Name, Encoding: encoding.Version, Algo: learner}
+	r.network.Label = nn.Label{Game: c.Game, Options: options, Encoder: encoding.Name, Encoding: encoding.Version, Algo: learner, Scores: traits.Scores}
 	r.progress = progress{Budget: c.budget(), Schedule: c.schedule(), Tables: make([]tableState, c.Tables), Optimizer: c.optimizer()}
 	r.trainer.add(algo.Model, r.network, &r.Optimizer)
-	return cmp.Or(err, r.setUpCurve())
+	if err == nil {
+		r.curve, err = newCurve(r)
+	}
+	return err
 }
 
 // loadInit takes the network, with its layers and its encoder, from the model to start from.
@@ -108,16 +106,16 @@ func (r *run) loadInit() (err error) {
 		return err
 	}
 	if notice := agents.ParseName(c.Init).Ambiguity(); notice != "" {
-		r.notice("%s", notice)
+		r.options.notice("%s", notice)
 	}
 	if trained, ok := agents.TableOf(c.Init); ok && trained.String() != game.Spec().Table.String() {
-		r.notice("%s was trained for %v, and goes on at %v", c.Init, trained, game.Spec().Table)
+		r.options.notice("%s was trained for %v, and goes on at %v", c.Init, trained, game.Spec().Table)
 	}
-	if encoder := r.network.Label.Encoder; encoder != r.tasks[0].encoder.Encoding().Name {
+	if label := r.network.Label; label.Encoder != r.tasks[0].encoder.Encoding().Name {
 		if c.Encoder != "" {
 			return fmt.Errorf("%w: the run starts from %s, which has another encoder: drop --encoder", ErrBadConfig, c.Init)
 		}
-		c.Encoder = cmp.Or(encoder, "v1")
+		c.Encoder = cmp.Or(label.Encoder, fmt.Sprint("v", label.Encoding))
 	}
 	c.Hidden, r.initial = r.network.Shape().Hidden, r.network.Clone()
 	if r.tasks, _, err = c.parts(); err != nil {
@@ -126,20 +124,35 @@ func (r *run) loadInit() (err error) {
 	return r.initial.UseKernel(c.Kernel)
 }
 
-// finish trains to the end, and evaluates.
+// finish trains to the end, and evaluates. If ctx is cancelled, it leaves the checkpoint up to date.
 func (r *run) finish(ctx context.Context) (Summary, error) {
 	if err := r.start(); err != nil {
 		return Summary{}, err
 	}
-	if err := r.train(ctx); err != nil {
+	clock, stop := startClock(&r.progress, r.trainer.pool.size)
+	defer stop()
+	slow := watchFirstUpdate(r.options, r.config.Rollout)
+	defer slow.stop()
+	r.clock, r.observers = clock, observers{clock.observe, snapshots(r), r.curve.observe, slow.observe, logger(r), r.checkpoints.observe}
+
+	var err error
+	if r.MetricsBytes == 0 {
+		err = r.observers.tell(ctx, new(Metrics))
+	} else if !r.finished() || !r.folder.holds(r.network) {
+		err = r.checkpoints.save() // with its new budget
+	}
+	if err == nil {
+		err = r.train(ctx)
+	}
+	if ctx.Err() != nil && errors.Is(err, ctx.Err()) && !r.checkpoints.current() {
+		err = cmp.Or(r.save(), err)
+	}
+	if err != nil {
 		return Summary{}, err
 	}
-	r.noticeFewDecisions()
-	return r.summarize(ctx)
+	noticeFewDecisions(r)
+	return summarize(ctx, r)
 }
-
-// finished allows a run one update, however short its time.
-func (r *run) finished() bool { return r.Updates > 0 && r.Budget.spent(r.Done) || r.earlyStop() != "" }
 
 // start brings the folder, the past selves and the workers' tables to where progress stands.
 func (r *run) start() error {
@@ -148,10 +161,10 @@ func (r *run) start() error {
 			return err
 		}
 	}
-	if err := errors.Join(r.folder.open(r.config, &r.progress, r.finished()), r.loadPastSelves()); err != nil {
+	if err := errors.Join(r.folder.open(r.config, &r.progress, r.finished()), r.opponents.recall(r.Snapshots, r.loadSnapshot)); err != nil {
 		return err
 	}
-	r.checkDigests()
+	checkDigests(r)
 	r.policies = r.learner.Policies(r.trainer)
 	for worker := range r.trainer.pool.size {
 		first, end := share(len(r.Tables), worker, r.trainer.pool.size)
@@ -164,27 +177,10 @@ func (r *run) start() error {
 	return nil
 }
 
-// train makes updates, and saves checkpoints between them, until the run is finished.
-func (r *run) train(ctx context.Context) error {
-	r.clock, r.cpu = time.Now(), cpuMeter{r.trainer.pool.size, processCPUTime(), time.Now()}
-	busyWorkers.Add(int64(r.cpu.workers))
-	defer busyWorkers.Add(-int64(r.cpu.workers))
-	if r.MetricsBytes == 0 {
-		if err := r.record(ctx, Metrics{}, r.Done); err != nil {
-			return err
-		}
+func (r *run) loadSnapshot(decisions int) (*nn.Network, error) {
+	snapshot, err := nn.Load(r.folder.path(snapshotName(decisions)))
+	if err != nil {
+		return nil, err
 	}
-	for saved := (time.Time{}); !r.finished(); {
-		justSaved := time.Since(saved) >= time.Duration(r.config.CheckpointEvery)
-		if justSaved {
-			if err := r.save(); err != nil {
-				return err
-			}
-			saved = time.Now()
-		}
-		if err := r.update(ctx, justSaved || r.folder == nil); err != nil {
-			return err
-		}
-	}
-	return r.save()
+	return snapshot, snapshot.UseKernel(r.config.Kernel)
 }

@@ -72,24 +72,24 @@ func ReadSummary(dir string) (*Summary, error) {
 }
 
 // summarize evaluates the finished run, and keeps the summary in its folder.
-func (r *run) summarize(ctx context.Context) (s Summary, err error) {
+func summarize(ctx context.Context, r *run) (s Summary, err error) {
 	s = Summary{
 		Run: r.folder.path(""), Model: r.folder.path(agents.ModelFile), Network: r.network,
 		Decisions: r.Done.Decisions, Moves: r.Done.Moves, Seconds: r.Done.Seconds,
 		DecisionsPerSecond: perSecond(r.Done.Decisions, r.Done.Seconds), Eval: map[string]eval.Result{},
 	}
 	if !r.Budget.spent(r.Done) {
-		s.Stopped = r.earlyStop()
+		s.Stopped = r.Curve.stopReason(&r.config)
 	}
 	if r.Curve.BestModel != nil {
 		s.Best = &Best{Model: r.folder.path(bestFile), Decisions: r.Curve.BestDecisions}
 		s.Best.Network, err = nn.Read(bytes.NewReader(r.Curve.BestModel))
 	}
 	if r.config.EvalGames > 0 && err == nil {
-		err = r.scoreBaselines(ctx, &s)
+		err = scoreBaselines(ctx, r, &s)
 	}
 	if r.config.EvalGames > 0 && r.config.Init != "" && err == nil {
-		s.Gain, err = r.gain(ctx)
+		s.Gain, err = gain(ctx, r)
 	}
 	if path := r.folder.path(summaryFile); err == nil && path != "" && (len(s.Eval) > 0 || !store.Exists(path)) {
 		err = store.WriteJSON(path, storedSummary{runFormat, s}, "  ")
@@ -97,13 +97,13 @@ func (r *run) summarize(ctx context.Context) (s Summary, err error) {
 	return s, err
 }
 
-func (r *run) scoreBaselines(ctx context.Context, s *Summary) error {
+func scoreBaselines(ctx context.Context, r *run, s *Summary) error {
 	for i, task := range r.tasks {
 		results := TableResults{task.game.Spec().Table, map[string]eval.Result{}}
 		for _, name := range agents.Baselines(task.game) {
 			baseline, err := agents.New(name, task.game, agents.Options{})
 			if err == nil {
-				results.Eval[name], err = r.finalScore(ctx, i, name, baseline)
+				results.Eval[name], err = finalScore(ctx, r, i, name, baseline)
 			}
 			if err != nil {
 				return err
@@ -118,10 +118,10 @@ func (r *run) scoreBaselines(ctx context.Context, s *Summary) error {
 }
 
 // gain measures the model against the one that the run began with.
-func (r *run) gain(ctx context.Context) (_ *eval.Interval, err error) {
+func gain(ctx context.Context, r *run) (_ *eval.Interval, err error) {
 	if r.initial == nil {
 		if r.initial, err = r.loadSnapshot(0); err != nil {
-			r.notice("there is no gain to show, since the run's first snapshot cannot be read: %v", err)
+			r.options.notice("there is no gain to show, since the run's first snapshot cannot be read: %v", err)
 			return nil, nil
 		}
 	}
@@ -131,7 +131,7 @@ func (r *run) gain(ctx context.Context) (_ *eval.Interval, err error) {
 		if err != nil {
 			return nil, err
 		}
-		result, err := r.finalScore(ctx, i, r.config.Init, initial)
+		result, err := finalScore(ctx, r, i, r.config.Init, initial)
 		if err != nil {
 			return nil, err
 		}
@@ -141,7 +141,7 @@ func (r *run) gain(ctx context.Context) (_ *eval.Interval, err error) {
 }
 
 // finalScore plays a task's share of EvalGames, which is at least ten sets if EvalGames is.
-func (r *run) finalScore(ctx context.Context, task int, name string, against agents.Agent) (eval.Result, error) {
+func finalScore(ctx context.Context, r *run, task int, name string, against agents.Agent) (eval.Result, error) {
 	c, game := &r.config, r.tasks[task].game
 	games := max(c.EvalGames/len(r.tasks), min(c.EvalGames, 10*game.Spec().Players))
 	return evaluate(ctx, game, r.network, against, eval.Options{Games: games, Seed: taskSeed(c.Seed, task), Workers: c.Workers, Progress: r.options.progress(name)})
@@ -155,10 +155,10 @@ func evaluate(ctx context.Context, game env.Game, model *nn.Network, against age
 	return eval.Run(ctx, game, agent, against, options)
 }
 
-// progress returns the eval.Options.Progress that tells OnEval.
+// progress returns the eval.Options.Progress of an evaluation against an agent.
 func (o Options) progress(against string) func(string, float64) {
-	if o.OnEval == nil {
+	if o.Progress == nil {
 		return nil
 	}
-	return func(_ string, fraction float64) { o.OnEval("evaluating against "+against, fraction) }
+	return func(_ string, fraction float64) { o.Progress("evaluating against "+against, fraction) }
 }

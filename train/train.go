@@ -1,6 +1,7 @@
 // Package train teaches a network to play by self-play, in a run that survives being killed.
 //
-// A run is a series of updates (update.go). To follow one decision through one, read:
+// A run is a series of updates (loop.go). Its observers (observers.go) keep the time, the snapshots,
+// the learning curve, the log and the checkpoints. To follow one decision through an update, read:
 //
 //   - collect.go, which deals, encodes the mover's view, runs the network and records the choice and its reward;
 //   - rollout/rollout.go, which holds that sample and estimates its advantage;
@@ -33,9 +34,6 @@ func init() {
 	algo.Register("nfsp", nfsp.New)
 }
 
-// Algorithms lists the learners that Config.Algo can name. Package algo adds more.
-func Algorithms() []string { return algo.Names() }
-
 // Options holds what a run needs but does not store. The zero value is ready to use.
 type Options struct {
 	// Agents gives names, for Config.Opponents and EvalAgainst, to agents of the caller's own.
@@ -44,8 +42,8 @@ type Options struct {
 	Catalog agents.Options
 	// OnUpdate is told of each line of the log.
 	OnUpdate func(Metrics)
-	// OnEval is told of each game of the final evaluation.
-	OnEval func(stage string, fraction float64)
+	// Progress is told how far each evaluation at the end has come.
+	Progress func(stage string, fraction float64)
 }
 
 // Run trains a new run in dir, which must not hold one. If ctx is cancelled, it
@@ -87,7 +85,7 @@ func Resume(ctx context.Context, dir string, config Config, options Options) (Su
 		return Summary{}, err
 	}
 	if r.config.Workers != stored.Workers && !r.finished() {
-		r.notice("the run changes from %d workers to %d, so it will not repeat bit for bit", stored.Workers, r.config.Workers)
+		options.notice("the run changes from %d workers to %d, so it will not repeat bit for bit", stored.Workers, r.config.Workers)
 	}
 	return r.finish(ctx)
 }
@@ -101,6 +99,7 @@ func Continue(ctx context.Context, dir string, config Config, options Options) (
 	} else if err != nil {
 		return Summary{}, err
 	}
+	config = config.AsBegun(stored)
 	config.Workers, config.Kernel = cmp.Or(config.Workers, stored.Workers), cmp.Or(config.Kernel, stored.Kernel)
 	if config.Init != "" { // the run took these from that model
 		config.Hidden, config.Encoder = stored.Hidden, cmp.Or(config.Encoder, stored.Encoder)
@@ -118,12 +117,11 @@ func BestResponse(ctx context.Context, dir, target string, config Config, option
 	} else if config.Mix != "" {
 		return Summary{}, fmt.Errorf("%w: a best response is to one table, not a mix", ErrBadConfig)
 	}
-	game, agent := tasks[0].game, options.Agents[target]
-	if agent == nil {
-		if agent, err = agents.New(target, game, options.Catalog); err != nil {
-			return Summary{}, err
-		}
-		defer func() { _ = agents.Close(agent) }() // its moves are all made
+	game, roster := tasks[0].game, roster{Options: options}
+	defer roster.close()
+	agent, err := roster.find(target, game)
+	if err != nil {
+		return Summary{}, err
 	}
 	measure := eval.Options{Games: config.EvalGames, Seed: config.Seed, Workers: config.Workers, Progress: options.progress(target)}
 	config.Opponents, config.OpponentShare, config.EvalGames = []string{target}, 1, 0

@@ -27,6 +27,11 @@ type trainer struct {
 	minibatches []rollout.Buffer // each worker's share of the transitions or positions in hand
 }
 
+func newTrainer(c *Config) *trainer {
+	workers := min(c.Workers, c.Tables)
+	return &trainer{config: c, pool: startWorkers(workers), shufflers: make([]env.Rand, workers), minibatches: make([]rollout.Buffer, workers)}
+}
+
 func (t *trainer) Progress() float64           { return t.progress }
 func (t *trainer) Rand() *env.Rand             { return &t.rng }
 func (t *trainer) Rollouts() []*rollout.Buffer { return t.rollouts }
@@ -36,6 +41,18 @@ func (t *trainer) decisions() (count int) {
 		count += len(b.Rows)
 	}
 	return count
+}
+
+// shuffle puts each worker's decisions in a random order, and keeps no more than some in all.
+func (t *trainer) shuffle(seed uint64, most int) {
+	t.pool.each(len(t.rollouts), func(worker int) {
+		t.shufflers[worker] = env.NewRand(env.Nth(seed, worker))
+		env.Shuffle(t.rollouts[worker].Rows, &t.shufflers[worker])
+	})
+	for _, b := range t.rollouts {
+		b.Rows = b.Rows[:min(len(b.Rows), most)]
+		most -= len(b.Rows)
+	}
 }
 
 func (t *trainer) Transitions() []rollout.Transition {

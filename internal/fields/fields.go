@@ -58,25 +58,31 @@ func readTags(of reflect.Type) (all []Field) {
 			return absent
 		}
 		all = append(all, Field{
-			Name: normal(cmp.Or(name, field.Name)), Help: field.Tag.Get("help"),
+			Name: Normal(cmp.Or(name, field.Name)), Help: field.Tag.Get("help"),
 			Min: bound("min", math.Inf(-1)), Max: bound("max", math.Inf(1)), Tag: field.Tag, index: field.Index,
 		})
 	}
 	return all
 }
 
-func normal(name string) string {
+// Normal spells a name as Field.Name does.
+func Normal(name string) string {
 	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "_", "-")
 }
 
 // Find returns the field with a name, which may be in any letter case and have _ for -.
 func Find(pointer any, name string) (Field, bool) {
 	for _, field := range Of(pointer) {
-		if field.Name == normal(name) {
+		if field.Name == Normal(name) {
 			return field, true
 		}
 	}
 	return Field{}, false
+}
+
+// Take gives the field the value of the same field in another struct.
+func (f Field) Take(other Field) {
+	reflect.ValueOf(f.Pointer).Elem().Set(reflect.ValueOf(other.Pointer).Elem())
 }
 
 // Check refuses a number that is out of the field's range.

@@ -12,8 +12,6 @@ import (
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/fields"
-	"github.com/rlcard/rlcard/models/nn"
-	"github.com/rlcard/rlcard/train"
 )
 
 // setter is a flag that hands its text to a function.
@@ -75,17 +73,6 @@ func addNames(dst *[]string, key, plural, text string, asFlags bool) error {
 	return nil
 }
 
-// Choices lists the values of the flags that name a registered part.
-func Choices() map[string][]string {
-	var games []string
-	for _, rules := range env.Games() {
-		games = append(games, rules.Name)
-	}
-	return map[string][]string{
-		"game": games, "algo": train.Algorithms(), "kernel": nn.Kernels(), "encoder": env.Encoders(), "reward": env.Rewards(),
-	}
-}
-
 // optionFlag is --option NAME=VALUE.
 type optionFlag struct{ table *Table }
 
@@ -94,16 +81,12 @@ func (optionFlag) String() string { return "" }
 
 func (o optionFlag) Set(text string) error {
 	name, value, _ := strings.Cut(text, "=")
-	option, _, ok := findOption(strings.TrimSpace(name))
-	if !ok {
-		return errors.New("want NAME=VALUE, with an option that 'rlcard games' lists, as in players=3")
-	}
-	return o.table.setOption(option, value)
+	return o.table.Set(name, value)
 }
 
 // BindTable adds --game and --option. BindOptions adds the rest of a table's flags.
 func BindTable(flags *pflag.FlagSet) *Table {
-	t, games := &Table{asFlags: true}, Choices()["game"]
+	t, games := &Table{asFlags: true}, GameNames()
 	flags.StringVar(&t.game, "game", "", fmt.Sprintf("%s (default %s, or a named model's)", strings.Join(games, " or "), games[0]))
 	flags.Var(optionFlag{t}, "option", "set any option of the game; may be repeated")
 	return t
@@ -130,25 +113,18 @@ func BindOptions(flags *pflag.FlagSet) {
 	}
 }
 
-// BindTraining adds the flags of a training run. If any are named as shown, the help leaves out the others.
-func BindTraining(flags *pflag.FlagSet, defaults train.Config, shown ...string) *Training {
-	t := NewTraining(defaults)
-	for _, field := range settingsOf(&defaults) {
-		help := field.Help
-		if algo := field.Tag.Get("algo"); algo != "" {
-			help = algo + ": " + help
-		} else if choices := Choices()[field.Name]; len(choices) > 0 {
-			help += ": " + strings.Join(choices, ", ")
-		}
-		hidden := shown != nil && !slices.Contains(shown, field.Name)
+// Bind adds a flag for each field, and the table's. help words each field's, and hides it from the help with "".
+func (f *Fields) Bind(flags *pflag.FlagSet, help func(fields.Field) string) {
+	for _, field := range f.all {
+		usage := help(field)
 		if field.Type() == "names" {
-			bindNames(flags, field.Name, help, t.Set)
-			flags.Lookup(singular(field.Name)).Hidden = hidden
+			bindNames(flags, field.Name, usage, f.Set)
+			flags.Lookup(singular(field.Name)).Hidden = usage == ""
 		} else {
-			flags.Var(setter{field.Type(), func(text string) error { return t.Set(field.Name, text) }}, field.Name, help)
+			flags.Var(setter{field.Type(), func(text string) error { return f.Set(field.Name, text) }}, field.Name, usage)
 		}
 		flag := flags.Lookup(field.Name)
-		flag.Hidden = hidden
+		flag.Hidden = usage == ""
 		switch x, isNumber := field.Number(); {
 		case field.Type() == "bool":
 			flag.NoOptDefVal = "true"
@@ -158,8 +134,7 @@ func BindTraining(flags *pflag.FlagSet, defaults train.Config, shown ...string) 
 			flag.DefValue = field.String()
 		}
 	}
-	t.Table = BindTable(flags)
-	return t
+	f.Table = BindTable(flags)
 }
 
 // Repeatable reports whether a flag that is given twice keeps both values.

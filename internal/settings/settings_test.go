@@ -1,26 +1,15 @@
 package settings
 
 import (
-	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/spf13/pflag"
 
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/train"
+	_ "github.com/rlcard/rlcard/env/games"
+	"github.com/rlcard/rlcard/internal/fields"
 )
-
-func TestEverySettingHasAFlag(t *testing.T) {
-	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
-	BindTraining(flags, train.Defaults())
-	for field := range reflect.TypeFor[train.Config]().Fields() {
-		name := strings.ReplaceAll(strings.TrimSuffix(field.Tag.Get("json"), ",omitempty"), "_", "-")
-		if flags.Lookup(name) == nil && !strings.Contains("format seed workers", name) {
-			t.Errorf("%s has no flag", name)
-		}
-	}
-}
 
 func TestFlagsOverrideAModelsTable(t *testing.T) {
 	base := env.Table{Game: "ruler", Options: env.Options{"players": 5, "decks": 3, "ranks": 9, "rounds": 2}}
@@ -48,11 +37,15 @@ func TestErrorsNameFlagsOnlyOnACommandLine(t *testing.T) {
 		{"hand", "3", "--hand is an option of ladder, not of ruler: drop it, or add --game ladder", `hand is an option of ladder, not of ruler: drop it, or set game to "ladder"`},
 		{"opponents", agent, "give it as --opponent " + agent, `give it as opponents = ["` + agent + `"]`},
 	} {
-		flags := pflag.NewFlagSet("", pflag.ContinueOnError)
-		for want, training := range map[string]*Training{test.asFlag: BindTraining(flags, train.Defaults()), test.asKey: NewTraining(train.Defaults())} {
-			err := training.Set(test.name, test.value)
+		var values struct {
+			Opponents []string `help:"who plays"`
+		}
+		asFlags, asKeys := NewFields(&values), NewFields(&values)
+		asFlags.Bind(pflag.NewFlagSet("", pflag.ContinueOnError), func(field fields.Field) string { return field.Help })
+		for want, given := range map[string]*Fields{test.asFlag: asFlags, test.asKey: asKeys} {
+			err := given.Set(test.name, test.value)
 			if err == nil {
-				_, err = training.Fresh(env.Table{})
+				_, err = given.Table.Game(env.Table{})
 			}
 			if err == nil || !strings.HasSuffix(err.Error(), want) || want == test.asKey && strings.Contains(err.Error(), "--") {
 				t.Errorf("got %v, want %s", err, want)

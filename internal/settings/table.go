@@ -1,4 +1,4 @@
-// Package settings turns what people give, as flags or as the keys of a file, into tables and training runs.
+// Package settings turns what people give, as flags or as the keys of a file, into tables and tagged structs.
 package settings
 
 import (
@@ -29,6 +29,14 @@ func (t *Table) Named() env.Table { return env.Table{Game: t.game, Options: t.gi
 // Given reports whether the game or any option was.
 func (t *Table) Given() bool { return t.game != "" || len(t.given) > 0 }
 
+// GameNames lists the registered games. The first is the default.
+func GameNames() (names []string) {
+	for _, rules := range env.Games() {
+		names = append(names, rules.Name)
+	}
+	return names
+}
+
 // findOption finds an option of any game, by its name or its flag's, and says whose it is.
 func findOption(name string) (option env.Option, game string, ok bool) {
 	for _, rules := range env.Games() {
@@ -39,6 +47,15 @@ func findOption(name string) (option env.Option, game string, ok bool) {
 		}
 	}
 	return option, "", false
+}
+
+// Set sets an option of any game, by its name or its flag's.
+func (t *Table) Set(name, text string) error {
+	option, _, ok := findOption(strings.TrimSpace(name))
+	if !ok {
+		return fmt.Errorf("there is no option %.40q: want NAME=VALUE, with an option that 'rlcard games' lists, as in players=3", name)
+	}
+	return t.setOption(option, text)
 }
 
 // setOption sets a numeric option, or adds to a list.

@@ -5,7 +5,7 @@
 //
 // Each update of a run asks the learner for its Policies, plays a rollout with them,
 // and has it Learn. A network gives a score to each legal action, and a value to the
-// position. They mean what the learner likes, but the saved model plays its highest score.
+// position. The learner's [Traits] say what the scores mean, and so how its model is played.
 package algo
 
 import (
@@ -31,6 +31,27 @@ type Stateful interface {
 	// State returns a pointer to it. Each checkpoint holds it, encoded with encoding/gob,
 	// and a resumed run replaces it whole before it calls anything else.
 	State() any
+}
+
+// Described is a learner that says what it is. A run assumes nothing of one that does not.
+type Described interface {
+	Traits() Traits
+}
+
+// Traits is what a learner says of itself.
+type Traits struct {
+	// Reads names the [Settings] that have an effect on it, as their flags do. Any learner may read "minibatch".
+	Reads []string
+	// Scores is what the scores of its model mean. The zero value is logits.
+	Scores nn.Scores
+}
+
+// TraitsOf returns a learner's traits, or false if it is not [Described].
+func TraitsOf(learner Algorithm) (Traits, bool) {
+	if described, ok := learner.(Described); ok {
+		return described.Traits(), true
+	}
+	return Traits{}, false
 }
 
 // Policy is a way to play. Each of the learner's seats follows one for a whole game.

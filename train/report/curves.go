@@ -137,8 +137,8 @@ func mixFigures(r Run) []figure {
 	for i, name := range tableNames(tables) {
 		series := chart.Series{Name: name}
 		for _, m := range r.Metrics {
-			if m.Update > 0 && m.Scores != nil && i < len(*m.Scores) {
-				series.Points = append(series.Points, chart.Point{X: decisions.of(m), Y: (*m.Scores)[i]})
+			if m.Update > 0 && i < len(m.Scores) {
+				series.Points = append(series.Points, chart.Point{X: decisions.of(m), Y: m.Scores[i]})
 			}
 		}
 		lines.Series = append(lines.Series, series)

@@ -9,7 +9,6 @@ import (
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/job"
-	"github.com/rlcard/rlcard/internal/settings"
 	"github.com/rlcard/rlcard/train"
 )
 
@@ -19,10 +18,10 @@ func (p *Plan) expand(s *space, catalog agents.Options) error {
 	if err != nil {
 		return err
 	}
-	b := builder{catalog: catalog, against: p.Against, kinds: settings.Keys(), tables: memo[env.Table]{}, errors: memo[error]{}, digests: map[string]string{}}
+	b := builder{catalog: catalog, against: p.Against, kinds: train.SettingKinds(), tables: memo[env.Table]{}, errors: memo[error]{}, digests: map[string]string{}}
 	p.Agents = b.digests
 	for _, e := range s.choices() { // reading each value once is far quicker than checking every run
-		if err := b.set(settings.NewTraining(train.Config{}), e); err != nil {
+		if err := b.set(train.NewSettings(train.Config{}), e); err != nil {
 			return err
 		}
 	}
@@ -32,7 +31,7 @@ func (p *Plan) expand(s *space, catalog agents.Options) error {
 		if err != nil {
 			return err
 		}
-		if id := digest([]any{candidate.Config, candidate.FineTuning}); i < len(points) && !seen[id] {
+		if id := digest(candidate.Config); i < len(points) && !seen[id] {
 			seen[id], p.Candidates = true, append(p.Candidates, candidate)
 		}
 	}
@@ -65,7 +64,7 @@ func (m memo[T]) get(key string, compute func() T) T {
 }
 
 func (b builder) candidate(fixed, point []*entry) (c Candidate, err error) {
-	training := settings.NewTraining(train.Defaults())
+	training := train.NewSettings(train.Defaults())
 	c.Name, c.Settings = label(point), map[string]any{}
 	for _, e := range overlay(fixed, point) {
 		if err := b.set(training, e); err != nil {
@@ -75,9 +74,6 @@ func (b builder) candidate(fixed, point []*entry) (c Candidate, err error) {
 	}
 	if c.Config, err = b.config(training); err != nil && len(point) > 0 {
 		err = fmt.Errorf("with %.200s: %w", c.Name, err)
-	} else if c.Config.Init != "" {
-		c.FineTuning = new(c.Config)
-		training.FineTune(c.FineTuning)
 	}
 	return c, err
 }
@@ -93,7 +89,7 @@ func label(point []*entry) string {
 	return strings.Join(parts, " ")
 }
 
-func (b builder) set(training *settings.Training, e *entry) error {
+func (b builder) set(training *train.Settings, e *entry) error {
 	kind, key, items := b.kinds[e.key], e.key, []*entry{e}
 	switch {
 	case kind == "":
@@ -115,8 +111,8 @@ func (b builder) set(training *settings.Training, e *entry) error {
 }
 
 // config returns the run that some settings describe, once it is known that its agents fit its table.
-func (b builder) config(training *settings.Training) (train.Config, error) {
-	config, err := training.Fresh(b.modelTable(append(training.Agents(), b.against)))
+func (b builder) config(training *train.Settings) (train.Config, error) {
+	config, err := training.Config(b.modelTable(append(training.Agents(), b.against)))
 	if err != nil {
 		return config, errors.New(strings.TrimPrefix(err.Error(), train.ErrBadConfig.Error()+": "))
 	}

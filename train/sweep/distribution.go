@@ -7,7 +7,7 @@ import (
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/fields"
-	"github.com/rlcard/rlcard/internal/settings"
+	"github.com/rlcard/rlcard/train"
 )
 
 // distribution is a list of choices, or a range.
@@ -18,7 +18,7 @@ type distribution struct {
 }
 
 func (s *space) takeRandom(e *entry) error {
-	kind := settings.Keys()[e.key]
+	kind := train.SettingKinds()[e.key]
 	d := distribution{entry: e, whole: kind == "count"}
 	if !e.isTable() || !d.whole && kind != "float" {
 		s.random = append(s.random, d)

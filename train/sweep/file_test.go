@@ -13,7 +13,7 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/internal/settings"
+	"github.com/rlcard/rlcard/train"
 )
 
 func mustParse(t *testing.T, text string) *Plan {
@@ -131,7 +131,7 @@ func TestTrialsCanStartFromTheBuiltInModels(t *testing.T) {
 }
 
 func TestNoFlagOfTrainIsHiddenByAKeyOfTheSweep(t *testing.T) {
-	for key := range settings.Keys() {
+	for key := range train.SettingKinds() {
 		if f := new(file); f.take(&entry{key: key}) != nil || len(f.fixed) != 1 {
 			t.Errorf("a file cannot set --%s", key)
 		}

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/rlcard/rlcard/internal/fields"
 	"github.com/rlcard/rlcard/train"
 )
 
@@ -41,17 +42,25 @@ type Candidate struct {
 	Name     string         `json:"name"` // the settings that the sweep varies
 	Settings map[string]any `json:"settings"`
 	Config   train.Config   `json:"config"`
-	// FineTuning is Config with the defaults that suit a run that starts from a model. It is what
-	// the trials train by, if they do, but no part of the digest: older sweeps lack it, and must still resume.
+	// FineTuning, in a stored plan that has it, is what the trials train by in place of Config.
 	FineTuning *train.Config `json:"fine_tuning,omitempty"`
 }
 
 // Digest is a short name that differs between plans, but not with how their files spell the same settings.
+// It names a sweep's default folder, so it takes the settings that were left out at their first defaults.
 func (p *Plan) Digest() string {
-	bare := *p
+	bare, first := *p, train.DefaultsOf(1)
 	bare.Agents, bare.Candidates = nil, make([]Candidate, len(p.Candidates))
-	for i := range p.Candidates {
-		bare.Candidates[i].Config = p.Candidates[i].Config
+	for i, c := range p.Candidates {
+		config := c.Config.AsBegun(first)
+		for _, name := range []string{"learning-rate", "entropy", "final-entropy"} {
+			if _, given := c.Settings[name]; !given && config.Init != "" {
+				field, _ := fields.Find(&config, name)
+				usual, _ := fields.Find(&first, name)
+				field.Take(usual)
+			}
+		}
+		bare.Candidates[i].Config = config
 	}
 	return digest(bare)
 }

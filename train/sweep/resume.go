@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,7 +15,9 @@ import (
 // checkContinues refuses a plan whose trials could not be compared with those of a stored one.
 func (p *Plan) checkContinues(stored *Plan) error {
 	if p.Digest() != stored.Digest() || !slices.EqualFunc(p.Candidates, stored.Candidates, func(own, old Candidate) bool {
-		return old.FineTuning == nil || digest(own.FineTuning) == digest(old.FineTuning)
+		begun := *cmp.Or(old.FineTuning, &old.Config)
+		untuned := begun.Format == 1 && begun.Init != "" && old.FineTuning == nil // the digests cover it
+		return untuned || digest(own.Config.AsBegun(begun)) == digest(begun)
 	}) {
 		return errors.New("a sweep with other settings, another --seed or another opponent")
 	}

@@ -178,13 +178,15 @@ func TestTrialsVaryTheirEncoderAndReward(t *testing.T) {
 func TestOnlyANewSweepFineTunesGently(t *testing.T) {
 	const text = "init = 'pretrained'\n"
 	old, dir := mustParse(t, text), t.TempDir()
-	if got := old.config(0).LearningRate; got != train.FineTuning("").LearningRate {
+	if got := old.config(0).LearningRate; got != train.FineTuning("pretrained").LearningRate {
 		t.Errorf("a new sweep has the learning rate %v", got)
 	}
-	old.Candidates[0].FineTuning = nil
+	c, first := &old.Candidates[0].Config, train.DefaultsOf(1)
+	*c = c.AsBegun(first)
+	c.LearningRate, c.Entropy, c.FinalEntropy = first.LearningRate, first.Entropy, first.FinalEntropy
 	_, err := Create(dir, old, agents.Options{})
 	must(t, err)
-	if s, err := Create(dir, mustParse(t, text), agents.Options{}); err != nil || s.plan.config(0).LearningRate != train.Defaults().LearningRate {
+	if s, err := Create(dir, mustParse(t, text), agents.Options{}); err != nil || s.plan.config(0).LearningRate != first.LearningRate {
 		t.Errorf("an older one did not go on as it began: %v", err)
 	}
 	if _, err := Create(create(t, text).dir, mustParse(t, text+"learning-rate = 0.004"), agents.Options{}); err == nil {

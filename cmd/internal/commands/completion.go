@@ -8,7 +8,6 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/internal/settings"
 )
 
 // addCompletions tells the shell the values of whichever well-known flags a command has.
@@ -16,7 +15,7 @@ func addCompletions(command *cobra.Command) {
 	offer := func(flag string, values []string, directive cobra.ShellCompDirective) {
 		_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, directive)) // fails if the flag is absent or served
 	}
-	choices := settings.Choices()
+	choices := flagChoices()
 	for _, rules := range env.Games() {
 		for _, option := range rules.Options {
 			choices[option.Flag()] = append(choices[option.Flag()], option.Choices...)

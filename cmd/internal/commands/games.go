@@ -20,7 +20,7 @@ alone, and the table with every option written out.`,
 		Example: `  rlcard games
   rlcard games ladder --players 2 --variant "Three Wise Men" --json`,
 		Args:      argsUpTo(1),
-		ValidArgs: settings.Choices()["game"],
+		ValidArgs: settings.GameNames(),
 	}
 	table := settings.BindTable(command.Flags())
 	command.RunE = func(_ *cobra.Command, names []string) error { return a.games(table, names) }
@@ -39,7 +39,7 @@ func (a *app) games(flags *settings.Table, names []string) error {
 	case flags.Given():
 		names = []string{""} // the flags choose
 	default:
-		names = settings.Choices()["game"]
+		names = settings.GameNames()
 	}
 	var listed []listedGame
 	for _, name := range names {

@@ -5,14 +5,13 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/rlcard/rlcard/internal/settings"
 	"github.com/rlcard/rlcard/train"
 )
 
 // responseOptions are the flags of a command that trains a best response to a frozen agent.
 type responseOptions struct {
 	flags    *pflag.FlagSet
-	training *settings.Training
+	training *train.Settings
 	out      string
 }
 
@@ -21,20 +20,16 @@ func bindResponse(flags *pflag.FlagSet, steps int) *responseOptions {
 	o, defaults := &responseOptions{flags: flags}, train.Defaults()
 	defaults.Steps = steps
 	flags.StringVar(&o.out, "out", "", "keep the best response's run in this folder")
-	o.training = settings.BindTraining(flags, defaults, "steps", "time", "hidden", "init")
+	o.training = bindTraining(flags, defaults, "steps", "time", "hidden", "init")
 	return o
 }
 
 // config returns the settings of a run in which every other seat is the target's.
 func (o *responseOptions) config(a *app, target string) (train.Config, error) {
-	config, err := o.training.Fresh(modelTable(append([]string{target}, o.training.Agents()...)...))
+	config, err := o.training.Response(target, modelTable(append([]string{target}, o.training.Agents()...)...))
 	if err != nil {
 		return config, usageError{err}
 	}
-	if len(config.Opponents) > 0 {
-		return config, usagef("a best response trains against %s alone: drop --opponents", target)
-	}
-	o.training.FineTune(&config)
 	config.Seed, config.Workers = a.seed, a.workers
 	return config, nil
 }

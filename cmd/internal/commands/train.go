@@ -13,13 +13,12 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/rlcard/rlcard/agents"
-	"github.com/rlcard/rlcard/internal/settings"
 	"github.com/rlcard/rlcard/train"
 )
 
 type trainOptions struct {
 	flags               *pflag.FlagSet
-	training            *settings.Training
+	training            *train.Settings
 	out, resume, config string
 	tensorboard, goOn   bool
 }
@@ -46,7 +45,7 @@ The default run takes under a minute on two cores. Ctrl-C saves it for --resume.
 	o.flags.BoolVar(&o.goOn, "continue", false, "if --out already holds this run, go on with it, as a job that is started again needs")
 	o.flags.StringVar(&o.config, "config", "", "take the settings from a run's config.json; flags override it")
 	o.flags.BoolVar(&o.tensorboard, "tensorboard", false, "also write the metrics to the run's folder as TensorBoard events")
-	o.training = settings.BindTraining(o.flags, train.Defaults())
+	o.training = bindTraining(o.flags, train.Defaults())
 	completeTraining(command)
 	return command
 }

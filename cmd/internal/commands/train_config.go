@@ -37,15 +37,17 @@ func (a *app) trainConfig(o *trainOptions) (config train.Config, err error) {
 		if config, err = train.ReadConfig(source); err != nil {
 			return config, err
 		}
-		config, err = o.training.Apply(config)
-	} else {
-		config, err = o.training.Fresh(modelTable(o.training.Agents()...))
+	}
+	switch {
+	case o.resume != "":
+		config, err = o.training.Resumed(config)
+	case o.config != "":
+		config, err = o.training.From(config)
+	default:
+		config, err = o.training.Config(modelTable(o.training.Agents()...))
 	}
 	if err != nil {
 		return config, usageError{err}
-	}
-	if o.resume == "" && (o.config == "" || o.training.Given("init")) {
-		o.training.FineTune(&config)
 	}
 	if config.Init != "" && o.resume == "" && o.flags.Changed("hidden") {
 		if err := checkInitLayers(config); err != nil {

@@ -15,7 +15,7 @@ import (
 
 // trainingOptions returns the options of a run that shows its progress and its notices.
 func (a *app) trainingOptions(p *progress, config *train.Config) train.Options {
-	options := train.Options{Catalog: a.catalog, OnUpdate: p.training(config.Against()), OnEval: p.report}
+	options := train.Options{Catalog: a.catalog, OnUpdate: p.training(config.Against()), Progress: p.report}
 	options.Catalog.Notice = func(line string) {
 		p.clear()
 		a.catalog.Notice(line)
@@ -30,9 +30,8 @@ func (p *progress) training(against string) func(train.Metrics) {
 		if m.Score != nil {
 			score = fmt.Sprintf(", %+.2f [%+.2f, %+.2f] vs %s", m.Score.Mean, m.Score.Low, m.Score.High, against)
 		}
-		p.update(m.Progress, func() string {
-			return fmt.Sprintf("%s decisions/s%s", formatAmount(float64(m.Decisions)/m.Seconds), score)
-		})
+		p.report("training", m.Progress)
+		p.describe(formatAmount(float64(m.Decisions)/max(m.Seconds, 1e-9)) + " decisions/s" + score)
 	}
 }
 

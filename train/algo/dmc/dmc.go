@@ -16,6 +16,10 @@ func New(arguments string, settings algo.Settings) (algo.Algorithm, error) {
 	return dmc{settings.Explore}, algo.ParseArguments(arguments, &struct{}{})
 }
 
+func (dmc) Traits() algo.Traits {
+	return algo.Traits{Reads: []string{"epochs", "explore"}, Scores: nn.ActionValues}
+}
+
 func (d dmc) Policies(t algo.Trainer) []algo.Policy {
 	return []algo.Policy{EpsilonGreedy(t.Network(algo.Model), d.explore)}
 }

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"math"
 
+	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/train/algo"
 	"github.com/rlcard/rlcard/train/algo/dmc"
 	"github.com/rlcard/rlcard/train/rollout"
@@ -44,6 +45,11 @@ type Memory struct {
 func New(arguments string, settings algo.Settings) (algo.Algorithm, error) {
 	d := &DQN{Parameters: Defaults(), Settings: settings, Network: algo.Model}
 	return d, algo.ParseArguments(arguments, &d.Parameters)
+}
+
+// Traits describes it.
+func (d *DQN) Traits() algo.Traits {
+	return algo.Traits{Reads: []string{"explore"}, Scores: nn.ActionValues}
 }
 
 // State returns its Memory.

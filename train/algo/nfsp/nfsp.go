@@ -42,6 +42,12 @@ func New(arguments string, settings algo.Settings) (algo.Algorithm, error) {
 	return &nfsp{parameters: p, response: dqn.DQN{Parameters: p.Parameters, Settings: settings, Network: "response"}}, err
 }
 
+func (n *nfsp) Traits() algo.Traits {
+	traits := n.response.Traits()
+	traits.Scores = nn.Mixture
+	return traits
+}
+
 func (n *nfsp) State() any { return &n.memory }
 
 func (n *nfsp) Policies(t algo.Trainer) []algo.Policy {

@@ -19,6 +19,10 @@ func New(arguments string, settings algo.Settings) (algo.Algorithm, error) {
 	return ppo{settings}, algo.ParseArguments(arguments, &struct{}{})
 }
 
+func (ppo) Traits() algo.Traits {
+	return algo.Traits{Reads: []string{"epochs", "lambda", "clip", "entropy", "final-entropy", "value-weight"}}
+}
+
 func (ppo) Policies(t algo.Trainer) []algo.Policy {
 	return []algo.Policy{{Network: t.Network(algo.Model), Choose: sample}}
 }
