@@ -3,7 +3,7 @@ PYTHON ?= python3
 LINT_VERSION := 2.12.2
 LINT := bin/lint-$(LINT_VERSION)/bin/golangci-lint
 
-.PHONY: build test lint lint-web race noasm neon cross api docs python baseline dist fuzz pretrained clean
+.PHONY: build test lint lint-web race noasm neon cross examples docs python baseline dist fuzz pretrained clean
 
 build: ## bin/rlcard
 	CGO_ENABLED=0 $(GO) build -trimpath -o bin/rlcard ./cmd/rlcard
@@ -35,7 +35,7 @@ neon: ## the Arm kernels, emulated; needs qemu-user
 	GOARCH=arm64 $(GO) test -exec qemu-aarch64 ./models/internal/kernel
 	GOARCH=arm64 $(GO) test -exec qemu-aarch64 ./train -run EachKernelLearns/neon
 
-cross api docs: ## builds for other systems; the last release's exported names; the manual's commands
+cross examples docs: ## builds for other systems; the manual's Go, and the last release's; the manual's commands
 	.ci/$@
 
 python: ## the Python package, and then each way to install; needs micromamba

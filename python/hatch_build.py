@@ -1,4 +1,7 @@
-"""Builds the engine into the wheel, for the platform that GOOS and GOARCH name: by default, this one."""
+"""Puts the engine's source in the source archive, and builds it into the wheel.
+
+The wheel is for the platform that GOOS and GOARCH name: by default, this one.
+"""
 
 import os
 import shutil
@@ -18,15 +21,32 @@ PLATFORMS = {
     "windows-arm64": "win_arm64",
 }
 
+GO_SOURCE = [
+    "go.mod",
+    "go.sum",
+    "LICENSE",
+    *(f"{top}/**/*" for top in ("agents", "cmd", "env", "internal", "models", "train")),
+]
+
 
 class EngineHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        root = Path(self.root)
+        repository = root / "go" if (root / "PKG-INFO").exists() else root.parent  # a source archive has its own copy
+        if self.target_name == "wheel":
+            self.build_engine(repository, version == "editable", build_data)
+            return
+        for pattern in GO_SOURCE:
+            for path in repository.glob(pattern):
+                name = path.relative_to(repository)
+                if path.is_file() and "testdata" not in name.parts and not path.name.endswith("_test.go"):
+                    build_data["force_include"][str(path)] = f"go/{name.as_posix()}"
+
+    def build_engine(self, repository: Path, editable: bool, build_data: dict[str, Any]) -> None:
         if shutil.which("go") is None:
             raise RuntimeError("building rlcard_go needs Go: install it, or install a ready-made wheel")
-        repository = Path(self.root).parent
         target = "-".join(subprocess.check_output(["go", "env", "GOOS", "GOARCH"], text=True).split())
         name = "rlcard.exe" if target.startswith("windows") else "rlcard"
-        editable = version == "editable"
         binary = (Path(self.root, "src/rlcard_go/bin") if editable else repository / "bin" / target) / name
         subprocess.run(
             ["go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, "./cmd/rlcard"],

@@ -16,7 +16,7 @@ TABLES = [
     {"game": "ruler"},
     {"game": "ruler", "players": 20, "rounds": 2},
     {"game": "ruler", "variants": ["president", "revolution"]},
-    {"game": "ladder"},
+    {"game": "ladder", "action_features": True},
     {"game": "ladder", "variants": ["speed", "multi", "old-maid"]},
 ]
 
@@ -37,6 +37,14 @@ def test_the_state_holds_every_observation(table: dict[str, Any]) -> None:
     checks.test_state(env, 10)
     env.reset(seed=1)
     assert (env.state() == np.concatenate([env.observe(agent)["observation"] for agent in env.agents])).all()
+
+
+def test_an_observation_unpacks_as_in_pettingzoos_own_games() -> None:
+    plain, full = AECEnv(), AECEnv(action_features=True)
+    plain.reset(seed=1)
+    full.reset(seed=1)
+    assert list(plain.last()[0]) == ["observation", "action_mask"]
+    assert (full.last()[0]["action_features"] == plain.positions()["action_features"][0]).all()
 
 
 def finish(env: AECEnv) -> list[Any]:

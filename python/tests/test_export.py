@@ -96,6 +96,8 @@ def assert_events_match_the_log(events: EventAccumulator, run: Path) -> None:
     want: dict[str, list[tuple[int, float]]] = {}
     for line in map(json.loads, (run / "metrics.jsonl").read_text().splitlines()):
         score = {f"score/{name}": value for name, value in line.pop("score", {}).items()}
+        for i, at_table in enumerate(line.pop("scores", [])):
+            score |= {f"scores/{i}/{name}": value for name, value in at_table.items()}
         for tag, value in (line | score).items():
             want.setdefault(tag, []).append((line["decisions"], float(np.float32(value))))
     events.Reload()

@@ -6,6 +6,7 @@ from typing import Any
 
 import pytest
 import torch
+from torch.nn.utils import parametrizations, prune
 
 from helpers import rlcard
 from rlcard_go import GymEnv, evaluate
@@ -53,14 +54,38 @@ def test_a_new_network_of_encoding_2_plays_at_other_tables(tmp_path: Path) -> No
         evaluate(network.act, games=4)
 
 
+def test_pruned_and_normalised_layers_are_saved_as_they_play(run: Path, tmp_path: Path) -> None:
+    network, path = load(run), tmp_path / "pruned.safetensors"
+    prune.l1_unstructured(network.layers[0], "weight", 0.5)
+    parametrizations.weight_norm(network.layers[1])
+    network.layers[0].weight_orig.data.neg_()  # as after an optimiser's step, which leaves `weight` stale
+    network.save(path)
+    assert network.training
+    assert score(path) == asdict(evaluate(network.act, games=60, **network.table.options).score) != score(run)
+
+
+class Squashed(Network):
+    def forward(self, positions: Any) -> tuple[torch.Tensor, torch.Tensor]:
+        scores, values = super().forward(positions)
+        return scores, values.sigmoid()
+
+
 def test_what_rlcard_could_not_play_is_not_saved(run: Path, tmp_path: Path) -> None:
     path = tmp_path / "model.safetensors"
     path.write_text("older")
     diverged, misshapen, foreign = load(run), load(run), load(run)
     diverged.layers[0].bias.data[0] = torch.nan
     misshapen.layers[0] = torch.nn.Linear(5, 32)
-    foreign.layers[1] = torch.nn.LayerNorm(32)
-    for network, message in [(diverged, "NaN"), (misshapen, "model.safetensors: "), (foreign, "only Linear")]:
+    foreign.layers.insert(1, torch.nn.LayerNorm(32))
+    hooked, squashed = load(run), Squashed(load(run).table)
+    hooked.layers[0].register_forward_hook(lambda _layer, _inputs, x: torch.nn.functional.layer_norm(x, [32]))
+    for network, message in [
+        (diverged, "NaN"),
+        (misshapen, "cannot play at its table"),
+        (foreign, "only Linear"),
+        (hooked, "model.safetensors: the file would not give this module's scores"),
+        (squashed, "this module's values"),
+    ]:
         with pytest.raises(ValueError, match=message):
             network.save(path)
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "older"

@@ -40,8 +40,8 @@ def test_random_actions_score_as_the_random_agent_does() -> None:
 
 
 @pytest.mark.filterwarnings("error::UserWarning", "ignore:overflow")  # DtypeObservation overflows on any float32 space
-def test_gymnasiums_wrappers_take_next_step_autoreset() -> None:
-    env = gymnasium.make_vec("rlcard_go/Ruler-v1", 4, autoreset_mode=gymnasium.vector.AutoresetMode.NEXT_STEP)
+def test_gymnasiums_wrappers_take_what_make_vec_makes() -> None:
+    env = gymnasium.make_vec("rlcard_go/Ruler-v1", 4)
     env = wrappers.NormalizeObservation(wrappers.DtypeObservation(wrappers.FlattenObservation(env), np.float64))
     env = wrappers.DictInfoToList(wrappers.RecordEpisodeStatistics(wrappers.NormalizeReward(env)))
     observations, infos = env.reset(seed=1)
@@ -83,6 +83,56 @@ def test_a_first_game_goes_as_in_gymnasiums_own_vector(mode: str) -> None:
             observations, rewards, again, _, _ = ours.step(np.where(done, 7, ours.random_actions()))
             assert not rewards[done].any() and not again[done].any() and (observations != want[0])[done].any()
     theirs.close()
+
+
+@pytest.mark.parametrize("mode", ["SameStep", "NextStep", "Disabled"])
+def test_games_are_truncated_as_in_gymnasiums_own_vector(mode: str) -> None:
+    table: dict[str, Any] = {"id": "rlcard_go/Ruler-v1", "num_envs": 4, "rounds": 1, "max_episode_steps": 3}
+    theirs = gymnasium.make_vec(**table, vectorization_mode="sync", vector_kwargs={"autoreset_mode": mode})
+    with gymnasium.make_vec(**table, autoreset_mode=mode) as ours:
+        assert (ours.reset(seed=5)[0] == theirs.reset(seed=5)[0]).all()
+        for step in (1, 2, 3):
+            actions = ours.random_actions()
+            (observations, _, terminated, truncated, info), want = ours.step(actions), theirs.step(actions)
+            assert not terminated.any() and truncated.tolist() == want[3].tolist() == [step == 3] * 4
+        if mode == "SameStep":
+            assert (np.stack(info["final_obs"]) == np.stack(want[4]["final_obs"])).all()
+            assert (info["final_info"]["action_mask"] == want[4]["final_info"]["action_mask"]).all()
+        else:
+            assert (observations == want[0]).all() and (info["action_mask"] == want[4]["action_mask"]).all()
+        if mode != "Disabled":
+            later = [ours.step(ours.random_actions())[3].all() for _ in range(4)]
+            assert later.index(True) == (2 if mode == "SameStep" else 3)
+    theirs.close()
+
+
+def test_a_reset_mask_deals_what_autoreset_would() -> None:
+    table: dict[str, Any] = {"num_envs": 5, "against": "random", "rounds": 1}
+    with VectorEnv(**table) as automatic, VectorEnv(**table, autoreset_mode="Disabled") as manual:
+        with pytest.raises(ValueError, match="before any reset_mask"):
+            manual.reset(options={"reset_mask": np.arange(5) == 0})
+        automatic.reset(seed=1)
+        manual.reset(seed=1)
+        resets = 0
+        while resets < 8:
+            actions = automatic.action_masks().argmax(1)
+            want, (observations, rewards, done, _, _) = automatic.step(actions), manual.step(actions)
+            if done.any():
+                with pytest.raises(ValueError, match=f"at table {done.argmax()}: call reset"):
+                    manual.step(actions)
+                observations, resets = manual.reset(options={"reset_mask": done})[0], resets + 1
+            assert (observations == want[0]).all() and (rewards == want[1]).all() and (done == want[2]).all()
+        mask = np.arange(5) == 2
+        reseeded = manual.reset(seed=7, options={"reset_mask": mask})[0]
+        assert (reseeded == np.where(mask[:, None], automatic.reset(seed=7)[0], observations)).all()
+        with pytest.raises(ValueError, match="reset_mask must be 5 of bool"):
+            manual.reset(options={"reset_mask": [2]})
+
+
+def test_one_seed_counts_up_over_the_tables() -> None:
+    with VectorEnv(num_envs=3, against="random") as env:
+        one, listed = ([env.reset(seed=seed)[0], env.reset()[0]] for seed in (5, [5, 6, 7]))
+    assert np.array_equal(one, listed) and not np.array_equal(*one)
 
 
 def test_each_table_takes_a_seed_and_a_seat() -> None:
@@ -132,7 +182,7 @@ def test_one_refused_action_stops_every_table() -> None:
         observations, info = env.reset(seed=1)
         actions = env.random_actions()
         actions[7] = info["action_mask"][7].argmin()
-        with pytest.raises(IllegalActionError, match="table 7"):
+        with pytest.raises(IllegalActionError, match=r"table 7: .*on_illegal"):
             env.step(actions)
         for wrong in (actions[:7], actions[:, None], actions[0]):
             with pytest.raises(ValueError, match=r"shape \(8,\)"):

@@ -10,8 +10,10 @@ import (
 	"maps"
 	"math/bits"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/rlcard/rlcard/internal/protobuf"
@@ -111,14 +113,19 @@ func (e *Events) write(m train.Metrics, at time.Time) error {
 	return err
 }
 
-// scalars adds values to a Summary. The numbers of the fields are those of summary.proto and event.proto.
-func scalars(summary protobuf.Message, prefix string, fields map[string]any) protobuf.Message {
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		switch value := fields[name].(type) {
-		case float64:
-			summary = summary.Bytes(1, protobuf.Message{}.Strings(1, prefix+name).Float32(2, float32(value)))
-		case map[string]any:
-			summary = scalars(summary, prefix+name+"/", value)
+// scalars adds to a Summary each number in a JSON value, tagged with its path: "kl", "score/mean", "scores/0/mean".
+// The numbers of the fields are those of summary.proto and event.proto.
+func scalars(summary protobuf.Message, tag string, value any) protobuf.Message {
+	switch value := value.(type) {
+	case float64:
+		summary = summary.Bytes(1, protobuf.Message{}.Strings(1, tag).Float32(2, float32(value)))
+	case map[string]any:
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			summary = scalars(summary, path.Join(tag, name), value[name])
+		}
+	case []any:
+		for i, item := range value {
+			summary = scalars(summary, path.Join(tag, strconv.Itoa(i)), item)
 		}
 	}
 	return summary

@@ -1,8 +1,3 @@
-// Package engine serves the games to the Python package, in another process.
-//
-// Each line of JSON on the input gets one line in reply. Arrays do not fit through
-// a pipe fast enough, so they lie in memory that both processes map.
-// docs/python.md describes the protocol.
 package engine
 
 import (
@@ -42,10 +37,12 @@ type request struct {
 	Seat       *int `json:"seat"`
 	Autoreset  bool `json:"autoreset"`
 	NextStep   bool `json:"next_step"` // autoreset deals in the step after a game's last
+	MaxSteps   int  `json:"max_steps"` // of the client's, after which a game is truncated; 0 for no limit
 	SkipForced bool `json:"skip_forced"`
 	Forfeit    bool `json:"forfeit"`
 
 	Seeds []uint64   `json:"seeds"`
+	Mask  []bool     `json:"mask"` // the tables to reset, if not all
 	Seats []int      `json:"seats"`
 	Deals [][]string `json:"deals"`
 	State string     `json:"state"`

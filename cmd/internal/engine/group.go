@@ -35,10 +35,11 @@ func (g *group) step(ctx context.Context) error {
 	for _, t := range g.tables {
 		g.pay(t)
 		due := t.Done
-		t.Done = !due && t.Over()
-		if g.done[t.ID] = t.Done; t.Done && g.options.Autoreset && !g.options.NextStep {
-			g.encoder.Observe(row(g.finals, t.ID, g.Observation), t.Env.View(t.Player))
-			g.finalPlayers[t.ID], due = int64(t.Player), true
+		t.Steps++
+		g.done[t.ID], g.truncated[t.ID] = !due && t.Over(), !due && t.Steps == g.options.MaxSteps
+		if t.Done = g.done[t.ID] || g.truncated[t.ID]; t.Done && g.options.Autoreset && !g.options.NextStep {
+			g.showFinal(t)
+			due = true
 		}
 		if due {
 			g.deal(t, nil)
@@ -60,16 +61,33 @@ func (g *group) pay(t *table) {
 	}
 }
 
+// nextTurn gives the client the mover's view, in self-play, and lists what it may do.
+func (g *group) nextTurn(t *table) []env.Action {
+	allowed := t.allowed()
+	if g.selfPlay && !t.idle {
+		t.Player = t.Env.Player()
+	}
+	return allowed
+}
+
+// showFinal writes the last that the client sees of a game, before the same step deals the next.
+func (g *group) showFinal(t *table) {
+	allowed := g.nextTurn(t)
+	if t.idle {
+		allowed = nil
+	}
+	g.finalPlayers[t.ID] = int64(t.Player)
+	g.encoder.Observe(row(g.finals, t.ID, g.Observation), t.Env.View(t.Player))
+	env.Mask(row(g.finalMasks, t.ID, len(g.Actions)), allowed)
+}
+
 // playAndShow takes some new games up to the client's first move, and writes what it sees at every table.
 func (g *group) playAndShow(ctx context.Context, dealt []*arena.Table) error {
 	if err := g.arena.Play(ctx, dealt); err != nil {
 		return err
 	}
 	for _, t := range g.tables {
-		allowed := t.allowed()
-		if g.selfPlay && !t.idle {
-			t.Player = t.Env.Player()
-		}
+		allowed := g.nextTurn(t)
 		t.Random = allowed[t.Source.IntN(len(allowed))]
 		g.show(t, allowed)
 	}

@@ -7,9 +7,9 @@ import (
 	"github.com/rlcard/rlcard/env/record"
 )
 
-// reset deals at every table. If it refuses the request, no table changes.
+// reset deals at every table, or at those of a mask. If it refuses the request, no table changes.
 func (v *vectorEnv) reset(ctx context.Context, r *request) error {
-	for name, given := range map[string]int{"seeds": len(r.Seeds), "seats": len(r.Seats)} {
+	for name, given := range map[string]int{"seeds": len(r.Seeds), "seats": len(r.Seats), "mask entries": len(r.Mask)} {
 		if given != 0 && given != len(v.all) {
 			return usagef("there are %d %s for %d tables: give one for each", given, name, len(v.all))
 		}
@@ -23,17 +23,29 @@ func (v *vectorEnv) reset(ctx context.Context, r *request) error {
 	if err != nil {
 		return usageError{err}
 	}
-	for i, t := range v.all {
-		t.Dealt, t.Stream, t.Seat = 0, env.Nth(r.Seed, i), v.options.Seat
-		if len(r.Seeds) > 0 { // as if each table were alone
-			t.Stream = env.Nth(r.Seeds[i], 0)
-		}
-		if len(r.Seats) > 0 {
-			t.Seat = &r.Seats[i]
-		}
-		v.deal(t, chosen)
+	all := len(r.Mask) == 0
+	if !all && !v.dealt {
+		return usagef("no game is in progress: call reset for every table, before any reset_mask")
 	}
-	return v.each(ctx, func(g *group, ctx context.Context) error { return g.playAndShow(ctx, g.games) })
+	return v.each(ctx, func(g *group, ctx context.Context) error {
+		g.dealt = g.dealt[:0]
+		for _, t := range g.tables {
+			if all {
+				t.Dealt, t.Stream, t.Seat = 0, env.Nth(r.Seed, t.ID), v.options.Seat
+			} else if !r.Mask[t.ID] {
+				continue
+			}
+			if len(r.Seeds) > 0 { // as if each table were alone
+				t.Dealt, t.Stream = 0, env.Nth(r.Seeds[t.ID], 0)
+			}
+			if len(r.Seats) > 0 {
+				t.Seat = &r.Seats[t.ID]
+			}
+			v.deal(t, chosen)
+			g.dealt = append(g.dealt, t.Table)
+		}
+		return g.playAndShow(ctx, g.dealt)
+	})
 }
 
 func (v *vectorEnv) checkSeat(seat *int) error {

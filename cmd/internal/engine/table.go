@@ -21,7 +21,8 @@ type tableState struct {
 
 	Player int        // whose view the client has
 	Paid   []float64  // by player: the part of their return that the client has had
-	Done   bool       // the client has been told that this game is over
+	Steps  int        // the client's, in this game
+	Done   bool       // the client has been told that this game is over, or truncated
 	Source env.Rand   // of the client's random actions
 	Random env.Action // the latest of them
 }
@@ -36,7 +37,7 @@ func (t *table) start() uint64 {
 
 // deal starts a table's next game.
 func (v *vectorEnv) deal(t *table, chosen record.Deals) {
-	t.Dealt, t.Chosen, t.Done = t.Dealt+1, chosen, false
+	t.Dealt, t.Chosen, t.Steps, t.Done = t.Dealt+1, chosen, 0, false
 	t.Source = env.NewRand(env.Stream(t.start(), "seats"))
 	clear(t.Paid)
 	for player := range t.Rands {

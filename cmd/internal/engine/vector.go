@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -38,7 +39,8 @@ type vectorEnv struct {
 	players, finalPlayers []int64
 	randomActions         []int64 // drawn here, where it costs a tenth of what it would in NumPy
 	observations, finals  []float32
-	masks, done           []bool
+	masks, finalMasks     []bool
+	done, truncated       []bool
 	rewards               []float32 // for each seat that the client plays
 }
 
@@ -49,8 +51,6 @@ func newVectorEnv(s *spec, against agents.Agent, options *request) (*vectorEnv, 
 	v := &vectorEnv{spec: s, options: *options, selfPlay: against == nil}
 	if n < 1 || n > maxTables {
 		return nil, usagef("there can be 1 to %d tables, not %d", maxTables, n)
-	} else if n > 1 && !options.Autoreset {
-		return nil, usagef("several tables need autoreset")
 	} else if err := v.checkSeat(options.Seat); err != nil {
 		return nil, err
 	}
@@ -89,6 +89,8 @@ func newVectorEnv(s *spec, against agents.Agent, options *request) (*vectorEnv, 
 	declare(&v.memory, &v.masks, "masks", n, len(s.Actions))
 	declare(&v.memory, &v.rewards, "rewards", rewards...)
 	declare(&v.memory, &v.done, "done", n)
+	declare(&v.memory, &v.truncated, "truncated", n)
+	declare(&v.memory, &v.finalMasks, "final_masks", n, len(s.Actions))
 	if err := v.create(); err != nil {
 		return nil, err
 	}
@@ -104,15 +106,20 @@ func (v *vectorEnv) ended(t *table) bool { return t.Done && !v.options.Autoreset
 func (v *vectorEnv) show(t *table, allowed []env.Action) {
 	v.players[t.ID], v.randomActions[t.ID] = int64(t.Player), int64(t.Random)
 	v.encoder.Observe(row(v.observations, t.ID, v.Observation), t.Env.View(t.Player))
-	if env.Mask(v.mask(t.ID), allowed); v.ended(t) {
+	if env.Mask(v.mask(t.ID), allowed); v.ended(t) && t.idle {
 		clear(v.mask(t.ID))
 	}
 }
 
 // step takes the actions in the shared array. If it refuses any, no table changes.
 func (v *vectorEnv) step(ctx context.Context) error {
-	if !v.dealt || v.ended(v.all[0]) {
+	if !v.dealt {
 		return errNoGame
+	} else if i := slices.IndexFunc(v.all, v.ended); i >= 0 {
+		if len(v.all) == 1 {
+			return errNoGame
+		}
+		return usagef("no game is in progress at table %d: call reset, with a reset_mask", i)
 	}
 	for i, choice := range v.actions {
 		if mask := v.mask(i); !allows(mask, choice) && !v.all[i].Done && (!v.options.Forfeit || !inRange(mask, choice)) {

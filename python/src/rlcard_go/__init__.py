@@ -30,6 +30,6 @@ for _game in ("ruler", "ladder"):
     gymnasium.register(
         f"rlcard_go/{_game.title()}-v1",
         entry_point="rlcard_go:GymEnv",
-        vector_entry_point="rlcard_go:VectorEnv",
+        vector_entry_point="rlcard_go._vector:make_vec",
         kwargs={"game": _game, "against": "greedy"},
     )

@@ -12,7 +12,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
-from ._engine import Engine, EngineError
+from ._engine import Engine, EngineError, IllegalActionError
 from ._render import RENDER_MODES, draw
 from ._requests import (
     Agent,
@@ -72,6 +72,7 @@ class Tables:
         skip_forced: bool = False,
         autoreset: bool = False,
         next_step: bool = False,
+        max_steps: int | None = None,
     ) -> None:
         if on_illegal not in ("raise", "forfeit"):
             raise ValueError(f'on_illegal must be "raise" or "forfeit", not {on_illegal!r}')
@@ -86,6 +87,7 @@ class Tables:
             "skip_forced": bool(skip_forced),
             "autoreset": autoreset,
             "next_step": next_step,
+            "max_steps": whole_or_none("max_episode_steps", max_steps, 1),
             "forfeit": on_illegal == "forfeit",
         }
         self._count, self._render_mode, self._self_play = int(count), render_mode, against is None
@@ -94,6 +96,11 @@ class Tables:
         self._state: str | None = None  # the position, unless only the engine has it
         self._open()
         self._request |= {"game": self.table.game, "options": self.table.options}
+
+    @property
+    def _shares_engine(self) -> bool:
+        """Whether copies do. The arrays of many tables are the engine's own, so a copy of those needs another."""
+        return self._count == 1 and not self._request["autoreset"]
 
     def _open(self) -> None:
         engine = SharedEngine()
@@ -144,7 +151,7 @@ class Tables:
 
     def _read(self, engine: Engine) -> None:
         self._arrays = engine.arrays
-        if not self._request["autoreset"]:  # a copy may use the engine next
+        if self._shares_engine:  # a copy may use it next
             self._arrays = {name: engine.arrays[name].copy() for name in _SHOWN}
 
     def __getstate__(self) -> dict[str, Any]:
@@ -161,7 +168,7 @@ class Tables:
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Tables":
         twin = memo[id(self)] = Tables.__new__(Tables)
-        if self._request["autoreset"]:  # a vector's arrays are the engine's own, so it needs another
+        if not self._shares_engine:
             twin.__setstate__(copy.deepcopy(self.__getstate__(), memo))
         else:
             self._save()
@@ -183,9 +190,16 @@ class Tables:
         return _box(self._bounds.get("features"), (len(self.table.action_names), self.table.feature_size))
 
     def reset(
-        self, seed: int | Sequence[int | None] | None, rng: np.random.Generator, options: dict[str, Any] | None
+        self,
+        seed: int | Sequence[int | None] | None,
+        rng: np.random.Generator,
+        options: dict[str, Any] | None,
+        mask: NDArray[np.bool_] | None = None,
     ) -> None:
-        """Deal from the seed, or a seed for each table. The environment's generator supplies any that is None."""
+        """Deal from the seed, or a seed for each table. The environment's generator supplies any that is None.
+
+        With a mask, deal at its tables alone. Without seeds, they go on to the games that autoreset would deal.
+        """
 
         def drawn(seed: int | None) -> int:
             return int(rng.integers(1 << 63)) if seed is None else whole("seed", seed, 0, 64)
@@ -195,6 +209,8 @@ class Tables:
             request["seeds"] = [drawn(each) for each in self._for_each_table("seeds", seed)]
         else:
             request["seed"] = drawn(seed)
+        if mask is not None and (self._arrays or not mask.all()):
+            request["mask"] = mask
         with self._held() as engine:
             self._play(engine, "reset", **request)
 
@@ -221,7 +237,14 @@ class Tables:
     def step(self, actions: ArrayLike, shape: tuple[int, ...] = ()) -> None:
         with self._held() as engine:
             engine.arrays["actions"][:] = checked_actions(actions, shape)
-            self._play(engine, "step")
+            try:
+                self._play(engine, "step")
+            except IllegalActionError as error:
+                if self._request["forfeit"]:
+                    raise
+                raise IllegalActionError(
+                    f'{error}. Choose by the action mask, or pass on_illegal="forfeit" to make it lose the game'
+                ) from None
 
     def positions(self, player: int | None = None) -> Positions:
         with self._held() as engine:
@@ -250,7 +273,7 @@ class Tables:
                 engine.close()
 
 
-_SHOWN = ("observations", "masks", "players", "rewards", "done")
+_SHOWN = ("observations", "masks", "players", "rewards", "done", "truncated", "random_actions")
 
 
 def _box(bounds: list[list[float]] | None, shape: tuple[int, ...]) -> spaces.Box:

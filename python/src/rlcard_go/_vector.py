@@ -15,7 +15,7 @@ from ._tables import CopiesDeeply, OnIllegal, Tables
 
 Observations = NDArray[np.float32]
 
-_MODES = {"samestep": AutoresetMode.SAME_STEP, "nextstep": AutoresetMode.NEXT_STEP}
+_MODES = {mode.value.lower(): mode for mode in AutoresetMode}
 
 
 class MaskedDiscrete(spaces.Discrete[np.int64]):
@@ -38,7 +38,7 @@ class MaskedMultiDiscrete(spaces.MultiDiscrete):
 
 
 class VectorEnv(CopiesDeeply, gymnasium.vector.VectorEnv[Observations, ArrayLike, NDArray[Any]]):
-    """A Gymnasium vector environment. A table whose game ends starts its next by itself.
+    """A Gymnasium vector environment.
 
     Against an agent, the caller has one seat at each table, and rewards have the shape [num_envs]. In self-play, the
     caller moves for whoever is in info["player"], and rewards have the shape [num_envs, players].
@@ -47,7 +47,9 @@ class VectorEnv(CopiesDeeply, gymnasium.vector.VectorEnv[Observations, ArrayLike
         num_envs: the number of tables, up to 65,536.
         against: as for GymEnv, or None for self-play. Of a list of policies, table i gets policy i % len(against).
         autoreset_mode: "SameStep" deals the next game in the step that ends one. "NextStep" deals it in the step
-            after, and ignores that table's action: Gymnasium's vector wrappers need this.
+            after, and ignores that table's action: Gymnasium's vector wrappers need this, and make_vec chooses it.
+            "Disabled" leaves it to reset, whose option "reset_mask" marks the tables to deal at.
+        max_episode_steps: truncate a game after this many steps.
         workers: the engine's threads: by default, every core. It changes no result.
         copy: with False, observations and masks are read-only views that the next step overwrites.
 
@@ -73,6 +75,7 @@ class VectorEnv(CopiesDeeply, gymnasium.vector.VectorEnv[Observations, ArrayLike
         workers: int | None = None,
         copy: bool = True,
         autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP,
+        max_episode_steps: int | None = None,
         encoder: str | None = None,
         **options: Option,
     ) -> None:
@@ -80,7 +83,7 @@ class VectorEnv(CopiesDeeply, gymnasium.vector.VectorEnv[Observations, ArrayLike
             str(getattr(autoreset_mode, "value", autoreset_mode)).replace("_", "").replace("-", "").lower()
         )
         if mode is None:
-            raise ValueError(f'autoreset_mode must be "SameStep" or "NextStep", not {autoreset_mode!r}')
+            raise ValueError(f'autoreset_mode must be "SameStep", "NextStep" or "Disabled", not {autoreset_mode!r}')
         self._tables = Tables(
             game,
             options,
@@ -92,8 +95,9 @@ class VectorEnv(CopiesDeeply, gymnasium.vector.VectorEnv[Observations, ArrayLike
             render_mode=render_mode,
             workers=workers,
             encoder=encoder,
-            autoreset=True,
+            autoreset=mode is not AutoresetMode.DISABLED,
             next_step=mode is AutoresetMode.NEXT_STEP,
+            max_steps=max_episode_steps,
         )
         self._copy = copy
         self.metadata = {**self.metadata, "autoreset_mode": mode}
@@ -108,14 +112,22 @@ class VectorEnv(CopiesDeeply, gymnasium.vector.VectorEnv[Observations, ArrayLike
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, dict[str, Any]]:
-        """Deal at every table, from one seed or from a seed for each. The options are those of GymEnv.reset."""
-        if options and "reset_mask" in options:
-            raise ValueError("tables reset themselves when their games end, and cannot be reset one by one")
-        if not isinstance(seed, Sequence | np.ndarray):
-            super().reset(seed=seed)
-        elif given := [whole("seed", each, 0, 64) for each in seed if each is not None]:
-            self.np_random = np.random.default_rng(given)
-        self._tables.reset(seed, self.np_random, options)
+        """Deal at every table. One seed stands for [seed, seed + 1, …].
+
+        The options are those of GymEnv.reset, and "reset_mask", which marks the only tables to deal at.
+        """
+        options = dict(options or {})
+        if (mask := options.pop("reset_mask", None)) is not None:
+            mask = np.asarray(mask)
+            if mask.dtype != bool or mask.shape != (self.num_envs,):
+                raise ValueError(f"reset_mask must be {self.num_envs} of bool, not {mask.shape} of {mask.dtype}")
+        if seed is not None:
+            if not isinstance(seed, Sequence | np.ndarray):
+                first = whole("seed", seed, 0, 64)
+                seed = [(first + index) % (1 << 64) for index in range(self.num_envs)]
+            if given := [whole("seed", each, 0, 64) for each in seed if each is not None]:
+                self._np_random, self._np_random_seed = np.random.default_rng(given), given[0]
+        self._tables.reset(seed, self.np_random, options, mask)
         return self._show()
 
     def step(
@@ -124,17 +136,18 @@ class VectorEnv(CopiesDeeply, gymnasium.vector.VectorEnv[Observations, ArrayLike
         """Make a move at every table. If any is refused, no table changes."""
         self._tables.step(actions, (self.num_envs,))
         observations, info = self._show()
-        done = self._tables["done"].copy()
+        terminated, truncated = self._tables["done"].copy(), self._tables["truncated"].copy()
+        done = terminated | truncated
         if self.metadata["autoreset_mode"] is AutoresetMode.SAME_STEP and len(ended := np.flatnonzero(done)):
             finals = np.empty(self.num_envs, object)
             for index, final in zip(ended, self._tables["final_observations"][ended], strict=True):
                 finals[index] = final
             last = {
-                "action_mask": np.zeros(info["action_mask"].shape, bool),
+                "action_mask": self._tables["final_masks"] & done[:, None],
                 "player": self._tables["final_players"] * done,
             }
             info |= _present({"final_obs": finals, "final_info": _present(last, done)}, done)
-        return observations, self._tables["rewards"].copy(), done, np.zeros_like(done), info
+        return observations, self._tables["rewards"].copy(), terminated, truncated, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Say which actions are legal: [num_envs, actions]."""
@@ -176,6 +189,11 @@ class VectorEnv(CopiesDeeply, gymnasium.vector.VectorEnv[Observations, ArrayLike
             self.render()
         info = {"action_mask": self.action_masks(), "player": self._tables["players"].copy()}
         return self._take("observations"), _present(info, np.ones(self.num_envs, bool))
+
+
+def make_vec(autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP, **arguments: Any) -> VectorEnv:
+    """Make the environment for gymnasium.make_vec, in the mode that Gymnasium's own vectors have."""
+    return VectorEnv(autoreset_mode=autoreset_mode, **arguments)
 
 
 def _present(info: dict[str, Any], tables: NDArray[np.bool_]) -> dict[str, Any]:

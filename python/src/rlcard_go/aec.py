@@ -22,7 +22,10 @@ class AECEnv(CopiesDeeply, pettingzoo.AECEnv):
     """A game in which the caller moves for every player: "player_0", "player_1" and so on.
 
     Every move is a step, even a forced one. A player who has gone out stays an agent until the game ends.
-    The arguments are those of GymEnv. Rendering shows the view of the selected agent.
+    Rendering shows the view of the selected agent.
+
+    An observation has "observation" and "action_mask", as in PettingZoo's own games, and with `action_features=True`
+    it has those too. The other arguments are those of GymEnv.
     """
 
     def __init__(
@@ -32,6 +35,7 @@ class AECEnv(CopiesDeeply, pettingzoo.AECEnv):
         on_illegal: OnIllegal = "raise",
         render_mode: str | None = None,
         encoder: str | None = None,
+        action_features: bool = False,
         **options: Option,
     ) -> None:
         super().__init__()
@@ -50,11 +54,12 @@ class AECEnv(CopiesDeeply, pettingzoo.AECEnv):
         self.action_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Discrete(actions) for agent in self.possible_agents
         }
+        features = {"action_features": self._tables.feature_space()} if action_features else {}
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=self._tables.observation_space(),
                 action_mask=spaces.Box(0, 1, (actions,), np.int8),
-                action_features=self._tables.feature_space(),
+                **features,
             )
             for agent in self.possible_agents
         }
@@ -94,11 +99,12 @@ class AECEnv(CopiesDeeply, pettingzoo.AECEnv):
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         positions = self._tables.positions(self._player(agent))
-        return {
+        parts = {
             "observation": positions["observation"][0],
             "action_mask": positions["action_mask"][0].astype(np.int8),
             "action_features": positions["action_features"][0],
         }
+        return {name: part for name, part in parts.items() if name in self.observation_spaces[agent].spaces}
 
     def state(self) -> NDArray[np.float32]:
         """Return every player's observation, end to end. It shows all the hands, so it is for a central critic."""

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from ._engine import Engine
 from ._requests import Option, Positions, Table, table_fields, table_of
+from ._vector import VectorEnv
 
 try:
     import safetensors.torch
@@ -66,11 +67,47 @@ class Network(torch.nn.Module):
             return np.asarray(self(positions)[0].argmax(-1).cpu(), np.int64)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a model file. If rlcard could not play it, raise ValueError and leave any older file as it was."""
+        """Write a model file, and check on real positions that it gives this module's scores and values.
+
+        If it does not, or rlcard could not play it, raise ValueError and leave any older file as it was.
+        """
+        target = Path(path).resolve()
+        draft = target.with_name(f".tmp-{target.name}{os.getpid()}")
+        try:
+            batches = _random_positions(self.table)
+            own = self._outputs(batches)  # first, since a pruned layer brings its weight up to date when it runs
+            draft.write_bytes(self._file())
+            saved = load(draft).to(self.layers[0].weight)._outputs(batches)
+            for name, ours, theirs in zip(("scores", "values"), own, saved, strict=True):
+                if ours.shape != theirs.shape or not torch.allclose(ours, theirs, rtol=1e-4, atol=1e-4):
+                    raise ValueError(
+                        f"{draft}: the file would not give this module's {name}. It holds only the Linear layers of "
+                        "`layers`, with a ReLU between them. To play any other network, use rlcard_go.run_bot"
+                    )
+            draft.replace(target)
+        except ValueError as error:
+            raise ValueError(str(error).replace(str(draft), os.fspath(path))) from None
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def _outputs(self, batches: Sequence[Positions]) -> list[torch.Tensor]:
+        """Return all the scores and all the values, in evaluation mode."""
+        modes = {module: module.training for module in self.modules()}
+        self.eval()
+        try:
+            with torch.no_grad():
+                return [torch.cat(parts).float() for parts in zip(*map(self, batches), strict=True)]
+        except RuntimeError as error:
+            raise ValueError(f"the network cannot play at its table: {error}") from error
+        finally:
+            for module, training in modes.items():
+                module.training = training
+
+    def _file(self) -> bytes:
         table = self.table
         tensors: dict[str, torch.Tensor] = {}
         for i, layer in enumerate(self.layers):
-            if type(layer) is not torch.nn.Linear or layer.bias is None:
+            if not isinstance(layer, torch.nn.Linear) or layer.bias is None:
                 raise ValueError(f"a model file holds only Linear layers with a bias, and layer {i} is {layer}")
             tensors |= {f"layers.{i}.weight": layer.weight.T, f"layers.{i}.bias": layer.bias}
         architecture = {
@@ -90,21 +127,13 @@ class Network(torch.nn.Module):
         if table.encoder:
             metadata |= {"rlcard_format": "2", "encoder": table.encoder}
         tensors = {name: tensor.detach().to("cpu", torch.float32).contiguous() for name, tensor in tensors.items()}
-        target = Path(path).resolve()
-        draft = target.with_name(f".tmp-{target.name}{os.getpid()}")
-        try:
-            draft.write_bytes(safetensors.torch.save(tensors, metadata))
-            _read(draft, None, {})
-            draft.replace(target)
-        except ValueError as error:
-            raise ValueError(str(error).replace(str(draft), os.fspath(path))) from None
-        finally:
-            draft.unlink(missing_ok=True)
+        return bytes(safetensors.torch.save(tensors, metadata))
 
 
 def load(model: str | os.PathLike[str], game: str | None = None, **options: Option) -> Network:
     """Load a model file, the model of a run's folder, or "pretrained". The table is the model's own by default."""
-    reply = _read(model, game, options)
+    with contextlib.closing(Engine()) as engine:
+        reply = engine.call("model", model=model, **table_fields(game, options, None))
     tensors = safetensors.torch.load(base64.b64decode(reply["model"]))
     hidden = [len(tensors[f"layers.{i}.bias"]) for i in range(len(tensors) // 2 - 1)]
     network = Network(table_of(reply["spec"]), hidden, reply.get("algo", ""))
@@ -112,6 +141,14 @@ def load(model: str | os.PathLike[str], game: str | None = None, **options: Opti
     return network
 
 
-def _read(model: str | os.PathLike[str], game: str | None, options: dict[str, Option]) -> dict[str, Any]:
-    with contextlib.closing(Engine()) as engine:
-        return engine.call("model", model=model, **table_fields(game, options, None))
+def _random_positions(table: Table) -> list[Positions]:
+    """Return about a thousand positions, from all through some games of random moves."""
+    options: dict[str, Any] = table.options
+    batches = []
+    with VectorEnv(table.game, 32, skip_forced=True, encoder=table.encoder, **options) as env:
+        env.reset(seed=1)
+        for step in range(600):
+            if step % 20 == 0:
+                batches.append(env.positions())
+            env.step(env.random_actions())
+    return batches
