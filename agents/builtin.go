@@ -12,6 +12,7 @@ func init() {
 	Register("greedy", withoutParameters(Greedy()))
 	Register("heuristic", newHeuristic)
 	Register("expert", newExpert)
+	Register(levelName, newLevel)
 	Register(pretrainedName, newPretrained)
 	Register(searchName, newSearcher)
 	Register("solver", newPerfect)
@@ -20,6 +21,8 @@ func init() {
 	RegisterExpertise("ruler", Expertise{
 		Heuristic: func(env.Game) RuleBased { return heuristic.Ruler() },
 		Expert:    func(game env.Game) RuleBased { return heuristic.RulerExpert(game) },
+		Hasty:     heuristic.HastyRuler,
+		Forgetful: heuristic.ForgetfulRuler,
 		Endgame:   func(budget int) Endgame { return solver.NewEndgame(budget) },
 	})
 	RegisterExpertise("ladder", Expertise{Heuristic: func(env.Game) RuleBased { return heuristic.Ladder() }})

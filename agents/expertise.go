@@ -12,6 +12,9 @@ type Expertise struct {
 	// Heuristic and Expert return the players of those names, with their default
 	// parameters. Without an Expert, the Heuristic plays for both.
 	Heuristic, Expert func(env.Game) RuleBased
+	// Hasty and Forgetful are a beginner's habits, of which the levels make their mistakes. Neither
+	// may draw on its random source. Greedy plays for one that is nil.
+	Hasty, Forgetful Func
 	// Endgame returns a solver, for search and advice, that examines up to budget positions for an answer.
 	Endgame func(budget int) Endgame
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rlcard/rlcard/internal/fields"
@@ -18,7 +19,7 @@ type Name struct {
 	Kind string
 	// Arguments is what follows the colon after Kind.
 	Arguments string
-	// Model is what the agent plays, alone or in a search, as [Model] takes it:
+	// Model is what the agent plays, alone, in a search or at a level, as [Model] takes it:
 	// a path, "pretrained" or "pretrained:v1". It is "" for an agent that plays none.
 	Model string
 	// Sample reports that the model's name ended in "?sample".
@@ -43,11 +44,14 @@ func ParseName(name string) Name {
 	if settings := defaultSearch(defaultPlayouts); kind == searchName && fields.Parse(arguments, &settings) == nil {
 		base := ParseName(settings.Model)
 		parsed.Model, parsed.Sample = base.Model, base.Sample
+	} else if settings, err := parseLevel(arguments); kind == levelName && err == nil {
+		base := ParseName(settings.Model)
+		parsed.Model, parsed.Sample = base.Model, base.Sample
 	}
 	return parsed
 }
 
-// IsModel reports whether the agent is a model alone, with no search.
+// IsModel reports whether the agent is a model alone, with no search or level.
 func (n Name) IsModel() bool { return n.Kind == "" || n.Kind == pretrainedName }
 
 // Path returns the model file or run's folder that the agent plays. It reports false if there is none.
@@ -82,6 +86,9 @@ func (n Name) WithModel(model string) string {
 		if key, _, _ := strings.Cut(argument, "="); !strings.EqualFold(strings.TrimSpace(key), "model") {
 			arguments = append(arguments, argument)
 		}
+	}
+	if n.Kind == levelName { // its number comes first
+		slices.Reverse(arguments)
 	}
 	return n.Kind + ":" + strings.Join(arguments, ",")
 }

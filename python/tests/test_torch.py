@@ -42,6 +42,15 @@ def test_a_changed_model_serves_the_commands(run: Path, tmp_path: Path) -> None:
     rlcard("eval", "--agent", f"search:model={path},playouts=32", "--against", "greedy", "--games", 1, "--rounds", 1)
 
 
+def test_a_file_says_what_its_scores_mean(run: Path, tmp_path: Path) -> None:
+    table, path = load(run).table, tmp_path / "model.safetensors"
+    Network(table, [8], "dmc").save(path)
+    assert load(path).scores == "action_values"
+    Network(table, [8], "mine", "mixture").save(path)
+    load(path).save(path)
+    assert (load(path).algo, load(path).scores) == ("mine", "mixture")
+
+
 def test_a_new_network_of_encoding_2_plays_at_other_tables(tmp_path: Path) -> None:
     torch.manual_seed(1)
     with GymEnv(encoder="v2") as env:

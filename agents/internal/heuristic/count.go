@@ -31,9 +31,10 @@ type count struct {
 // cards of one rank. Ranks and opponents are taken to be independent.
 type threats [maxSet + 1][maxSet + 2]float64
 
-func (c *count) take(v *ruler.View) {
+// take counts the cards, of which the player takes the others to hold unseen.
+func (c *count) take(v *ruler.View, unseen cards.Counts) {
 	c.order, c.shortest = v.Order(), math.MaxInt
-	c.hand, c.unseen = c.order.Sort(v.Hand()), c.order.Sort(v.Unseen())
+	c.hand, c.unseen = c.order.Sort(v.Hand()), c.order.Sort(unseen)
 	c.sameSize, c.equalBeats = v.Has(ruler.SameSize), v.Has(ruler.EqualSkips)
 	for rank := 0; rank < cards.Ranks && v.Has(ruler.TopClears); rank++ {
 		if v.Clears(ruler.Play(c.order.Rank(rank), 1)) {

@@ -101,7 +101,7 @@ func (e *expert) Choose(view env.View, _ *env.Rand) env.Action {
 	v := view.(*ruler.View)
 	var c count
 	var stands standing
-	c.take(v)
+	c.take(v, v.Unseen())
 	for rank, size := range c.hand[:cards.Ranks] {
 		if size > 0 {
 			stands[rank] = c.stands(&c.laterTricks, cards.Rank(rank), int(size))

@@ -41,8 +41,12 @@ func Ruler() Player {
 
 func (p *rulerPlayer) Choose(view env.View, _ *env.Rand) env.Action {
 	v := view.(*ruler.View)
+	return p.choose(v, v.Unseen())
+}
+
+func (p *rulerPlayer) choose(v *ruler.View, unseen cards.Counts) env.Action {
 	var c count
-	c.take(v)
+	c.take(v, unseen)
 	hand := c.hand
 	top, _ := v.Top()
 	perCard := p.Size / max(float64(hand.Len())/cards.Ranks, 1) // large sets are common in a large hand

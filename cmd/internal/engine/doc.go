@@ -26,7 +26,7 @@
 //     and "seed", and replies with the "result".
 //   - encode writes the position of "line", a request of the bot protocol, with "encoder". It replies
 //     with "spec" if the table is new.
-//   - model takes "model" and a table. It replies with "spec", "algo" and "model": the file, as F32, in base64.
+//   - model takes "model" and a table. It replies with "spec", "algo", "scores" and "model": the file, as F32, in base64.
 //
 // With "policy":true the client plays the opponents too. Whenever the engine needs moves from the client, it
 // replies with "rows": the number of positions that it has written. "opponent" is true if they are an opponent's,

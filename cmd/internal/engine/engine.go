@@ -69,6 +69,7 @@ type reply struct {
 	State    string `json:"state,omitempty"`
 	Model    []byte `json:"model,omitempty"`
 	Algo     string `json:"algo,omitempty"`
+	Scores   string `json:"scores,omitempty"`
 	Result   any    `json:"result,omitempty"`
 }
 

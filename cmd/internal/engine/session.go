@@ -144,11 +144,14 @@ func (s *session) model(r *request) (reply, error) {
 	if err != nil {
 		return reply{}, usageError{err}
 	}
+	if net := network.Shape().Net; net != "" {
+		return reply{}, usagef("%s is a %s network, and only an mlp can be loaded: use it as an agent, by its path", r.Model, net)
+	}
 	if s.spec, err = newSpec(s.spec.game, network.Label.Encoder); err != nil {
 		return reply{}, err
 	}
 	file, err := network.Marshal()
-	return reply{Spec: s.spec, Model: file, Algo: network.Label.Algo}, err
+	return reply{Spec: s.spec, Model: file, Algo: network.Label.Algo, Scores: string(network.Label.Scores)}, err
 }
 
 // encode turns a request of the bot protocol into a position.

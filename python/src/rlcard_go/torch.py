@@ -33,12 +33,16 @@ class Network(torch.nn.Module):
     Args:
         table: the `table` of an environment.
         hidden: the width of each hidden layer.
-        algo: says what the scores mean: logits for "ppo", and expected returns for "dmc".
+        algo: the learner's name.
+        scores: what the scores mean: "logits", "mixture" (logits that are meant to be sampled) or "action_values".
+            By default, what the learner's do.
     """
 
-    def __init__(self, table: Table, hidden: Sequence[int] = (128, 128), algo: str = "ppo") -> None:
+    def __init__(
+        self, table: Table, hidden: Sequence[int] = (128, 128), algo: str = "ppo", scores: str | None = None
+    ) -> None:
         super().__init__()
-        self.table, self.algo = table, algo
+        self.table, self.algo, self.scores = table, algo, scores
         self._logits = len(table.action_names) if table.action_logits else 0
         widths = [table.observation_size, *hidden, self._logits + table.feature_size + 1]
         self.layers = torch.nn.ModuleList(torch.nn.Linear(inputs, outputs) for inputs, outputs in pairwise(widths))
@@ -117,15 +121,14 @@ class Network(torch.nn.Module):
             "features": table.feature_size,
         }
         metadata = {
-            "rlcard_format": "1",
+            "rlcard_format": "3",
             "game": table.game,
             "options": json.dumps(table.options),
             "encoding": str(table.encoding),
             "algo": self.algo,
             "architecture": json.dumps(architecture),
         }
-        if table.encoder:
-            metadata |= {"rlcard_format": "2", "encoder": table.encoder}
+        metadata |= {name: value for name, value in (("encoder", table.encoder), ("scores", self.scores)) if value}
         tensors = {name: tensor.detach().to("cpu", torch.float32).contiguous() for name, tensor in tensors.items()}
         return bytes(safetensors.torch.save(tensors, metadata))
 
@@ -136,7 +139,7 @@ def load(model: str | os.PathLike[str], game: str | None = None, **options: Opti
         reply = engine.call("model", model=model, **table_fields(game, options, None))
     tensors = safetensors.torch.load(base64.b64decode(reply["model"]))
     hidden = [len(tensors[f"layers.{i}.bias"]) for i in range(len(tensors) // 2 - 1)]
-    network = Network(table_of(reply["spec"]), hidden, reply.get("algo", ""))
+    network = Network(table_of(reply["spec"]), hidden, reply.get("algo", ""), reply["scores"])
     network.load_state_dict({name: tensor.t() for name, tensor in tensors.items()})
     return network
 

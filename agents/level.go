@@ -1,0 +1,122 @@
+package agents
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/fields"
+)
+
+const (
+	levelName = "level"
+	topLevel  = 10
+)
+
+// mistakeRates has, from level 1 up, the share of its decisions that a level leaves to a beginner's
+// habits. They are chosen to give even steps at the default Ruler table.
+var mistakeRates = [topLevel]float32{0.95, 0.78, 0.65, 0.54, 0.44, 0.35, 0.27, 0.19, 0.1, 0}
+
+// levelSettings is what follows "level:".
+type levelSettings struct {
+	number int
+	Model  string `help:"the policy to weaken"`
+}
+
+// parseLevel reads arguments such as "4,model=runs/mine".
+func parseLevel(arguments string) (levelSettings, error) {
+	settings, named := levelSettings{Model: pretrainedName}, fields.Split(arguments)
+	if len(named) > 0 {
+		settings.number, _ = strconv.Atoi(named[0]) // anything else is out of range
+	}
+	if settings.number < 1 || settings.number > topLevel {
+		return settings, badName("give a level from 1 to %d, as in level:4 or level:4,model=PATH", topLevel)
+	}
+	if err := fields.Parse(strings.Join(named[1:], ","), &settings); err != nil {
+		return settings, nameError{err}
+	}
+	return settings, nil
+}
+
+// level is a policy that now and then plays as a beginner would.
+type level struct {
+	base   Policy
+	habits []Func    // the beginner's
+	rates  []float32 // how often each habit chooses the move, and last how often the policy does
+}
+
+func newLevel(arguments string, game env.Game, options Options) (Agent, error) {
+	settings, err := parseLevel(arguments)
+	if err != nil {
+		return nil, err
+	}
+	agent, err := New(settings.Model, game, options)
+	if err != nil {
+		return nil, err
+	}
+	base, ok := agent.(Policy)
+	if !ok {
+		_ = Close(agent) // it has made no move
+		return nil, badName("its model must be pretrained, a model file or a run's folder")
+	} else if settings.number == topLevel {
+		return base, nil
+	}
+	// Haste costs more than forgetting, so it is more of a weaker level's mistakes.
+	e, rate := expertiseAt(game), mistakeRates[settings.number-1]
+	hasty := rate * (1 + rate) / 2
+	return &level{base, []Func{orGreedy(e.Hasty), orGreedy(e.Forgetful)}, []float32{hasty, rate - hasty, 1 - rate}}, nil
+}
+
+func orGreedy(habit Func) Func {
+	if habit == nil {
+		return Greedy().(Func)
+	}
+	return habit
+}
+
+// Close releases what the policy holds.
+func (l *level) Close() error { return Close(l.base) }
+
+func (l *level) Act(ctx context.Context, dst []env.Action, turns []Turn) error {
+	if err := l.base.Act(ctx, dst, turns); err != nil {
+		return err
+	}
+	for i, turn := range turns {
+		if choice := turn.Rand.Pick(l.rates); choice < len(l.habits) {
+			dst[i] = l.habits[choice](turn.View, turn.Rand)
+		}
+	}
+	return nil
+}
+
+// Probabilities returns how often Act takes each action.
+func (l *level) Probabilities(ctx context.Context, views []env.View) ([][]float32, error) {
+	all, err := l.base.Probabilities(ctx, views)
+	if err != nil {
+		return nil, err
+	}
+	for i, view := range views {
+		legal, probabilities := view.Legal(), all[i]
+		if len(legal) < 2 {
+			continue
+		}
+		var rng env.Rand
+		move := make([]env.Action, 1)
+		if err := l.base.Act(ctx, move, []Turn{{view, &rng}}); err != nil {
+			return nil, err
+		}
+		if rng == (env.Rand{}) { // the policy draws nothing, and takes its favourite
+			clear(probabilities)
+			probabilities[slices.Index(legal, move[0])] = 1
+		}
+		for j := range probabilities {
+			probabilities[j] *= l.rates[len(l.habits)]
+		}
+		for j, habit := range l.habits {
+			probabilities[slices.Index(legal, habit(view, &rng))] += l.rates[j]
+		}
+	}
+	return all, nil
+}
