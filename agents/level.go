@@ -17,7 +17,7 @@ const (
 
 // mistakeRates has, from level 1 up, the share of its decisions that a level leaves to a beginner's
 // habits. They are chosen to give even steps at the default Ruler table.
-var mistakeRates = [topLevel]float32{0.95, 0.78, 0.65, 0.54, 0.44, 0.35, 0.27, 0.19, 0.1, 0}
+var mistakeRates = [topLevel]float32{0.95, 0.78, 0.65, 0.54, 0.44, 0.355, 0.265, 0.175, 0.09, 0}
 
 // levelSettings is what follows "level:".
 type levelSettings struct {

@@ -20,10 +20,10 @@ func HastyRuler(view env.View, _ *env.Rand) env.Action {
 var defaultRuler = Ruler().(*rulerPlayer)
 
 // ForgetfulRuler is the heuristic of a player who has forgotten what was played, and so fears cards that are long gone.
-// Like any beginner, it leads its weakest set.
+// Like any beginner, it leads its weakest set and gives its weakest card.
 func ForgetfulRuler(view env.View, _ *env.Rand) env.Action {
 	v := view.(*ruler.View)
-	if top, _ := v.Top(); top == ruler.Pass && !v.Trading() {
+	if top, _ := v.Top(); top == ruler.Pass {
 		return v.Greedy()
 	}
 	unseen := v.Unseen()
