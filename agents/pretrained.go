@@ -11,6 +11,7 @@ import (
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/registry"
+	"github.com/rlcard/rlcard/internal/words"
 	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/models/pretrained"
 )
@@ -96,7 +97,7 @@ func distance(there, here env.Options) (count int) {
 }
 
 func trainCommand(table env.Table) string {
-	command := "rlcard train --game " + table.Game
+	command := words.Program + " train --game " + table.Game
 	rules, _ := env.Lookup(table.Game) // a game that is not registered has no flags
 	for _, option := range rules.Options {
 		if list := table.Options.List(option.Name); len(list) > 0 {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/rlcard/rlcard/env"
 	_ "github.com/rlcard/rlcard/env/games" // requests name the built-in games
+	"github.com/rlcard/rlcard/internal/jsontext"
 	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
@@ -47,7 +48,7 @@ func Parse(data []byte) (env.Game, env.View, error) {
 		return nil, nil, errTooLong
 	}
 	var r request
-	if err := json.Unmarshal(wholeNumbers(plaintext.Trim(data)), &r); err != nil {
+	if err := jsontext.Unmarshal(wholeNumbers(plaintext.Trim(data)), &r); err != nil {
 		return nil, nil, fmt.Errorf("not a request of the bot protocol: %w", inPlainWords(err))
 	}
 	if r.Game == "" || r.Player == nil || r.View == nil {
@@ -81,7 +82,7 @@ func wholeNumbers(data []byte) []byte {
 
 // inPlainWords rewords JSON that ends too soon, and a value of the wrong type, which the decoder describes by Go's own types.
 func inPlainWords(err error) error {
-	if _, ok := errors.AsType[*json.SyntaxError](err); ok && strings.Contains(err.Error(), "end of JSON") {
+	if errors.Is(err, jsontext.ErrCutOff) {
 		return errors.New("it is empty or cut off; where there may be several, each must be on one line")
 	}
 	wrong, ok := errors.AsType[*json.UnmarshalTypeError](err)

@@ -63,6 +63,17 @@ func ReadDeals(r io.Reader) (game env.Game, all []Deals, err error) {
 	return game, all, nil
 }
 
+// Distinct drops the repeats from a list, in place. They would count as independent samples, and narrow an interval falsely.
+func Distinct(all []Deals) []Deals {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(all, func(deals Deals) bool {
+		key := fmt.Sprint(deals)
+		repeat := seen[key]
+		seen[key] = true
+		return repeat
+	})
+}
+
 // ParseDeals reads the decks of a game's first rounds, spelled as in a record, and checks
 // that each is the table's own. [Deals.Chance] shuffles for any later rounds.
 func ParseDeals(game env.Game, decks [][]string) (Deals, error) {

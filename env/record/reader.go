@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rlcard/rlcard/internal/jsontext"
 )
 
 // maxLine leaves room for the longest game: 1,000 rounds at the largest table.
@@ -23,32 +25,39 @@ type Line struct {
 	Number int
 }
 
-// Read yields the records of a file. It passes over blank lines and byte-order
-// marks, and ends after the first error, which names its line.
+// Read yields the records of a UTF-8 file whose lines end in LF or CRLF. It passes over blank
+// lines and byte-order marks, and ends after the first error, which names its line.
 func Read(r io.Reader) iter.Seq2[Line, error] {
 	return func(yield func(Line, error) bool) {
-		lines, number := bufio.NewScanner(r), 0
-		lines.Buffer(nil, maxLine)
-		lines.Split(new(splitter).split)
-		for lines.Scan() {
-			number++
-			text := trim(lines.Bytes())
-			if len(text) == 0 {
-				continue
+		limited := &io.LimitedReader{R: r}
+		lines := bufio.NewReader(limited)
+		for number, last := 1, false; !last; number++ {
+			limited.N = maxLine
+			text, err := lines.ReadSlice('\n') // up to a buffer's worth, so that a foreign file is refused by its start
+			if start := trim(text); len(start) > 0 && start[0] != '{' {
+				err = errors.New("not a game record: each line must be one JSON object, in UTF-8")
+			} else if errors.Is(err, bufio.ErrBufferFull) {
+				var rest []byte
+				text = bytes.Clone(text)
+				rest, err = lines.ReadBytes('\n')
+				text = append(text, rest...)
 			}
-			record, err := parse(text)
+			var record *Record
+			switch last, text = errors.Is(err, io.EOF), trim(text); {
+			case last && limited.N == 0:
+				err = fmt.Errorf("it is longer than the limit of %d MiB", maxLine>>20)
+			case err != nil && !last:
+			case len(text) == 0:
+				continue
+			default:
+				record, err = parse(text)
+			}
 			if err != nil {
 				yield(Line{}, fmt.Errorf("line %d: %w", number, err))
 				return
-			}
-			if !yield(Line{record, number}, nil) {
+			} else if !yield(Line{record, number}, nil) {
 				return
 			}
-		}
-		if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-			yield(Line{}, fmt.Errorf("line %d is longer than the limit of %d MiB", number+1, maxLine>>20))
-		} else if err != nil {
-			yield(Line{}, fmt.Errorf("line %d: %w", number+1, err))
 		}
 	}
 }
@@ -57,53 +66,14 @@ func trim(line []byte) []byte {
 	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
 }
 
-// splitter finds lines that end in LF, CRLF or CR. It looks at each byte once, however small the reads are.
-type splitter struct{ searched int }
-
-func (s *splitter) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	end := len(data)
-	if i := bytes.IndexAny(data[s.searched:], "\r\n"); i >= 0 {
-		end = s.searched + i
-	}
-	rest := data[end:]
-	ended := atEOF || len(rest) > 0 && string(rest) != "\r" // an LF may yet follow a CR
-	if ended || end >= len("\ufeff") {
-		if err := checkStart(data[:end]); err != nil {
-			return 0, nil, err
-		}
-	}
-	if !ended || len(data) == 0 {
-		s.searched = end
-		return 0, nil, nil
-	}
-	s.searched = 0
-	if bytes.HasPrefix(rest, []byte("\r\n")) {
-		return end + 2, data[:end], nil
-	}
-	return min(end+1, len(data)), data[:end], nil
-}
-
-// checkStart refuses a foreign line by its first bytes, before the rest of it is read.
-func checkStart(line []byte) error {
-	const enough = 64
-	switch start := trim(line[:min(len(line), enough)]); {
-	case bytes.HasPrefix(start, []byte{0xff, 0xfe}), bytes.HasPrefix(start, []byte{0xfe, 0xff}):
-		return errors.New("the file is UTF-16: save it as UTF-8")
-	case len(start) > 0 && start[0] != '{':
-		return errors.New("not a game record: each line must be one JSON object")
-	}
-	return nil
-}
-
 func parse(text []byte) (*Record, error) {
 	var r wireRecord
-	err := json.Unmarshal(text, &r) // fills what it can, so a newer format is seen before its changes
-	var syntax *json.SyntaxError
+	err := jsontext.Unmarshal(text, &r) // fills what it can, so a newer format is seen before its changes
 	var wrongType *json.UnmarshalTypeError
 	switch {
 	case r.Format.value > format:
 		return nil, fmt.Errorf("the record has format %d, and this rlcard reads up to %d: upgrade rlcard", r.Format.value, format)
-	case errors.As(err, &syntax) && strings.Contains(err.Error(), "end of JSON"):
+	case errors.Is(err, jsontext.ErrCutOff):
 		return nil, errors.New("the record is cut off, or spread over several lines")
 	case errors.As(err, &wrongType):
 		field := wrongType.Field[strings.LastIndex(wrongType.Field, ".")+1:] // without the names of Go's types

@@ -5,12 +5,19 @@ package record
 import (
 	"encoding/json"
 	"io"
+	"strings"
 
 	"github.com/rlcard/rlcard/env"
 )
 
 // format is the version of the records that this package writes, and the newest that it reads.
 const format = 1
+
+// Person stands for a person among a record's agents. If a bot finished for them, ", then" and its name follow.
+const Person = "person"
+
+// IsPerson reports whether a name among a record's agents is a person's.
+func IsPerson(name string) bool { return name == Person || strings.HasPrefix(name, Person+", ") }
 
 // Record is a whole game.
 type Record struct {

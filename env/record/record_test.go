@@ -43,7 +43,6 @@ func TestFormat1OpensHoweverItWasSaved(t *testing.T) {
 	}
 	for name, file := range map[string]string{
 		"CRLF":            strings.ReplaceAll(clean, "\n", "\r\n"),
-		"CR":              strings.ReplaceAll(clean, "\n", "\r"),
 		"byte-order mark": "\ufeff" + strings.Replace(clean, "\n", "\n\ufeff", 1),
 		"blank lines":     "\n \n" + strings.ReplaceAll(clean, "\n", "\n\t\n"),
 		"no last newline": strings.TrimSpace(clean),
@@ -103,14 +102,14 @@ func TestOtherFilesAreRefused(t *testing.T) {
 	for want, file := range map[string]io.Reader{
 		"line 2: the record is cut off":          strings.NewReader("\n" + sample(t)[:100]),
 		"corrupt: invalid character '}'":         strings.NewReader(`{"format":1,}`),
-		"line 4: not a game record":              strings.NewReader("\r\n\r\r\n{}"),
+		"line 3: not a game record":              strings.NewReader("\r\n\r\r\n{}"),
 		`needs a "format"`:                       strings.NewReader(`{"hello":1}`),
 		`"moves" cannot hold a JSON strin`:       strings.NewReader(`{"format":1,"moves":"none"}`),
 		`"game" cannot hold a JSON number`:       strings.NewReader(`{"format":1,"game":5}`),
 		`move 1: it needs a "player"`:            strings.NewReader(strings.Replace(sample(t), `"player":0,`, "", 1)),
 		`"returns" needs a number`:               strings.NewReader(`{"format":1,"game":"ladder","returns":[null,0]}`),
 		`"player" cannot hold a JSON number 0.5`: strings.NewReader(strings.Replace(sample(t), `"player":0,`, `"player":0.5,`, 1)),
-		"UTF-16":                                 strings.NewReader("\xff\xfe{\x00"),
+		"in UTF-8":                               strings.NewReader("\xff\xfe{\x00"),
 		"must be one JSON object":                endless{},
 	} {
 		if _, err := referee(file); err == nil || !strings.Contains(err.Error(), want) {

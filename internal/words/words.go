@@ -8,6 +8,9 @@ import (
 	"unicode"
 )
 
+// Program begins a command that the user is told to run. A program with parts of its own sets it as it starts.
+var Program = "rlcard"
+
 // Plural counts a thing: "1 card", "2 cards".
 func Plural(n int, thing string) string {
 	if n != 1 {

@@ -95,6 +95,14 @@ type Result struct {
 	*Breakdown
 }
 
+// Judged returns the figure that the stopping rules look at, and its name.
+func (r Result) Judged() (name string, figure Interval) {
+	if r.Difference != nil {
+		return "difference", *r.Difference
+	}
+	return "score", r.Score
+}
+
 var errEnough = errors.New("a stopping rule was met")
 
 // Run seats the agent among copies of another. Each set of deals is played once

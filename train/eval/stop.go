@@ -45,6 +45,26 @@ func (SPRT) verdict(evidence float64) Verdict {
 	return Undecided
 }
 
+// Explain words a verdict so that it says no more than the test has shown. To accept H1 shows only that the score is
+// above H0, and to accept H0 only that it is below H1, so the words depend on where those lie.
+func (s SPRT) Explain(verdict Verdict) (words Verdict, accepted string) {
+	switch above, below := verdict == Better, verdict == NotBetter; {
+	case above && s.H0 >= 0:
+		return "better", "H1"
+	case above && s.H1 >= 0:
+		return "not worse", "H1"
+	case above:
+		return "above", "H1"
+	case below && s.H1 <= 0:
+		return "worse", "H0"
+	case below && s.H0 <= 0:
+		return "not better", "H0"
+	case below:
+		return "below", "H0"
+	}
+	return verdict, ""
+}
+
 // enough is called after each set, and reports whether either rule is met.
 func (m *match) enough(t *Tally) bool {
 	o, sets := &m.options, t.Samples()

@@ -54,9 +54,9 @@ drawn afresh for each playout.`,
 	}
 	flags := command.Flags()
 	o.typed = bindPosition(flags)
-	flags.StringVar(&o.request, "request", "", "read the position from a request of the bot protocol: a file, or -")
+	flags.StringVar(&o.request, "request", "", "read the position from the bot protocol's request in this `file`, or - for standard input")
 	flags.StringVar(&o.agent, "agent", "", "the agent to ask (default pretrained, or expert where none fits)")
-	flags.Var(settings.Count(&o.deals), "deals", "sampled deals to play out")
+	flags.Var(settings.Count(&o.deals), "deals", "how many sampled deals to play out (a count, not a file)")
 	o.test = bindSavedTest(flags)
 	o.table = settings.BindTable(flags)
 	return command

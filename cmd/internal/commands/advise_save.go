@@ -1,10 +1,7 @@
 package commands
 
 import (
-	"bytes"
 	"context"
-	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -12,7 +9,6 @@ import (
 
 	"github.com/rlcard/rlcard/agents/advice"
 	"github.com/rlcard/rlcard/env"
-	"github.com/rlcard/rlcard/internal/plaintext"
 	"github.com/rlcard/rlcard/internal/store"
 	"github.com/rlcard/rlcard/train/eval"
 )
@@ -47,9 +43,9 @@ func (s *savedTest) position(game env.Game, view env.View) (eval.Position, error
 	}
 	test := eval.Position{Name: s.name, Game: game, View: view, Expect: parse(s.expect), Avoid: parse(s.avoid)}
 	switch {
-	case s.path == "-" || s.path == "" && len(s.name)+len(s.expect)+len(s.avoid) > 0:
+	case s.path == "-" || store.Exists(s.path) && !isFile(s.path) || s.path == "" && len(s.name)+len(s.expect)+len(s.avoid) > 0:
 		err = usagef("name the file that keeps the test, as in --save tests.jsonl")
-	case err == nil && !slices.ContainsFunc(view.Legal(), test.Passes):
+	case err == nil && len(test.Passing()) == 0:
 		err = usagef("no action can pass: take one out of --avoid")
 	}
 	return test, err
@@ -78,32 +74,10 @@ func (a *app) saveTest(ctx context.Context, path string, test eval.Position, vie
 			break
 		}
 	}
-	file, err := readTests(path)
+	line, err := test.AddTo(path)
 	if err != nil {
 		return err
 	}
-	if err := test.Write(file); err != nil {
-		return err
-	}
-	if err := store.WriteFile(path, file.Bytes()); err != nil {
-		return err
-	}
-	passing := slices.DeleteFunc(slices.Clone(test.View.Legal()), func(move env.Action) bool { return !test.Passes(move) })
-	a.say("Saved as line %d of %s, where it is passed by %s.", bytes.Count(file.Bytes(), []byte("\n")), path, strings.Join(env.Names(test.Game, passing), " or "))
+	a.say("Saved as line %d of %s, where it is passed by %s.", line, path, strings.Join(env.Names(test.Game, test.Passing()), " or "))
 	return nil
-}
-
-// readTests returns the text of a file of tests, which need not exist, ready for another line.
-func readTests(path string) (*bytes.Buffer, error) {
-	if !isFile(path) {
-		return new(bytes.Buffer), nil
-	}
-	data, err := os.ReadFile(path)
-	if data = bytes.TrimRightFunc(plaintext.Decode(data), plaintext.IsBlank); err != nil || len(data) == 0 {
-		return new(bytes.Buffer), err
-	}
-	if _, err := eval.ReadPositions(bytes.NewReader(data)); err != nil {
-		return nil, fmt.Errorf("%s is not a file of tests, so nothing was added: %w", path, err)
-	}
-	return bytes.NewBuffer(append(data, '\n')), nil
 }

@@ -41,21 +41,39 @@ func example(command *cobra.Command) string {
 	return first
 }
 
-// noticeDropped names each value that a later one for the same flag has replaced.
-func (a *app) noticeDropped(flags *pflag.FlagSet) {
+// watchRepeats has the flags that take one value note each value that a later one replaces.
+func (a *app) watchRepeats(flags *pflag.FlagSet) {
 	latest := map[string]string{}
-	_ = flags.ParseAll(a.args, func(flag *pflag.Flag, value string) error { // they have been parsed once without fault
+	given := func(flag *pflag.Flag, value string) {
 		if flag.Name == "option" { // it stands for that option's flag
 			name, rest, _ := strings.Cut(value, "=")
 			flag, value = flags.Lookup(strings.ToLower(strings.TrimSpace(name))), rest
 		}
 		if flag == nil || settings.Repeatable(flag) {
-			return nil
+			return
 		}
 		if dropped, twice := latest[flag.Name]; twice && dropped != value {
-			a.say("note: --%s was given twice: %q counts, and %q is dropped", flag.Name, value, dropped)
+			a.repeats = append(a.repeats, fmt.Sprintf("--%s was given twice: %q counts, and %q is dropped", flag.Name, value, dropped))
 		}
 		latest[flag.Name] = value
-		return nil
+	}
+	flags.VisitAll(func(flag *pflag.Flag) {
+		if _, shared := flag.Value.(watched); !shared && !settings.Repeatable(flag) {
+			flag.Value = watched{flag.Value, func(value string) { given(flag, value) }}
+			if flag.DefValue == "0s" {
+				flag.DefValue = "0" // which the help leaves out
+			}
+		}
 	})
+}
+
+// watched is a flag's value that tells of each text that it is given.
+type watched struct {
+	pflag.Value
+	given func(string)
+}
+
+func (w watched) Set(text string) error {
+	w.given(text)
+	return w.Value.Set(text)
 }

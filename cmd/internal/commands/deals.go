@@ -45,17 +45,6 @@ func (a *app) gameWithDeals(
 	return a.readDeals(ctx, dealsPath, flags)
 }
 
-// distinctDeals drops repeats, which would count as independent samples, and narrow an interval falsely.
-func distinctDeals(all []record.Deals) []record.Deals {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(all, func(deals record.Deals) bool {
-		key := fmt.Sprint(deals)
-		repeat := seen[key]
-		seen[key] = true
-		return repeat
-	})
-}
-
 // dealsFlags returns the flags with which another command gets the same deals, and gives bots as long.
 func (a *app) dealsFlags(game env.Game, dealsPath string) []string {
 	flags, table := []string{"--seed", fmt.Sprint(a.seed)}, game.Spec().Table

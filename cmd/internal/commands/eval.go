@@ -82,7 +82,7 @@ and so does --require.`,
 func (o *evalOptions) check() error {
 	switch {
 	case o.agent == "":
-		return usagef("name the agent to measure, as in: rlcard eval --agent greedy --against random")
+		return usagef("name the agent to measure, as in: %s", commandLine("eval", "--agent", "greedy", "--against", "random"))
 	case o.record == "-":
 		return usagef("eval prints its result, so --record needs a file; simulate can write records to standard output")
 	case o.opponents != nil && o.flags.Changed("against"):
@@ -142,7 +142,7 @@ func (a *app) eval(ctx context.Context, o *evalOptions) error {
 	err = records.finish(err)
 
 	report := a.newEvalReport(o, game, options.SPRT, result)
-	name, figure := judged(result)
+	name, figure := result.Judged()
 	var failure *eval.Failure
 	switch {
 	case ctx.Err() != nil && err != nil && result.Games > 0:
@@ -189,7 +189,7 @@ func (a *app) evalPlan(o *evalOptions, game env.Game, deals []record.Deals) (opt
 		options.Games *= stoppingAllowance
 	}
 	if records := len(deals); records > 0 {
-		if options.Deals = distinctDeals(deals); len(options.Deals) < records {
+		if options.Deals = record.Distinct(deals); len(options.Deals) < records {
 			a.catalog.Notice(fmt.Sprintf("the %d records of %s hold %s of deals, and each is played once from every seat",
 				records, o.deals, words.Plural(len(options.Deals), "different set")))
 		}

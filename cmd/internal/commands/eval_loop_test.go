@@ -152,17 +152,30 @@ func TestPositionsComeOutOfRecordsAndAreEditedByHand(t *testing.T) {
 	good := "\ufeff" + test(`"expect":["pass","MOVE"]`) + "\r\n" + test(`"name":"hold back","avoid":"MOVE"`) + ladder
 	var r eval.PositionsResult
 	runJSON(t, &r, "eval", "--agent", "greedy", "--positions", saveText(t, good))
-	if r.Positions != 3 || r.Passed != 2 || !slices.Equal(r.Failures, []eval.FailedPosition{{Line: 3, Name: "hold back", Action: move.Action}}) {
+	if r.Positions != 3 || r.Passed != 2 || !slices.Equal(r.Failures, []eval.FailedPosition{{Line: 3, Index: 1, Name: "hold back", Action: move.Action}}) {
 		t.Errorf("got %+v", r)
 	}
+	one, two := strings.TrimSpace(test(`"expect":"MOVE","note":"mine","avoid":null`)), strings.TrimSpace(test(`"avoid":"MOVE"`))
+	for list, line := range map[string]int{"[" + one + "," + two + "]": 1, "[\n  " + one + ",\n\n  " + strings.Replace(two, ",", ",\n", 2) + "\n]\n": 4} {
+		path := saveText(t, list)
+		mustRun(t, "advise", "--agent", "greedy", "--deals", "2", "--cards", "9,K", "--top", "7", "--expect", "9x1", "--save", path)
+		runJSON(t, &r, "eval", "--agent", "greedy", "--positions", path)
+		if text, _ := os.ReadFile(path); !json.Valid(text) || r.Positions != 3 || r.Passed != 2 || r.Failures[0].Line != line || r.Failures[0].Index != 1 {
+			t.Errorf("got %+v from %s", r, text)
+		}
+	}
 	for line, want := range map[string]string{
-		test(`"expects":["pass"]`):                               `needs "expect"`,
-		test(`"expect":[]`):                                      `needs "expect"`,
-		test(`"avoid":["give:2"]`):                               "not among the legal actions",
-		test(`"expect":["pass"],"avoid":["pass"]`):               "no action can pass",
-		request[:40]:                                             "not a request",
-		strings.ReplaceAll(test(`"avoid":["pass"]`), ",", ",\n"): "must be on one line",
-		strings.Repeat("x", 2<<20):                               "longer than the limit",
+		test(`"expected":["pass"],"avoid":"MOVE"`): `did you mean "expect"?`,
+		test(`"aviod":[],"expect":"MOVE"`):         `did you mean "avoid"?`,
+		test(`"never":["pass"],"expect":"MOVE"`):   "actions go in",
+		test(`"note":"no answer"`):                 `needs "expect"`,
+		test(`"expect":[],"avoid":"MOVE"`):         "it is empty",
+		test(`"avoid":["give:2"]`):                 "not among the legal actions",
+		test(`"expect":["pass"],"avoid":["pass"]`): "no action can pass",
+		request[:40]: "cut off",
+		"[" + strings.TrimSpace(test(`"avoid":"MOVE"`)): "cut off",
+		"hello":                          "not JSON",
+		`"` + strings.Repeat("x", 3<<20): "longer than the limit",
 	} {
 		if r := rlcard(t, "eval", "--agent", "greedy", "--positions", saveText(t, good+line)); r.code != 1 || !strings.Contains(r.err, "line 5") || !strings.Contains(r.err, want) {
 			t.Errorf("%.60s: got %+v, want %q", line, r, want)

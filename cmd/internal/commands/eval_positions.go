@@ -1,14 +1,12 @@
 package commands
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"strings"
 
+	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/words"
 	"github.com/rlcard/rlcard/train/eval"
@@ -43,56 +41,38 @@ func (a *app) evalPositions(ctx context.Context, o *evalOptions) error {
 	}
 
 	report := positionsReport{Agent: o.agent, File: o.positions, Seed: a.seed, Version: version}
-	report.Failures = []eval.FailedPosition{}
-	byTable, byLine := map[string][]eval.Position{}, map[int]eval.Position{}
+	tables := map[string]bool{}
 	for _, p := range positions {
 		table := p.Game.Spec().Table
 		if err := o.table.Admit(table); err != nil {
 			return usagef("%s: line %d: %w", o.positions, p.Line, err)
 		}
-		byTable[table.String()], byLine[p.Line] = append(byTable[table.String()], p), p
+		tables[table.String()] = true
 	}
-	if len(byTable) == 1 {
+	if len(tables) == 1 {
 		report.Table = new(positions[0].Game.Spec().Table)
 	}
-	for _, table := range slices.Sorted(maps.Keys(byTable)) {
-		if err := a.askAtTable(ctx, &report, byTable[table], len(positions)); err != nil {
-			return err
-		}
+	progress := a.newProgress()
+	newAgent := func(game env.Game) (agents.Agent, error) { return agents.New(o.agent, game, a.catalog) }
+	result, err := eval.RunPositions(ctx, positions, newAgent, eval.PositionsOptions{Seed: a.seed, Progress: progress.report})
+	if progress.clear(); err != nil {
+		return fmt.Errorf("%s: %w", o.positions, err)
 	}
-	slices.SortFunc(report.Failures, func(x, y eval.FailedPosition) int { return x.Line - y.Line })
 
+	report.PositionsResult = result
 	report.Require = o.requirement(float64(report.Passed) / float64(report.Positions))
-	if err := a.print(report, func(p *page) { report.show(p, byLine) }); err != nil {
+	if err := a.print(report, func(p *page) { report.show(p, positions) }); err != nil {
 		return err
 	}
 	return report.Require.err(fmt.Sprintf("%d of %d passed", report.Passed, report.Positions))
 }
 
-// askAtTable starts the agent for some positions of one table, and adds its answers to the report.
-func (a *app) askAtTable(ctx context.Context, r *positionsReport, positions []eval.Position, total int) error {
-	players, err := a.newLineup(positions[0].Game, r.Agent)
-	if err != nil {
-		return fmt.Errorf("for line %d of %s: %w", positions[0].Line, r.File, err)
-	}
-	defer players.close()
-	progress := a.newProgress()
-	defer progress.clear()
-	for _, p := range positions {
-		progress.report("asking", float64(r.Positions)/float64(total))
-		if err := cmp.Or(ctx.Err(), r.Add(ctx, p, players[0], a.seed)); err != nil {
-			return fmt.Errorf("%s: line %d: %w", r.File, p.Line, err)
-		}
-	}
-	return nil
-}
-
-func (r *positionsReport) show(p *page, byLine map[int]eval.Position) {
+func (r *positionsReport) show(p *page, positions []eval.Position) {
 	if len(r.Failures) > 0 {
 		p.line("line\tchose\tshould\tname")
 	}
 	for _, failure := range r.Failures {
-		position := byLine[failure.Line]
+		position := positions[failure.Index]
 		verb, actions := "choose", position.Expect
 		if len(actions) == 0 {
 			verb, actions = "avoid", position.Avoid
@@ -104,4 +84,5 @@ func (r *positionsReport) show(p *page, byLine map[int]eval.Position) {
 	}
 	p.line("%s passes %d of the %s in %s (%.1f%%).",
 		r.Agent, r.Passed, words.Plural(r.Positions, "position"), r.File, 100*float64(r.Passed)/float64(r.Positions))
+	p.line("Random moves would pass %.1f of them (%.1f%%).", r.Chance, 100*r.Chance/float64(r.Positions))
 }

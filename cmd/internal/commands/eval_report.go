@@ -41,37 +41,9 @@ func (a *app) newEvalReport(o *evalOptions, game env.Game, test *eval.SPRT, resu
 	}
 	if test != nil {
 		r.SPRT = &sprtReport{H0: test.H0, H1: test.H1}
-		r.Verdict, r.SPRT.Accepted = wordVerdict(*test, result.Verdict)
+		r.Verdict, r.SPRT.Accepted = test.Explain(result.Verdict)
 	}
 	return r
-}
-
-// wordVerdict says no more than a test has shown. To accept H1 shows only that the score is
-// above H0, and to accept H0 only that it is below H1, so the words depend on where those lie.
-func wordVerdict(test eval.SPRT, verdict eval.Verdict) (words eval.Verdict, accepted string) {
-	switch above, below := verdict == eval.Better, verdict == eval.NotBetter; {
-	case above && test.H0 >= 0:
-		return "better", "H1"
-	case above && test.H1 >= 0:
-		return "not worse", "H1"
-	case above:
-		return "above", "H1"
-	case below && test.H1 <= 0:
-		return "worse", "H0"
-	case below && test.H0 <= 0:
-		return "not better", "H0"
-	case below:
-		return "below", "H0"
-	}
-	return verdict, ""
-}
-
-// judged returns the figure that stopping rules and --require look at.
-func judged(r eval.Result) (name string, figure eval.Interval) {
-	if r.Difference != nil {
-		return "difference", *r.Difference
-	}
-	return "score", r.Score
 }
 
 const partialHeading = "Partial result: an agent failed, and these are the games before it did.\n"
@@ -107,7 +79,7 @@ func (r *evalReport) show(p *page) {
 }
 
 func (r *evalReport) showVerdict(p *page) {
-	switch name, _ := judged(r.Result); r.SPRT.Accepted {
+	switch name, _ := r.Judged(); r.SPRT.Accepted {
 	case "H1":
 		p.line("\nVerdict: %s. The test accepts H1 over H0: the %s is above %v.", r.Verdict, name, r.SPRT.H0)
 	case "H0":

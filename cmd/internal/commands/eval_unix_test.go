@@ -46,7 +46,7 @@ func TestABotsCrashLeavesAPartialResultAndACommandThatRepeatsIt(t *testing.T) {
 	bot := firstLegalBot(t, filepath.Join(t.TempDir(), "bot"), fourFives)
 	for _, command := range []string{"eval", "simulate"} {
 		old := saveText(t, "older games")
-		r := rlcard(t, command, "--agent", bot, "--players", "2", "--ranks", "4", "--rounds", "1", "--seed", "3", "--workers", "1", "--record", old, "--json")
+		r := rlcard(t, command, "--agent", bot, "--players", "2", "--ranks", "4", "--rounds", "1", "--seed", "3", "--workers", "1", "--record", old, "--force", "--json")
 		var partial struct {
 			Games   int
 			Partial bool
@@ -86,7 +86,7 @@ func TestARecordThatCannotBeWrittenLeavesTheOldOne(t *testing.T) {
 	t.Parallel()
 	for _, command := range []string{"simulate", "eval"} {
 		path := saveText(t, "older games")
-		out, err := exec.Command("sh", "-c", `ulimit -f 100; exec "$@"`, "sh", binary(t), command, "--agent", "greedy", "--games", "100", "--record", path).CombinedOutput()
+		out, err := exec.Command("sh", "-c", `ulimit -f 100; exec "$@"`, "sh", binary(t), command, "--agent", "greedy", "--games", "100", "--record", path, "--force").CombinedOutput()
 		text, _ := os.ReadFile(path)
 		if files, _ := os.ReadDir(filepath.Dir(path)); err == nil || !bytes.Contains(out, []byte("cannot write")) || string(text) != "older games" || len(files) != 1 {
 			t.Errorf("%s: %v: %s; it left %v, and %.40s", command, err, out, files, text)

@@ -47,7 +47,7 @@ func TestExportAndTensorBoard(t *testing.T) {
 		says string
 	}{
 		{[]string{run}, 2, "--onnx model.onnx"},
-		{[]string{run, "--onnx", filepath.Join(run, "model.safetensors")}, 2, "would overwrite a model"},
+		{[]string{run, "--onnx", filepath.Join(run, "model.safetensors")}, 2, "is not an ONNX file"},
 		{[]string{run + "x", "--onnx", exported.ONNX}, 1, "there is no model"},
 		{[]string{run, "--onnx", filepath.Join(run, "no", "m.onnx")}, 1, "cannot write"},
 	} {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,9 +19,11 @@ func (a *app) modelsCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "models",
 		Short: "List the built-in models",
-		Long: `List the built-in models, with the command that trained each and the scores that it
-printed. Given a table, list those that fit it. The agent "pretrained" is the one that
-was trained for that table, or else the game's general model, or else the nearest.
+		Long: `List the built-in models. Given a table, list those that fit it. --json adds the
+command that trained each, and all the scores that it printed.
+
+The agent "pretrained" is the one that was trained for that table, or else the game's
+general model, or else the nearest.
 "pretrained:NAME" is one of them by name, and "pretrained:v1" is the first release's.`,
 		Example: `  rlcard models
   rlcard eval --agent pretrained --against heuristic --players 6`,
@@ -50,18 +53,24 @@ func (a *app) models(table *settings.Table) error {
 		a.say("No built-in model fits %v.", game.Spec().Table)
 	}
 	var p page
+	p.line("model\tversion\tscore against heuristic\ttable")
 	for _, m := range all {
 		table, results := env.Table{Game: m.Game}, map[string]eval.Result{}
 		if err := errors.Join(json.Unmarshal(m.Options, &table.Options), json.Unmarshal(m.Eval, &results)); err != nil {
 			return err
 		}
-		if m.General {
-			p.line("%s, version %d: any table of %s, scored at %v\n%s", m.Name, m.Version, m.Game, table, m.Command)
-		} else {
-			p.line("%s, version %d: %v\n%s", m.Name, m.Version, table, m.Command)
+		score, fits := "-", table.String()
+		if result, scored := results["heuristic"]; scored {
+			score = formatScore(result.Score)
 		}
-		showBaselines(&p, results)
-		p.line("")
+		if m.General {
+			fits = "any of " + m.Game + ", scored at" + strings.TrimPrefix(fits, m.Game)
+		}
+		p.line("%s\t%d\t%s\t%s", m.Name, m.Version, score, fits)
 	}
-	return a.print(all, func(out *page) { *out = p })
+	return a.print(all, func(out *page) {
+		if len(all) > 0 {
+			*out = p
+		}
+	})
 }

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
+	"runtime/debug"
 	"strings"
 	"text/tabwriter"
 	"unicode"
@@ -74,4 +76,16 @@ func formatMean(i eval.Interval) string {
 func formatAmount[N int | float64](n N) string { return words.Amount(n) }
 
 // commandLine writes a command for the user to paste.
-func commandLine(args ...string) string { return "rlcard " + shellquote.Join(args...) }
+func commandLine(args ...string) string { return words.Program + " " + shellquote.Join(args...) }
+
+// programName is how the user starts this program again. Only rlcard itself may be called that, since it lacks another program's parts.
+func programName() string {
+	build, known := debug.ReadBuildInfo()
+	switch {
+	case !known || strings.HasSuffix(build.Path, "/rlcard/cmd/rlcard"):
+		return "rlcard"
+	case strings.Contains(os.Args[0], "go-build") && build.Path != "command-line-arguments": // go run's binary does not last
+		return shellquote.Join("go", "run", build.Path)
+	}
+	return shellquote.Join(os.Args[0])
+}

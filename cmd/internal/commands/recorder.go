@@ -59,7 +59,10 @@ func (r *recorder) finish(playErr error) error {
 	case err != nil:
 		r.file.Discard()
 	case playErr != nil && isFile(r.path):
-		if err = r.file.CommitAs(r.path + partialSuffix); err == nil {
+		if refusal := r.app.checkOutput(r.path+partialSuffix, botGames); refusal != nil {
+			r.file.Discard()
+			r.app.catalog.Notice(fmt.Sprintf("the games so far were not kept, since %v", refusal))
+		} else if err = r.file.CommitAs(r.path + partialSuffix); err == nil {
 			r.app.catalog.Notice(fmt.Sprintf("%s is as it was, and the games so far are in %[1]s%s", r.path, partialSuffix))
 		}
 	default:

@@ -80,6 +80,12 @@ func TestReplayHoldsRecordsToTheTablesFlags(t *testing.T) {
 	}
 }
 
+func TestRecordsMayEndInCR(t *testing.T) {
+	if r := piped(t, strings.ReplaceAll(twoRecords(t), "\n", "\r"), "replay", "-", "--check"); !strings.Contains(r.out, "2 games") {
+		t.Errorf("got %+v", r)
+	}
+}
+
 func TestInputMayBeUTF16(t *testing.T) {
 	for args, text := range map[string]string{"replay -": twoRecords(t), "bot --agent greedy": openingRequest + "\n" + openingRequest} {
 		var file []byte

@@ -1,7 +1,6 @@
 package commands
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -77,21 +76,32 @@ func (o *reportOptions) check(dirs []string) error {
 	return checkReported(o.table, dirs)
 }
 
+func (o *reportOptions) defaultOut(dirs []string) string {
+	switch {
+	case o.agent != "":
+		return "habits.html"
+	case len(dirs) > 1:
+		return "comparison.html"
+	}
+	return filepath.Join(dirs[0], report.File)
+}
+
 func (a *app) report(ctx context.Context, o *reportOptions, dirs []string) (err error) {
 	if err := o.check(dirs); err != nil {
 		return err
+	}
+	if o.out == "" {
+		o.out = o.defaultOut(dirs)
+		if err := a.checkOutput(o.out, reportFile); err != nil {
+			return err
+		}
 	}
 	progress := a.newProgress()
 	o.Seed, o.Workers, o.Progress = a.seed, a.workers, progress.games
 	var written report.Report
 	if o.agent != "" {
-		o.out = cmp.Or(o.out, "habits.html")
 		written, err = a.writeHabits(ctx, o)
 	} else {
-		if len(dirs) > 1 {
-			o.out = cmp.Or(o.out, "comparison.html")
-		}
-		o.out = cmp.Or(o.out, filepath.Join(dirs[0], report.File))
 		written, err = report.Write(ctx, o.out, o.Options, dirs...)
 	}
 	if progress.clear(); errors.Is(err, report.ErrBadRequest) {

@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"runtime"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/internal/settings"
+	"github.com/rlcard/rlcard/internal/words"
 	"github.com/rlcard/rlcard/train"
 )
 
@@ -42,40 +44,32 @@ type app struct {
 	seed    uint64
 	workers int // 0 for every core
 	json    bool
+	force   bool
 	catalog agents.Options
 
-	running bool // the command line has been accepted, so errors are no longer of usage
+	repeats []string // notices of the flags that were given twice
+	running bool     // the command line has been accepted, so errors are no longer of usage
 }
 
-func (a *app) commands() []*cobra.Command {
-	return []*cobra.Command{
-		a.trainCommand(),
-		a.sweepCommand(),
-		a.workerCommand(),
-		a.evalCommand(),
-		a.tournamentCommand(),
-		a.diffCommand(),
-		a.tuneCommand(),
-		a.adviseCommand(),
-		a.solveCommand(),
-		a.reportCommand(),
-		a.playCommand(),
-		a.serveCommand(),
-		a.simulateCommand(),
-		a.replayCommand(),
-		a.botCommand(),
-		a.exportCommand(),
-		a.engineCommand(),
-		a.skillCommand(),
-		a.exploitCommand(),
-		a.gamesCommand(),
-		a.modelsCommand(),
-		a.benchCommand(),
+// heading is some commands that the help lists together.
+type heading struct {
+	title    string
+	commands []*cobra.Command
+}
+
+func (a *app) headings() []heading {
+	return []heading{
+		{"Train a player:", []*cobra.Command{a.trainCommand(), a.sweepCommand(), a.workerCommand(), a.reportCommand()}},
+		{"Measure and improve agents:", []*cobra.Command{a.evalCommand(), a.diffCommand(), a.tuneCommand(), a.tournamentCommand(), a.exploitCommand()}},
+		{"Play, and get advice:", []*cobra.Command{a.playCommand(), a.serveCommand(), a.adviseCommand(), a.solveCommand()}},
+		{"Study the games:", []*cobra.Command{a.gamesCommand(), a.simulateCommand(), a.replayCommand(), a.skillCommand()}},
+		{"Models and other programs:", []*cobra.Command{a.modelsCommand(), a.exportCommand(), a.botCommand(), a.engineCommand(), a.benchCommand()}},
 	}
 }
 
 // Main runs the process's command line, and returns its exit code.
 func Main() int {
+	words.Program = programName()
 	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)
 	context.AfterFunc(ctx, func() {
 		stop()
@@ -128,9 +122,10 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "rlcard",
 		Short: "Reinforcement learning for card games",
-		Example: `  rlcard train --game ruler
-  rlcard eval --agent greedy --against random
-  rlcard games`,
+		Example: fmt.Sprintf(`  %s train --game ruler
+  %[1]s eval --agent greedy --against random
+  %[1]s games`, words.Program),
+		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: words.Program},
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -143,38 +138,52 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.BoolVar(&a.json, "json", false, "print the result as one JSON value")
 	flags.DurationVar(&a.catalog.MoveTimeout, "move-timeout", agents.DefaultMoveTimeout, "time that an exec: bot has for each move")
 	flags.DurationVar(&a.catalog.StartTimeout, "start-timeout", 0, "time that it has to start and make its first move (default 6 × --move-timeout, at least 5s)")
-	for _, command := range a.commands() {
-		run := command.RunE
-		command.RunE = func(command *cobra.Command, args []string) error {
-			if flags.Changed("workers") && (a.workers < 1 || a.workers > maxWorkers) {
-				return fmt.Errorf("--workers must be from 1 to %d, not %d", maxWorkers, a.workers)
-			}
-			if a.catalog.MoveTimeout <= 0 {
-				return fmt.Errorf("--move-timeout must be above 0, not %v", a.catalog.MoveTimeout)
-			}
-			if flags.Changed("start-timeout") && a.catalog.StartTimeout <= 0 {
-				return fmt.Errorf("--start-timeout must be above 0, not %v", a.catalog.StartTimeout)
-			}
-			if err := refuseOverwrites(command.Flags()); err != nil {
-				return err
-			}
-			if a.workers > 0 && a.workers < runtime.GOMAXPROCS(0) {
-				defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(a.workers))
-			}
-			a.noticeDropped(command.Flags())
-			a.running = true
-			return run(command, args)
+	for _, group := range a.headings() {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, command := range group.commands {
+			command.GroupID = group.title
+			a.addCommand(root, command)
 		}
-		command.Flags().SortFlags = false
-		root.AddCommand(command)
-		command.Flags().AddFlagSet(flags) // so that no game's option takes one of their names
-		settings.BindOptions(command.Flags())
-		addCompletions(command)
 	}
 	a.addVersion(root)
 	addCompletions(root)
 	addHelp(root)
 	return root
+}
+
+// addCommand gives a command all that the commands share.
+func (a *app) addCommand(root, command *cobra.Command) {
+	flags, run := command.Flags(), command.RunE
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if flags.Changed("workers") && (a.workers < 1 || a.workers > maxWorkers) {
+			return fmt.Errorf("--workers must be from 1 to %d, not %d", maxWorkers, a.workers)
+		}
+		if a.catalog.MoveTimeout <= 0 {
+			return fmt.Errorf("--move-timeout must be above 0, not %v", a.catalog.MoveTimeout)
+		}
+		if flags.Changed("start-timeout") && a.catalog.StartTimeout <= 0 {
+			return fmt.Errorf("--start-timeout must be above 0, not %v", a.catalog.StartTimeout)
+		}
+		if a.workers > 0 && a.workers < runtime.GOMAXPROCS(0) {
+			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(a.workers))
+		}
+		for _, notice := range a.repeats {
+			a.catalog.Notice(notice)
+		}
+		a.running = true
+		if err := a.checkOutputs(command); err != nil {
+			return err
+		}
+		return run(command, args)
+	}
+	command.Example = strings.ReplaceAll(command.Example, " rlcard ", " "+words.Program+" ")
+	flags.SortFlags = false
+	root.AddCommand(command)
+	a.bindForce(command)
+	flags.AddFlagSet(root.PersistentFlags()) // so that no game's option takes one of their names
+	settings.BindOptions(flags)
+	addCompletions(command)
+	a.watchRepeats(flags)
 }
 
 // usageError is a fault in the command line.

@@ -10,12 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rlcard/rlcard/cmd/internal/simulate"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/settings"
 	"github.com/rlcard/rlcard/internal/stats"
 	"github.com/rlcard/rlcard/internal/words"
 	"github.com/rlcard/rlcard/train/eval"
+	"github.com/rlcard/rlcard/train/eval/simulate"
 )
 
 type simulateOptions struct {

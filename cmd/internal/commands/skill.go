@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rlcard/rlcard/agents"
-	"github.com/rlcard/rlcard/cmd/internal/simulate"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/settings"
 	"github.com/rlcard/rlcard/train"
 	"github.com/rlcard/rlcard/train/eval"
+	"github.com/rlcard/rlcard/train/eval/simulate"
 )
 
 type skillOptions struct {

@@ -2,6 +2,7 @@ package games
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -106,12 +107,12 @@ func (n *Narrator) TellPlay(player int, played []Card, remark string) {
 	n.Tell(Event{Kind: Play, Player: player, Cards: played, Text: fmt.Sprintf("%s %s%s.", n.Says(player, "play", "plays"), Spell(played), remark)})
 }
 
-// Signed writes a number of points: "+1.5".
+// Signed writes a number of points, to two decimals at most: "+1.5".
 func Signed(points float64) string {
-	if points == 0 {
+	if points = math.Round(100*points) / 100; points == 0 {
 		return "0"
 	}
-	return fmt.Sprintf("%+.5g", points)
+	return fmt.Sprintf("%+g", points)
 }
 
 // Points words a score: "+1.5 points".

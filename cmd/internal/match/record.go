@@ -2,7 +2,6 @@ package match
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/agents/advice"
@@ -10,9 +9,6 @@ import (
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/record"
 )
-
-// personName stands for the person among a record's agents.
-const personName = "person"
 
 // Record writes down a finished game. That of an unfinished one would show every hand.
 func (m *Match) Record() (*record.Record, error) {
@@ -32,7 +28,7 @@ func (m *Match) Record() (*record.Record, error) {
 		return nil, err
 	}
 	r.Seed, r.Agents = m.setup.Seed, slices.Clone(m.setup.Names)
-	r.Agents[m.setup.Person] = personName
+	r.Agents[m.setup.Person] = record.Person
 	if m.stoodIn >= 0 {
 		r.Agents[m.setup.Person] += ", then " + m.setup.Names[m.setup.Person]
 	}
@@ -63,5 +59,5 @@ func Open(r *record.Record, player int) (*Match, error) {
 
 // PersonIn returns the player whom a person played in a record, or else player 0.
 func PersonIn(r *record.Record) int {
-	return max(slices.IndexFunc(r.Agents, func(name string) bool { return strings.HasPrefix(name, personName) }), 0)
+	return max(slices.IndexFunc(r.Agents, record.IsPerson), 0)
 }

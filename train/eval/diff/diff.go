@@ -128,7 +128,7 @@ func Run(ctx context.Context, game env.Game, o Options) (Result, error) {
 		}
 		result.Positions = append(result.Positions, Position{
 			Kind: c.kind, A: game.ActionName(c.a), B: game.ActionName(c.b), Cost: c.cost, Text: c.view.String(), Request: request,
-			Test: eval.Position{Game: game, View: c.view, Avoid: []env.Action{c.a}},
+			Test: eval.Position{Game: game, View: c.view, Avoid: []env.Action{c.a}, Generated: true},
 		})
 	}
 	return result, nil
