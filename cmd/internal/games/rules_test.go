@@ -89,7 +89,7 @@ func TestTheRulesDescribeTheTableThatIsPlayed(t *testing.T) {
 		{"ruler", "president", env.Options{}, "K, A and 2. .* plays the 2 wins", "more cards that match|President"},
 		{"ruler", "president revolution", env.Options{"ranks": 5}, "has no 2.* 3, 4, 5, 6 and 7. .* plays the 7 wins.* it is the 3 that", "2 is the highest"},
 		{"ruler", "re-enter", env.Options{"players": 3, "rounds": 1}, "asked again.*Commoner", "sit out|Vice|next round"},
-		{"ladder", "down ace-high", env.Options{}, "from the ace down to the 2 .* It goes A, K, Q, J, 10,.* ace of spades", "up to|king down"},
+		{"ladder", "down ace-high", env.Options{}, "From the ace down to the 2 .* It goes A, K, Q, J, 10,.* ace of spades", "up to|king down"},
 		{"ladder", "down", env.Options{}, "king of spades.*Ace high Build from the ace down to the 2", "up to"},
 		{"ladder", "jacob down wise-men", env.Options{}, "down from heaven.* It goes God, Mary, Jesus, 10,.* three God cards wins", "kings|up to"},
 		{"ladder", "old-maid crazy", env.Options{}, "keep drawing.* all the others win", "first player with no cards|Scored|first to play|draw one"},

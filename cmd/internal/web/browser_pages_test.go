@@ -1,6 +1,7 @@
 package web
 
 import (
+	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
@@ -9,8 +10,6 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/rlcard/rlcard/env/record"
@@ -36,10 +35,10 @@ func fillInTheForm(p tab) {
 	p.waitForText("#setup-problem", "Players must be a whole number from 2 to 20.")
 	p.set("[name=players]", "2")
 	p.waitForText("#opponent", "solver")
-	p.set("#opponent", idOf("solver"))
+	p.set("#adviser", idOf("solver"))
 	p.set("[name=players]", "4")
 	p.waitForText("#setup-problem", "“solver” cannot play at this table.")
-	p.set("#opponent", "")
+	p.set("#adviser", "")
 	if p.value("#player") != "2" || p.value("#opponents select") != idOf("random") {
 		p.t.Error("retyping Players lost the seat or an opponent")
 	}
@@ -75,7 +74,7 @@ func loseTheServer(p tab) {
 
 	p.server.play(game, over)
 	p.server.broken.Store(true)
-	p.do(chromedp.Reload())
+	p.reload()
 	p.waitForText("#advice", "The review did not come.")
 	p.server.broken.Store(false)
 	p.click("#retry")
@@ -84,7 +83,7 @@ func loseTheServer(p tab) {
 	p.down.Store(true)
 	p.click("#save")
 	p.waitForText("#problem", "The game was not saved. The table is not answering.")
-	if p.spot("#pace"); !p.inSight("#problem") {
+	if p.run("pace.scrollIntoView()"); !p.inSight("#problem") {
 		p.t.Error("the problem has scrolled out of sight")
 	}
 	p.down.Store(false)
@@ -104,34 +103,35 @@ func readTheRules(p tab) {
 	if pictures := p.count("#rules-text dl:has(.card)"); pictures != 2 {
 		p.t.Errorf("the rules of two games have %d pictures", pictures)
 	}
-	evaluate[float64](p, "rules.scrollTop = 1e5")
+	p.run("rules.scrollTop = 1e5")
 	p.wait("#rules .more[hidden]")
 }
 
+// choose gives the page a file, as its file picker would.
+func (p tab) choose(name string, data []byte) {
+	p.t.Helper()
+	p.run(`const picked = new DataTransfer(), picker = document.querySelector("#record-file");
+		picked.items.add(new File([Uint8Array.from(atob(%q), (byte) => byte.charCodeAt(0))], %q));
+		picker.files = picked.files;
+		picker.dispatchEvent(new Event("change"))`, base64.StdEncoding.EncodeToString(data), name)
+}
+
 func saveAndOpenARecord(p tab) {
-	downloads := p.t.TempDir()
-	allow := browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: downloads}
-	if _, err := chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior, allow); err != nil {
-		p.t.Fatal(err)
-	}
 	const order = `{"game":"ruler","options":{"ranks":3,"rounds":1}}`
 	p.show(p.server.start(order))
 	p.click("#save")
 	p.click("#unfinished[open] #finish")
 	var played record.Record
 	p.until("the download", func() bool {
-		saved, _ := os.ReadFile(filepath.Join(downloads, "ruler-game.jsonl"))
+		saved, _ := os.ReadFile(filepath.Join(p.downloads, "ruler-game.jsonl"))
 		return p.has(ended) && json.Unmarshal(saved, &played) == nil
 	})
+	p.expect("#own-seat b", "Your bot")
 
 	played.Agents[2] = markup
 	line, _ := json.Marshal(played)
-	path := filepath.Join(p.t.TempDir(), "games.jsonl")
 	// As PowerShell would save it.
 	file, _ := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune(fmt.Sprintf("\ufeff%s\r\n\r\n%[1]s\r\n", line))))
-	if err := os.WriteFile(path, file, 0o666); err != nil {
-		p.t.Fatal(err)
-	}
 
 	p.show(p.server.start(order))
 	evaluate[bool](p, `{
@@ -139,7 +139,7 @@ func saveAndOpenARecord(p tab) {
 		new MutationObserver(() => { verdicts += document.querySelectorAll(".verdict").length }).observe(felt, {subtree: true, childList: true});
 		true;
 	}`)
-	p.do(chromedp.SetUploadFiles("#record-file", []string{path}))
+	p.choose("games.jsonl", file)
 	p.click("#leaving[open] #leave")
 	p.waitForText("#source:not([hidden])", "games.jsonl: 2 games")
 	p.wait(ended)
@@ -147,19 +147,27 @@ func saveAndOpenARecord(p tab) {
 	if p.has(".injected") || evaluate[int](p, "verdicts") > 0 {
 		p.t.Error("the page took a name for HTML, or showed the result first")
 	}
-	p.expect("#source-player option", "Capuchin|Gibbon|Lemur|Baboon")
+	p.expect("#source-player option", "Capuchin (player 0)|Gibbon (player 1)|Lemur (player 2)|Baboon (player 3)")
+	p.look("record", tableFaults)
 
-	evaluate[bool](p, `document.querySelector("#source-player").focus() ?? true`)
+	p.run(`document.querySelector("#source-player").focus()`)
 	p.set("#source-player", "1")
 	p.wait("#own-seat #seat-1")
 	p.press(kb.ArrowRight)
-	p.waitForText("#story", "Capuchin plays ")
+	p.waitForText("#latest", "Capuchin plays ")
 	p.set("#source-game", "2")
-	p.waitForText("#deal-number", "Game 2, seen by Gibbon")
-	p.waitForText("#story", "is dealt")
-	p.do(chromedp.Reload())
+	p.wait(`#source-game[value="2"]`)
+	p.waitForText("#latest", "is dealt")
+	p.reload()
 	p.wait("#source:not([hidden])")
 	if p.wait("#own-seat .seat"); !p.has("#own-seat #seat-1") || p.value("#source-player") != "1" || p.value("#source-game") != "2" {
 		p.t.Errorf("the second game is seen by player %s", p.value("#source-player"))
+	}
+
+	p.set("#source-game", "99")
+	p.waitForText("#problem", "Game 99 of games.jsonl cannot be opened. The file holds 2 games.")
+	p.set("#source-player", "2")
+	if p.wait("#own-seat #seat-2"); p.value("#source-game") != "2" || p.value("#source-player") != "2" {
+		p.t.Errorf("after game 99, the menus show game %s and player %s", p.value("#source-game"), p.value("#source-player"))
 	}
 }

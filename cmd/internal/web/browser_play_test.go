@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/rlcard/rlcard/env"
@@ -21,7 +19,7 @@ func playRuler(p tab) {
 		p.move()
 	}
 	table := p.text("#felt")
-	p.do(chromedp.Reload())
+	p.reload()
 	if p.wait(choice); p.text("#felt") != table {
 		p.t.Errorf("a reload changed the table from\n%s\nto\n%s", table, p.text("#felt"))
 	}
@@ -67,9 +65,9 @@ func seeWhoIsWinning(p tab) {
 	for p.text(button) != "Next round" {
 		p.move()
 	}
-	p.do(chromedp.Reload())
+	p.reload()
 	p.waitForText(button, "Next round")
-	p.expect("#story", "Round 1 is over. "+p.text("#sheet .leads th")+" ha")
+	p.expect("#latest", "Round 1 is over. "+p.text("#sheet .leads th")+" ha")
 	p.expect("#sheet td:last-child", "+1|+0.5|-0.5|-1")
 	p.move()
 	if p.expect(".former", "was Ruler"); p.has(".crown") {
@@ -79,41 +77,35 @@ func seeWhoIsWinning(p tab) {
 	p.show(p.server.find(order, func(game state) bool {
 		return over(game) && game.Scene.Seats[0].Title == "Ruler" && !game.Scene.Seats[0].Winner
 	}))
-	p.expect("#story", "You were Ruler in the last round, but all 2 rounds count.")
+	p.expect("#latest", "You were Ruler in the last round, but all 2 rounds count.")
 	p.expect("#sheet thead th", "Round|1|2|Total")
 }
 
-func (p tab) doubleClick(selector string, between func()) {
-	p.t.Helper()
-	x, y := p.spot(selector)
-	p.do(chromedp.MouseClickXY(x, y))
-	between()
-	p.do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
-}
+// secondClick is what a browser sends for the second half of a double click.
+const secondClick = `dispatchEvent(new MouseEvent("click", {bubbles: true, cancelable: true, detail: 2}))`
 
 func doOneThingAtATime(p tab) {
-	x, y := p.spot("#deal-cards")
-	p.do(chromedp.MouseClickXY(x, y), chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
+	p.run(`const send = document.querySelector("#deal-cards"); send.click(); send.click(); send.%s`, secondClick)
 	if p.wait(choice); p.server.games() != 1 || p.has("dialog[open]") {
 		p.t.Errorf("a double click dealt %d games", p.server.games())
 	}
 
 	game := p.server.find(`{"game":"ruler","options":{"ranks":5},"deal":%d}`, asked("Give 2 cards"))
 	p.show(game)
-	p.doubleClick(card, func() { p.waitForText("#prompt", "Give 1 more card") })
-	if !p.has(`#felt[aria-busy="false"]`) || p.game().Version != game.Version+1 {
+	p.click(card)
+	p.waitForText("#prompt", "Give 1 more card")
+	p.run("document.querySelector(%q).%s", card, secondClick)
+	if !p.has(idle) || p.game().Version != game.Version+1 {
 		p.t.Errorf("a double click gave two cards: %s", p.text("#log"))
 	}
 
-	p.press(kb.ArrowRight + kb.Enter)
+	p.press(kb.ArrowRight)
+	p.check(p.browser.holdEnter(false))
 	p.waitForText("#prompt", "Your lead")
-	held := input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyDown, Key: "Enter", Text: "\r", AutoRepeat: new(true)}
 	for range 3 {
-		if _, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, held); err != nil {
-			p.t.Fatal(err)
-		}
+		p.check(p.browser.holdEnter(true))
 	}
-	if !p.has(`#felt[aria-busy="false"]`) || p.has(".picked") || p.game().Version != game.Version+2 {
+	if !p.has(idle) || p.has(".picked") || p.game().Version != game.Version+2 {
 		p.t.Errorf("a held Enter played on: %s", p.text("#log"))
 	}
 }
@@ -152,7 +144,7 @@ func playAHintByKeyboard(p tab) {
 	if style := evaluate[string](p, "getComputedStyle(document.activeElement).outlineStyle"); style != "dashed" {
 		p.t.Errorf("the focus is %s", style)
 	}
-	hinted, events := strings.Fields(strings.Trim(p.text("#story"), "."))[2:], p.game().Events
+	hinted, events := strings.Fields(strings.Trim(p.text("#latest"), "."))[2:], p.game().Events
 	p.press(kb.Enter)
 	p.wait(choice)
 	if played := strings.Fields(p.game().Log[events])[2:]; len(played) != len(hinted) || !strings.HasPrefix(played[0], hinted[0]) {
@@ -170,7 +162,7 @@ func seeTheHouseRulesAct(p tab) {
 	p.show(p.server.find(order, func(game state) bool { return strings.Contains(game.Log[len(game.Log)-1], "is skipped") }))
 	p.expect(".seat.skipped .status", "skipped")
 	p.show(p.server.find(order, func(game state) bool { return strings.Contains(game.Log[len(game.Log)-1], "clears") }))
-	p.expect("#story", "clears the trick")
+	p.expect("#latest", "clears the trick")
 }
 
 func playLadderByKeyboard(p tab) {
@@ -184,6 +176,9 @@ func playLadderByKeyboard(p tab) {
 	p.set("#pace", "0")
 	p.expect(".ladder", "JesusMaryGod")
 	p.expect("#note", "which did not fit")
+	if size := evaluate[float64](p, "parseFloat(getComputedStyle(note).fontSize)"); size < 16 {
+		p.t.Errorf("what was drawn is told in type of %v px", size)
+	}
 	p.expect("#log", "It does not fit")
 	p.show(p.server.find(`{"game":"ladder","options":{"hand":1,"players":7},"deal":%d}`, func(game state) bool { return !over(game) && game.Scene.Ladders.Stock < 9 }))
 	p.press(kb.ArrowRight)
@@ -192,7 +187,7 @@ func playLadderByKeyboard(p tab) {
 		p.wait(choice)
 	})
 
-	p.do(chromedp.Reload())
+	p.reload()
 	p.waitForText(button, "Play again")
 	p.click(button)
 	if p.wait("#setup[open] [value=ladder]:checked"); p.value("[name=players]") != "7" {
@@ -203,14 +198,29 @@ func playLadderByKeyboard(p tab) {
 func readWhyLadderEnded(p tab) {
 	const scored = `{"game":"ladder","options":{"variants":["multi","scored","adjustable"]},"deal":%d}`
 	p.show(p.server.find(scored, func(game state) bool { return game.Scene.Verdict == "You win!" }))
-	p.expect("#story", "run out of cards, which ends the game. You finished the most ladders")
+	p.expect("#latest", "run out of cards, which ends the game. You finished the most ladders")
 	p.show(p.server.find(scored, func(game state) bool { return game.Scene.Verdict == "It is a tie!" }))
-	if p.expect("#story", "Nobody finished a ladder."); p.has(".winner") {
+	if p.expect("#latest", "Nobody finished a ladder."); p.has(".winner") {
 		p.t.Error("a tie has winners")
 	}
 	p.show(p.server.find(`{"game":"ladder","options":{"variants":["old-maid"]},"deal":%d}`, over))
-	p.expect("#story", p.text(".seat:not(.winner) b")+" ")
-	p.expect("#story", "the Old Maid")
+	p.expect("#latest", p.text(".seat:not(.winner) b")+" ")
+	p.expect("#latest", "the Old Maid, left with")
+}
+
+// lateForOneRaceAndInAnother returns a game in which the clock has just run out, and the next race has begun.
+func (s *testServer) lateForOneRaceAndInAnother() (game state) {
+	s.t.Helper()
+	for deal := 0; !asked("Quick")(game); deal++ {
+		game = s.start(fmt.Sprintf(`{"game":"ladder","options":{"variants":["speed"]},"deal":%d}`, deal))
+		if game = s.play(game, asked("Quick")); !over(game) {
+			late := fmt.Sprintf(`{"version":%d,"late":true}`, game.Version)
+			path := "/api/games/" + game.ID + "/move"
+			game = state{}
+			s.must(&game, path, late)
+		}
+	}
+	return game
 }
 
 func playSpeedLadder(p tab) {
@@ -219,20 +229,25 @@ func playSpeedLadder(p tab) {
 	}))
 	p.expect(".seat.turn b", "You")
 	p.set("#race-time", "1000")
-	p.do(chromedp.Reload())
+	p.reload()
 	p.wait(choice)
 	p.set("#race-time", "0")
 	p.waitForText("#log", "The time ran out")
 
+	p.show(p.server.lateForOneRaceAndInAnother())
+	if p.expect("#log", "The time ran out"); p.text("#note") != "" {
+		p.t.Errorf("%q stands beside %q", p.text("#note"), p.text("#prompt"))
+	}
+
 	p.show(p.server.find(`{"game":"ladder","deal":%d}`, over))
 	p.set("#position", "0")
-	p.waitForText("#story", "dealt")
+	p.waitForText("#latest", "dealt")
 	for range 4 {
 		before := p.count("#log li")
 		p.click("#step-on")
 		p.until("a step", func() bool { return p.count("#log li") != before })
-		if ringed := p.text(".seat.turn b"); ringed == "" || !strings.HasPrefix(p.text("#story"), ringed) {
-			p.t.Errorf("%q has the ring, under %q", ringed, p.text("#story"))
+		if ringed := p.text(".seat.turn b"); ringed == "" || !strings.HasPrefix(p.text("#latest"), ringed) {
+			p.t.Errorf("%q has the ring, under %q", ringed, p.text("#latest"))
 		}
 	}
 }

@@ -5,8 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/chromedp/chromedp"
+	"sync"
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
@@ -63,6 +62,24 @@ func followARun(p tab) {
 	}
 }
 
+// A button must not move from under a finger when the curve arrives.
+func waitForACurve(p tab) {
+	writeRun(p.t, filepath.Join(p.server.options.Runs, "mine"))
+	p.curves.Lock()
+	release := sync.OnceFunc(p.curves.Unlock)
+	defer release()
+	p.click("#setup [data-close]:not([id])")
+	p.click("#show-runs")
+	p.wait("#play-run:enabled")
+	const top = `document.querySelector("#play-run").getBoundingClientRect().top`
+	before := evaluate[float64](p, top)
+	release()
+	p.until("the curve", func() bool { return evaluate[bool](p, "curve.naturalWidth > 0") })
+	if after := evaluate[float64](p, top); after != before {
+		p.t.Errorf("the curve moved the button from %v to %v", before, after)
+	}
+}
+
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -95,11 +112,11 @@ func playALiveRun(p tab) {
 		game := must(env.Make(config.Game, config.Options))
 		seated := must(agents.New(p.server.asked[2], game, agents.Options{}))
 		options := eval.Options{Games: config.EvalGames, Seed: env.Stream(config.Seed, "progress")}
-		if score := must(eval.Run(p.ctx, game, seated, agents.Greedy(), options)).Score; score != *m.Score {
+		if score := must(eval.Run(p.t.Context(), game, seated, agents.Greedy(), options)).Score; score != *m.Score {
 			p.t.Errorf("the page shows %v, and its opponent scores %v on the same deals", m.Score, score)
 		}
 	}
-	if must(train.Run(p.ctx, filepath.Join(p.server.options.Runs, "mine"), config, train.Options{OnUpdate: play})); !played {
+	if must(train.Run(p.t.Context(), filepath.Join(p.server.options.Runs, "mine"), config, train.Options{OnUpdate: play})); !played {
 		p.t.Error("the run had no score")
 	}
 }
@@ -108,11 +125,11 @@ func readAComparison(p tab) {
 	config, dir := tinyRun(), p.t.TempDir()
 	runs, page := []string{filepath.Join(dir, "learner"), filepath.Join(dir, "idler")}, filepath.Join(dir, report.File)
 	for _, run := range runs {
-		must(train.Run(p.ctx, run, config, train.Options{}))
+		must(train.Run(p.t.Context(), run, config, train.Options{}))
 		config.Steps = 250
 	}
-	must(report.Write(p.ctx, page, report.Options{Games: 60}, runs...))
-	p.do(chromedp.Navigate("file://" + filepath.ToSlash(page)))
+	must(report.Write(p.t.Context(), page, report.Options{Games: 60}, runs...))
+	p.check(p.browser.navigate("file://" + filepath.ToSlash(page)))
 	if finding := p.text("h1 + p"); !strings.Contains(finding, "is ahead by") && !strings.Contains(finding, "too close to call") {
 		p.t.Errorf("the report opens with %q", finding)
 	}

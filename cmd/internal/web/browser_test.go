@@ -1,19 +1,17 @@
 package web
 
 import (
-	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
-
-	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/chromedp"
 
 	"github.com/rlcard/rlcard/env/record"
 )
@@ -24,9 +22,43 @@ const patience = time.Minute
 // markup is a name that would show if a page took it for HTML.
 const markup = "<img src=x class=injected>"
 
-// The tests share one tab, which is dear to open, and each has a server of its own.
-func TestInChromium(t *testing.T) {
-	chromium := startChromium(t)
+// browser is one tab of a real browser.
+type browser interface {
+	navigate(url string) error
+	reload() error
+	resize(width, height int) error
+	// evaluate returns a script's value as JSON, once it has settled. It is a number, string or truth, or a list of those.
+	evaluate(script string) ([]byte, error)
+	click(x, y float64) error
+	press(keys string) error
+	// holdEnter puts the key down, and does not let it go.
+	holdEnter(repeat bool) error
+	screenshot() ([]byte, error)
+	// errors returns what the console has reported since the last call.
+	errors() []string
+}
+
+// console collects a browser's errors.
+type console struct {
+	sync.Mutex
+	reported []string
+}
+
+func (c *console) report(text string) {
+	c.Lock()
+	defer c.Unlock()
+	c.reported = append(c.reported, text)
+}
+
+func (c *console) errors() (reported []string) {
+	c.Lock()
+	defer c.Unlock()
+	reported, c.reported = c.reported, nil
+	return reported
+}
+
+// runSuite runs every test in one tab, which is dear to open. Each has a server of its own.
+func runSuite(t *testing.T, b browser, downloads string) {
 	for name, test := range map[string]func(tab){
 		"Ruler":          playRuler,
 		"hints":          followEveryHint,
@@ -46,93 +78,117 @@ func TestInChromium(t *testing.T) {
 		"training":       followARun,
 		"live run":       playALiveRun,
 		"report":         readAComparison,
+		"rules in force": seeWhichRulesAreOn,
+		"rules that act": hearWhyARuleActs,
+		"opponents":      chooseOpponentsAgain,
+		"steady taps":    tapSteadily,
+		"menu keys":      typeInAMenu,
+		"screen reader":  listenToTheTable,
+		"large text":     enlargeTheText,
+		"late curve":     waitForACurve,
 		"screens":        fitEveryScreen,
 	} {
-		t.Run(name, func(t *testing.T) { test(openTab(t, chromium)) })
+		t.Run(name, func(t *testing.T) { test(openTab(t, b, downloads)) })
 	}
 }
 
-func startChromium(t *testing.T) context.Context {
+// findBrowser returns the first of a browser's names that is on the PATH.
+func findBrowser(t *testing.T, names ...string) string {
 	if testing.Short() {
 		t.Skip("the browser tests are not short")
 	}
-	path, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("CI") != "" {
-		t.Fatal("in CI, the browser tests must have chromium on the PATH")
-	} else if err != nil {
-		t.Skip("the browser tests need chromium on the PATH")
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.WSURLReadTimeout(patience),
-		chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		// Drawing the browser's own window would cost more than the pages do.
-		chromedp.Flag("kiosk", true), chromedp.Flag("disable-features", "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,BackForwardCache"))
-	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox)
+	if os.Getenv("CI") != "" {
+		t.Fatalf("in CI, the browser tests must have %s on the PATH", names[0])
 	}
-	allocator, free := chromedp.NewExecAllocator(context.Background(), options...)
-	t.Cleanup(free)
-	chromium, quit := chromedp.NewContext(allocator)
-	t.Cleanup(quit)
-	// A transparent page is laid out and clicked like any other, but is not painted, which is slow with no GPU.
-	var transparent page.AddScriptToEvaluateOnNewDocumentParams
-	if *screenshots == "" {
-		transparent.Source = `(document.adoptedStyleSheets = [new CSSStyleSheet()])[0].replaceSync("html, dialog, ::backdrop { opacity: 0 }")`
+	t.Skipf("these tests need %s on the PATH", names[0])
+	return ""
+}
+
+// preload is run before each page. A transparent page is laid out and clicked like any other, but is not painted, which is slow with no GPU.
+func preload() string {
+	if *screenshots != "" {
+		return ""
 	}
-	must(chromedp.Call(chromium, page.AddScriptToEvaluateOnNewDocument, transparent))
-	return chromium
+	return addStyle("html, dialog, ::backdrop { opacity: 0 }")
+}
+
+func addStyle(css string) string {
+	return fmt.Sprintf("{ const sheet = new CSSStyleSheet(); sheet.replaceSync(%q); document.adoptedStyleSheets.push(sheet) }", css)
 }
 
 // tab is a page of the table in a real browser.
 type tab struct {
-	t      *testing.T
-	ctx    context.Context
-	server *testServer
-	down   *atomic.Bool // the server hangs up on every request
+	t         *testing.T
+	browser   browser
+	downloads string
+	server    *testServer
+	down      *atomic.Bool  // the server hangs up on every request
+	curves    *sync.RWMutex // while it is locked, the server holds its curves back
 }
 
 // openTab shows a new server's first page. An error on its console fails the test.
-func openTab(t *testing.T, chromium context.Context) tab {
-	server, down := newTestServer(t, Options{}), new(atomic.Bool)
+func openTab(t *testing.T, b browser, downloads string) tab {
+	p := tab{t, b, downloads, newTestServer(t, Options{}), new(atomic.Bool), new(sync.RWMutex)}
 	listening := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if down.Load() {
+		if p.down.Load() {
 			panic(http.ErrAbortHandler)
 		}
-		server.ServeHTTP(w, r)
-	}))
-	t.Cleanup(listening.Close)
-	ctx, cancel := context.WithCancel(chromium)
-	p, messages, done := tab{t, ctx, server, down}, chromedp.Console(ctx), make(chan struct{})
-	go func() {
-		defer close(done)
-		for message, err := range messages {
-			wrong := err == nil && (message.Type == "error" || message.Type == chromedp.ConsoleException)
-			if wrong && !strings.Contains(fmt.Sprint(message), "Failed to load resource") { // the page words those itself
-				t.Errorf("console: %v", message)
-			}
+		if strings.HasSuffix(r.URL.Path, "curve.svg") {
+			p.curves.RLock()
+			defer p.curves.RUnlock()
 		}
-	}()
-	t.Cleanup(func() { cancel(); <-done })
-	p.do(chromedp.EmulateViewport(375, 667), chromedp.Navigate(listening.URL))
+		p.server.ServeHTTP(w, r)
+	}))
+	t.Cleanup(func() {
+		for _, text := range b.errors() {
+			t.Errorf("console: %s", text)
+		}
+		p.check(b.navigate("about:blank")) // or the page would go on asking
+		listening.Close()
+		b.errors()
+	})
+	p.check(b.resize(375, 667))
+	p.check(b.navigate(listening.URL))
 	p.wait("#setup[open]")
 	p.set("#pace", "0")
 	p.set("#race-time", "0")
 	return p
 }
 
-func (p tab) do(steps ...chromedp.Action[chromedp.Void]) {
+func (p tab) check(err error) {
 	p.t.Helper()
-	if err := chromedp.Do(p.ctx, steps...); err != nil {
+	if err != nil {
 		p.t.Fatal(err)
 	}
 }
 
-func evaluate[T any](p tab, format string, args ...any) T {
+func (p tab) reload() {
 	p.t.Helper()
-	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](fmt.Sprintf(format, args...), chromedp.EvalAwaitPromise))
+	p.check(p.browser.reload())
+}
+
+func evaluate[T any](p tab, format string, args ...any) (value T) {
+	p.t.Helper()
+	script := fmt.Sprintf(format, args...)
+	answer, err := p.browser.evaluate(script)
+	if err == nil {
+		err = json.Unmarshal(answer, &value)
+	}
 	if err != nil {
-		p.t.Fatalf("%s: %v", fmt.Sprintf(format, args...), err)
+		p.t.Fatalf("%s: %v", script, err)
 	}
 	return value
+}
+
+// run runs a script for what it does.
+func (p tab) run(format string, args ...any) {
+	p.t.Helper()
+	evaluate[bool](p, "{ %s; true }", fmt.Sprintf(format, args...))
 }
 
 func (p tab) count(selector string) int {
@@ -192,27 +248,32 @@ func (p tab) expect(selector, text string) {
 	}
 }
 
-// spot brings the first element that matches into sight, and returns a point near its top left, which no other card covers.
-func (p tab) spot(selector string) (x, y float64) {
-	p.t.Helper()
-	p.wait(selector)
-	at := evaluate[[2]float64](p, `{
-		const element = document.querySelector(%q);
-		element.scrollIntoView({block: element.closest("dialog") ? "center" : "nearest"});
-		const {x, y, width, height} = element.getBoundingClientRect();
-		[x + Math.min(width / 2, 18), y + Math.min(height / 2, 22)];
-	}`, selector)
-	return at[0], at[1]
-}
-
+// click aims near the top left of the first element that matches, which no other card covers. The page may move
+// before the click arrives. One that lands on anything else is swallowed, and made again.
 func (p tab) click(selector string) {
 	p.t.Helper()
-	p.do(chromedp.MouseClickXY(p.spot(selector)))
+	p.until("a click on "+selector, func() bool {
+		p.wait(selector)
+		at := evaluate[[2]float64](p, `{
+			const element = document.querySelector(%q);
+			window.aim?.abort();
+			window.aim = new AbortController();
+			addEventListener("click", (click) => {
+				aim.abort(element.contains(click.target));
+				if (!aim.signal.reason) click.preventDefault(), click.stopImmediatePropagation();
+			}, {capture: true, signal: aim.signal});
+			element.scrollIntoView({block: element.closest("dialog") ? "center" : "nearest"});
+			const {x, y, width, height} = element.getBoundingClientRect();
+			[x + Math.min(width / 2, 18), y + Math.min(height / 2, 22)];
+		}`, selector)
+		p.check(p.browser.click(at[0], at[1]))
+		return evaluate[bool](p, "aim.signal.reason === true")
+	})
 }
 
 func (p tab) press(keys string) {
 	p.t.Helper()
-	p.do(chromedp.KeyEvent(keys))
+	p.check(p.browser.press(keys))
 }
 
 func (p tab) set(selector, value string) {
@@ -225,9 +286,10 @@ func (p tab) set(selector, value string) {
 }
 
 const (
-	card   = "#hand .card:enabled"
+	card   = "#hand .card:enabled:not([aria-disabled])"
 	button = "#moves button"
 	choice = card + ", " + button
+	idle   = `#moves[aria-busy="false"]`
 	ended  = "#stepper:not([hidden])"
 )
 
@@ -243,12 +305,8 @@ func (p tab) deal(number string) {
 // show puts a game on the table that was played without the browser.
 func (p tab) show(game state) {
 	p.t.Helper()
-	evaluate[string](p, `{
-		for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-		felt.ariaBusy = null;
-		location.hash = %q;
-	}`, game.ID)
-	p.wait(`#felt[aria-busy="false"]`)
+	p.run("moves.ariaBusy = null; location.hash = %q", game.ID)
+	p.wait(idle)
 }
 
 // game returns the server's state of the game on the table.

@@ -22,7 +22,6 @@ type state struct {
 	Version int       `json:"version"`
 	Table   env.Table `json:"table"`
 	Player  int       `json:"player"`
-	Opened  bool      `json:"opened"`
 	Order   *order    `json:"order"` // what would deal this game again, unless it is a record's
 
 	Scene   games.Scene   `json:"scene"`
@@ -38,7 +37,7 @@ func (g *game) state(from int) state {
 	m := g.match
 	events := m.Events()
 	s := state{
-		ID: g.id, Version: g.version, Table: m.Setup().Game.Spec().Table, Player: m.Setup().Person, Opened: g.order == nil, Order: g.order,
+		ID: g.id, Version: g.version, Table: m.Setup().Game.Spec().Table, Player: m.Setup().Person, Order: g.order,
 		Scene: m.Scene(), Ask: m.Ask(), CanUndo: m.CanUndo(), Events: len(events), Frames: []games.Frame{},
 	}
 	for _, event := range events[max(len(events)-maxLog, 0):] {
@@ -48,6 +47,17 @@ func (g *game) state(from int) state {
 		s.Frames = m.Frames(max(from, len(events)-maxFrames), maxFrames)
 	}
 	return s
+}
+
+// opening is the state of a game that a page has not yet shown, with the rules of its table.
+type opening struct {
+	state
+	Rules games.Rulebook `json:"rules"`
+}
+
+func (g *game) opening(from int) opening {
+	s := g.state(from)
+	return opening{s, games.Rules(s.Table)}
 }
 
 // reading is a route that leaves its game as it is.
@@ -63,16 +73,12 @@ func (s *Server) reading(read func(*http.Request, *game) (any, error)) route {
 	}
 }
 
-func showGame(_ *http.Request, g *game) (any, error) { return g.state(len(g.match.Events())), nil }
+func showGame(_ *http.Request, g *game) (any, error) { return g.opening(len(g.match.Events())), nil }
 func showHint(r *http.Request, g *game) (any, error) { return g.match.Hint(r.Context()) }
 
-// showReview gives the whole review or, to a page that asks for it in parts, what a second more has added.
+// showReview takes the review about a second further.
 func showReview(r *http.Request, g *game) (any, error) {
-	var patience time.Duration
-	if r.URL.Query().Has("partial") {
-		patience = time.Second
-	}
-	return g.match.Review(r.Context(), patience)
+	return g.match.Review(r.Context(), time.Second)
 }
 
 func showFrames(r *http.Request, g *game) (any, error) {

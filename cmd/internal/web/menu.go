@@ -47,21 +47,30 @@ func (s *Server) menu(*http.Request) (any, error) {
 	if len(s.options.Against) > 0 {
 		opponent = offers[0].ID
 	}
-	return map[string]any{"games": listGames(), "names": games.Monkeys, "agents": offers, "table": s.options.Table, "opponent": opponent}, nil
+	return map[string]any{"games": s.listGames(), "names": games.Monkeys, "agents": offers, "table": s.options.Table, "opponent": opponent}, nil
 }
 
-// listGames lists the games, with their options cut down to the browser's limits.
-func listGames() []env.Rules {
-	all := env.Games()
-	for i := range all {
-		all[i].Options = append([]env.Option{}, all[i].Options...)
-		for j := range all[i].Options {
-			if option := &all[i].Options[j]; option.Name == "rounds" {
-				option.Max = min(option.Max, maxRounds)
+// listedGame is a game that the form offers.
+type listedGame struct {
+	Name    string         `json:"name"`
+	Options []env.Option   `json:"options"` // cut down to the browser's limits
+	Rules   games.Rulebook `json:"rules"`   // at the table that the form first shows
+}
+
+func (s *Server) listGames() (listed []listedGame) {
+	for _, rules := range env.Games() {
+		options, table := append([]env.Option{}, rules.Options...), env.Table{Game: rules.Name}
+		for i, option := range options {
+			if option.Name == "rounds" {
+				options[i].Max = min(option.Max, maxRounds)
 			}
 		}
+		if s.options.Table.Game == rules.Name {
+			table = s.options.Table
+		}
+		listed = append(listed, listedGame{rules.Name, options, games.Rules(table)})
 	}
-	return all
+	return listed
 }
 
 // fit is what the form may offer at a table.
@@ -69,6 +78,8 @@ type fit struct {
 	Problem string   `json:"problem"` // why the table cannot be played, or ""
 	Players int      `json:"players"`
 	Agents  []string `json:"agents"` // the ids of those that can play there
+	// Variants says what each means at this table.
+	Variants []games.Variant `json:"variants,omitempty"`
 }
 
 // checkTable tries a table and each agent at it. It starts no program, so an exec: bot is taken to fit.
@@ -81,7 +92,7 @@ func (s *Server) checkTable(r *http.Request) (any, error) {
 	if err != nil {
 		return fit{Problem: strings.TrimPrefix(err.Error(), table.Game+": "), Agents: []string{}}, nil
 	}
-	answer := fit{Players: game.Spec().Players}
+	answer := fit{Players: game.Spec().Players, Variants: games.Rules(game.Spec().Table).Variants}
 	for _, o := range s.offers() {
 		if agents.ParseName(o.agent).Kind != "exec" {
 			agent, err := agents.New(o.agent, game, agents.Options{NoExec: true})

@@ -96,7 +96,7 @@ func (s *Server) runProgress(r *http.Request) (any, error) {
 	switch {
 	case live:
 		p.State = "training"
-	case summary != nil && summary.Decisions == p.Decisions: // an older rlcard may have trained on since
+	case summary != nil && summary.Decisions == p.Decisions: // or else it has trained on since
 		p.State = "finished"
 		for _, against := range []string{"greedy", p.Against} { // the curve's own opponent, if it was among them
 			if final, ok := summary.Eval[against]; ok {

@@ -354,7 +354,8 @@ func TestNoAnswerNamesACardThatTheSeatCannotSee(t *testing.T) {
 		`{"game":"ladder","options":{"variants":["speed","crazy"]},"player":1}`: 28,
 	} {
 		var game state
-		answers := []string{s.must(&game, "/api/games", order)}
+		dealing, _, _ := strings.Cut(s.must(&game, "/api/games", order), `,"rules":`) // whose examples are of no deal
+		answers := []string{dealing}
 		for {
 			answers[len(answers)-1] += s.must(nil, "/api/games/"+game.ID+"/frames", "")
 			if game.Ask == nil {

@@ -46,7 +46,7 @@ func (s *Server) open(g *game, from int) (any, error) {
 	if err := s.lobby.add(g); err != nil {
 		return nil, err
 	}
-	return g.state(from), nil // nobody else has its id yet
+	return g.opening(from), nil // nobody else has its id yet
 }
 
 // seat sets up the table and its agents, which are the caller's to close.

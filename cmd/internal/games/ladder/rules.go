@@ -62,23 +62,23 @@ func (t table) Heading() string {
 	case t.Has("jacob"):
 		return "The way up to heaven"
 	}
-	return "Build the ladder " + t.course()
+	return "From " + t.course()
 }
 
-// course says which way the ladder runs: "from the ace up to the king".
+// course says which way the ladder runs: "the ace up to the king".
 func (t table) course() string {
 	way := "up"
 	if t.Has("down") {
 		way = "down"
 	}
-	return fmt.Sprintf("from the %s %s to %s", t.First(), way, t.Last())
+	return fmt.Sprintf("the %s %s to %s", t.First(), way, t.Last())
 }
 
 func explain(game env.Game) games.Rulebook {
 	t := table{game.New().View(0).(*ladder.View)}
 	courseWith := func(variant string) string {
 		other, _ := ladder.Rules().Make(env.Options{"variants": append(t.view.Variants(), variant)}) // these two go with any others
-		return "Build " + table{other.New().View(0).(*ladder.View)}.course() + "."
+		return "Build from " + table{other.New().View(0).(*ladder.View)}.course() + "."
 	}
 	return games.Rulebook{
 		Text:    games.Fill(rulesTemplate, t),

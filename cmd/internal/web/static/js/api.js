@@ -1,6 +1,6 @@
 // The server's routes.
 
-/** @import { Change, Fit, Frame, Hint, Menu, Order, Progress, Review, State, Table } from "./types.js" */
+/** @import { Change, Fit, Frame, Hint, Menu, Opening, Order, Progress, Review, State, Table } from "./types.js" */
 import { complain, saysUnreachable, Unreachable } from "./problem.js";
 
 const retryInterval = 1000;
@@ -27,13 +27,13 @@ export const menu = () => request("menu");
 /** @type {(table: Table) => Promise<Fit>} */
 export const fit = (table) => request("tables", JSON.stringify(table));
 
-/** @type {(order: Order) => Promise<State>} */
+/** @type {(order: Order) => Promise<Opening>} */
 export const newGame = (order) => request("games", JSON.stringify(order));
 
-/** @type {(line: string, player: string) => Promise<State>} */
+/** @type {(line: string, player: string) => Promise<Opening>} */
 export const openRecord = (line, player) => request(`records?player=${player}`, line);
 
-/** @type {(id: string) => Promise<State>} */
+/** @type {(id: string) => Promise<Opening>} */
 export const game = (id) => request(`games/${encodeURIComponent(id)}`);
 
 /** @type {(state: State, what: "move" | "undo" | "finish", change?: Change) => Promise<State>} */
@@ -46,7 +46,7 @@ export const frames = ({ id }, from) => request(`games/${id}/frames?from=${from}
 export const hint = ({ id }) => request(`games/${id}/hint`);
 
 /** Each call takes the review about a second further. @type {(state: State) => Promise<Review>} */
-export const review = ({ id }) => request(`games/${id}/review?partial`);
+export const review = ({ id }) => request(`games/${id}/review`);
 
 /** @type {(state: State) => Promise<Blob>} */
 export const record = async ({ id }) => (await send(`games/${id}/record`)).blob();

@@ -1,7 +1,7 @@
 // Pictures of cards and of the players. A card is 100 wide and 140 high.
 
 /** @import { Card, Seat } from "./types.js" */
-import { html, svg } from "./dom.js";
+import { html, spoken, svg } from "./dom.js";
 
 const red = "#c4202e";
 const black = "#1d2430";
@@ -99,7 +99,7 @@ export function drawFace(card, element) {
   const farCorner = svg("g", { transform: "rotate(180 50 70)" }, ...corner(card));
   element.append(svg("svg", { viewBox: "0 0 100 140", fill: ink, "aria-hidden": "true" }, ...body, ...corner(card), farCorner));
   element.classList.add("card");
-  element.ariaLabel = `${card.name} of ${name}`;
+  element.ariaLabel = `${spoken(card.name)} of ${name}`;
   Object.assign(element.dataset, { rank: card.rank, code: codeOf(card) });
   return element;
 }
@@ -115,7 +115,7 @@ export const fan = (cards) => html("span", { className: "cards" }, ...cards);
 /** A pile of cards, face down, with their number. @param {number} count @param {number} most drawn */
 export const stack = (count, most) => [
   count > 0 ? fan(Array.from({ length: Math.min(count, most) }, back)) : html("div", { className: "place" }),
-  html("span", { className: "count", role: "img", ariaLabel: `${count} cards` }, String(count)),
+  html("span", { className: "count", role: "img", ariaLabel: count === 1 ? "1 card" : `${count} cards` }, String(count)),
 ];
 
 const furs = ["#a8672f", "#7d8694", "#d88a2b", "#6a4a3a", "#b9503a", "#8e6fae", "#c2a24d"];

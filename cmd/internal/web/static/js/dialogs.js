@@ -4,6 +4,10 @@ import { all, html, typed } from "./dom.js";
 
 export const anyOpen = () => all("dialog[open]").length > 0;
 
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
 /** Opens a dialog at its top. @param {string} id */
 export function openDialog(id) {
   const dialog = typed(id, HTMLDialogElement);

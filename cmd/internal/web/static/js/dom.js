@@ -42,8 +42,17 @@ export const fill = (id, ...children) => byId(id).replaceChildren(...present(chi
 /** @param {(string | false | undefined)[]} names */
 export const classes = (...names) => names.filter(Boolean).join(" ");
 
-/** Colours the red cards of a sentence. @param {string} text */
-export const sentence = (text) => text.split(/(\w+[♥♦])/).map((part, i) => (i % 2 ? html("span", { className: "red" }, part) : part));
+/** @type {Record<string, string>} */
+const symbols = { J: "jack", Q: "queen", K: "king", A: "ace", "♠": " of spades", "♥": " of hearts", "♦": " of diamonds", "♣": " of clubs" };
+
+/** Spells out the cards of a text, for a screen reader: "K♥" is "king of hearts". @param {string} text */
+export const spoken = (text) => text.replace(/\b[JQKA]\b|[♠♥♦♣]/g, (symbol) => symbols[symbol]);
+
+/** @param {string} card */
+const cardInText = (card) => html("span", { className: classes(/[♥♦]/.test(card) && "red"), role: "img", ariaLabel: spoken(card) }, card);
+
+/** Colours and names the cards of a sentence. @param {string} text */
+export const sentence = (text) => text.split(/(\w+[♠♥♦♣])/).map((part, i) => (i % 2 ? cardInText(part) : part));
 
 /** @param {number} value @param {number} [digits] */
 export const signed = (value, digits = 2) => (value < 0 ? "−" : "+") + Math.abs(value).toFixed(digits);

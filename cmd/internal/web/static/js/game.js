@@ -1,6 +1,6 @@
 // The game on the table: it shows what the server sends, and sends what the person does.
 
-/** @import { Change, Choice, State } from "./types.js" */
+/** @import { Change, Choice, Opening, State } from "./types.js" */
 import { hideAdvice, showFailure, showHint, showReview, showThinking } from "./advice.js";
 import * as api from "./api.js";
 import { confirmed } from "./dialogs.js";
@@ -28,14 +28,14 @@ export const afterGame = {};
 export async function show(state) {
   current = state;
   setBusy(true);
-  offerSteps(state.opened ? state : undefined);
-  if (state.opened) await goTo(lastSeen(state) ?? 0);
-  else await playFrames(state);
+  offerSteps(state.order ? undefined : state);
+  if (state.order) await playFrames(state);
+  else await goTo(lastSeen(state) ?? 0);
   if (state !== current) return;
 
   setBusy(false);
   if (state.ask) offer(state.ask, (move) => change("move", move));
-  else if (!state.opened) {
+  else if (state.order) {
     offerSteps(state);
     offerButtons(afterGame);
   }
@@ -43,10 +43,10 @@ export async function show(state) {
   if (!state.ask) void review();
 }
 
-/** Adds the frames that the person had not yet seen when the page was left. @param {State} state */
+/** Adds the frames that the person had not yet seen when the page was left. @param {Opening} state */
 export async function withUnseenFrames(state) {
   const seen = lastSeen(state) ?? state.events;
-  if (state.opened || seen >= state.events - 1) return state;
+  if (!state.order || seen >= state.events - 1) return state;
   return { ...state, frames: await api.frames(state, Math.max(seen, state.events - state.log.length)) };
 }
 
@@ -55,10 +55,11 @@ async function playFrames(state) {
   for (const [i, frame] of state.frames.entries()) {
     if (i > 0 && frame.event.kind === "deal") {
       await new Promise((resolve) => {
+        byId("moves").ariaBusy = "false";
         offerButtons({ "Next round": () => resolve(undefined) });
         refocus();
       });
-      withdraw();
+      setBusy(true);
     } else if (i > 0 && pace() > 0) {
       await new Promise((resolve) => setTimeout(resolve, pace()));
     }
@@ -75,11 +76,11 @@ async function playFrames(state) {
   markSeen(state, state.events - 1);
 }
 
-/** @param {boolean} busy */
+/** Only the moves are marked as busy: a screen reader would keep silent about anything else that was. @param {boolean} busy */
 function setBusy(busy) {
   withdraw();
   hideAdvice();
-  byId("felt").ariaBusy = String(busy);
+  byId("moves").ariaBusy = String(busy);
   byId("hint").toggleAttribute("disabled", busy || !current.ask);
   byId("undo").toggleAttribute("disabled", busy || !current.can_undo);
   byId("save").toggleAttribute("disabled", busy);
@@ -122,22 +123,22 @@ async function revisit({ frame, remark }) {
 
 async function hint() {
   const state = current;
-  const wanted = () => state === current && byId("felt").ariaBusy === "false";
+  const wanted = () => state === current && byId("moves").ariaBusy === "false";
   stopClock();
   byId("hint").focus({ preventScroll: true }); // so that Enter plays no card meanwhile
   showThinking("Hint");
-  fill("story", "Thinking…");
+  fill("latest", "Thinking…");
   try {
     const answer = await api.hint(state);
     const best = answer.options.find((option) => option.best);
     if (!wanted() || !best) return;
     showHint(answer);
     pointAt(best.action);
-    fill("story", `Hint: ${best.label}.`);
+    fill("latest", `Hint: ${best.label}.`);
   } catch (error) {
     if (!wanted()) return;
     showFailure("Hint", error, hint);
-    fill("story", "The hint did not come.");
+    fill("latest", "The hint did not come.");
   }
 }
 

@@ -18,11 +18,13 @@ const arrows = { ArrowLeft: -1, ArrowRight: 1 };
 
 let typing = false;
 
-const choices = () => all("#hand .card:enabled, #moves button").filter((choice) => choice.offsetParent);
+const playable = "#hand .card:enabled:not([aria-disabled])";
+
+const choices = () => all(`${playable}, #moves button`).filter((choice) => choice.offsetParent);
 
 /** Gives the focus to the first choice, for a person who plays by keyboard. */
 export function refocus() {
-  if (typing && !anyOpen()) (all("#hand .card:enabled")[0] ?? choices()[0])?.focus();
+  if (typing && !anyOpen()) (all(playable)[0] ?? choices()[0])?.focus();
 }
 
 /** @param {number} step */
@@ -42,8 +44,9 @@ addEventListener("keydown", (event) => {
   typing = true;
   if (event.ctrlKey || event.metaKey || event.altKey || anyOpen()) return;
   const key = event.key.toUpperCase();
+  // A field keeps the keys that it has a use for.
+  if (all(event.key in arrows ? "input[type=number]:focus" : "input:focus, select:focus").length > 0) return;
   if (event.key in arrows) moveFocus(arrows[event.key]);
-  else if (event.target instanceof HTMLInputElement) return;
   else if (key in shortcuts) all(shortcuts[key])[0]?.click();
   else if (/^[1-9TJQKA]$/.test(key)) all(`#hand [data-rank="${key.replace(/[1T]/, "10")}"]`)[0]?.click();
   else return;

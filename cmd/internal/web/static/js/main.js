@@ -1,14 +1,15 @@
 // Joins the parts. The game's id stands in the address, so a reload, or Back, finds the game again.
 
-/** @import { Menu, State } from "./types.js" */
+/** @import { Menu, Opening } from "./types.js" */
 import "./repeats.js";
 import * as api from "./api.js";
-import { openDialog } from "./dialogs.js";
+import { closeDialogs, openDialog } from "./dialogs.js";
 import { all, byId, fill } from "./dom.js";
 import { afterGame, onTable, show, withUnseenFrames } from "./game.js";
+import { racing } from "./labels.js";
 import { complain } from "./problem.js";
 import { onRecord, showSource } from "./records.js";
-import { drawRules } from "./rules.js";
+import { drawRules, nameVariants } from "./rules.js";
 import { openRuns } from "./runs.js";
 import { onDeal, openSetup } from "./setup.js";
 import { stopClock } from "./turn.js";
@@ -19,24 +20,25 @@ let menu;
 /** The id of the last game that was left before its end. */
 const leftGame = () => sessionStorage.getItem("left") ?? "";
 
-/** @param {State} state */
+/** @param {Opening} state */
 function start(state) {
   const before = onTable();
   if (before?.ask && before.id !== state.id) sessionStorage.setItem("left", before.id);
   if (leftGame() === state.id) sessionStorage.removeItem("left");
   if (location.hash !== `#${state.id}`) history[before?.ask ? "pushState" : "replaceState"](null, "", `#${state.id}`);
 
-  const rules = menu.games.filter(({ name }) => name === state.table.game);
-  const variants = state.table.options?.variants;
+  const { rules } = state;
   complain();
-  drawRules(rules);
-  fill("title", rules[0].title);
+  closeDialogs();
+  drawRules([rules]);
+  nameVariants(rules);
+  fill("title", rules.title);
   fill("deal-number", state.order !== null && `Deal ${state.order.deal}`);
-  document.title = `${rules[0].title} · rlcard`;
+  document.title = `${rules.title} · rlcard`;
   byId("welcome").hidden = true;
   byId("game").hidden = false;
   byId("go-back").hidden = !leftGame();
-  byId("race-setting").hidden = !(Array.isArray(variants) && variants.includes("speed"));
+  byId("race-setting").hidden = !rules.variants.some(({ choice, on }) => on && choice === racing);
   scrollTo(0, 0);
   void show(state);
   void showSource(state, menu.names);
@@ -44,7 +46,7 @@ function start(state) {
 
 async function resume() {
   menu = await api.menu();
-  if (!onTable()) drawRules(menu.games);
+  if (!onTable()) drawRules(menu.games.map(({ rules }) => rules));
   byId("go-back").hidden = !leftGame();
   const state = location.hash && (await api.game(location.hash.slice(1)).then(withUnseenFrames).catch(complain));
   if (state) return start(state);
@@ -52,7 +54,7 @@ async function resume() {
   if (!location.hash) await openSetup();
 }
 
-afterGame["Play again"] = () => openSetup(onTable()?.order ?? undefined).catch(complain);
+afterGame["Play again"] = () => openSetup().catch(complain);
 afterGame["Same cards"] = () => {
   const order = onTable()?.order;
   if (order) api.newGame(order).then(start, complain);
@@ -60,7 +62,7 @@ afterGame["Same cards"] = () => {
 
 onDeal(start);
 onRecord(start);
-byId("new-game").onclick = byId("first-game").onclick = () => openSetup().catch(complain);
+byId("new-game").onclick = byId("first-game").onclick = afterGame["Play again"];
 byId("go-back").onclick = () => location.assign(`#${leftGame()}`);
 byId("show-rules").onclick = () => openDialog("rules");
 byId("show-keys").onclick = () => openDialog("keys");

@@ -8,7 +8,7 @@ const shownPlays = 4;
 
 /** @param {Scene} scene */
 export function drawMiddle({ text, sheet, ladders, verdict, trick = [] }) {
-  if (ladders) return verdict ? [drawLadders(ladders)] : [drawLadders(ladders), drawSupply(ladders)];
+  if (ladders && trick.length === 0) return verdict ? [drawLadders(ladders)] : [drawLadders(ladders), drawSupply(ladders)];
   if (!text && !sheet) return [drawTrick(trick)];
   return [html("div", { className: "paper" }, text && html("pre", {}, text), sheet && drawSheet(sheet))];
 }

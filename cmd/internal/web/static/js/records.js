@@ -1,6 +1,6 @@
 // Opens a file of records. The file stays in the browser, which sends one game at a time.
 
-/** @import { State } from "./types.js" */
+/** @import { Opening, State } from "./types.js" */
 import * as api from "./api.js";
 import { byId, fill, typed } from "./dom.js";
 import { mayLeave, onTable } from "./game.js";
@@ -12,11 +12,15 @@ import { lastSeen, markSeen } from "./stepper.js";
 const maxMegabytes = 256;
 
 const picker = typed("record-file", HTMLInputElement);
+const source = typed("source", HTMLFormElement);
 const number = typed("source-game", HTMLInputElement);
 const player = typed("source-player", HTMLSelectElement);
 
 /** @type {RecordFile | undefined} */
 let file;
+
+/** @param {RecordFile} file */
+const countGames = ({ games }) => `${games.length} ${games.length === 1 ? "game" : "games"}`;
 
 /** Reads UTF-16 too, which File.text does not. @param {File} file @returns {Promise<string>} */
 const readText = (file) =>
@@ -45,22 +49,22 @@ const stored = (use) =>
 /** Shows the panel of the file that a game came from, if it came from one. @param {State} state @param {string[]} names by player */
 export async function showSource(state, names) {
   const [opened, game] = (sessionStorage.getItem(`source ${state.id}`) ?? "").split(" ").map(Number);
-  if (state.opened) file ??= await stored((store) => store.get("latest"));
-  byId("source").hidden = file?.opened !== opened;
+  if (!state.order) file ??= await stored((store) => store.get("latest"));
+  source.hidden = file?.opened !== opened;
   if (file?.opened !== opened) return;
-  const seats = state.scene.seats.toSorted((a, b) => a.player - b.player);
-  player.replaceChildren(...seats.map((seat) => new Option(names[seat.player % names.length], String(seat.player), false, seat.player === state.player)));
-  fill("deal-number", `Game ${game}, seen by ${player.selectedOptions[0].text}`);
-  Object.assign(number, { value: game, max: file.games.length });
-  fill("source-name", `${file.name}: ${file.games.length} ${file.games.length === 1 ? "game" : "games"}`);
+  const seats = state.scene.seats.map((_, n) => new Option(`${names[n % names.length]} (player ${n})`, String(n), n === state.player, n === state.player));
+  player.replaceChildren(...seats);
+  Object.assign(number, { defaultValue: game, value: game, max: file.games.length });
+  fill("source-name", `${file.name}: ${countGames(file)}`);
 }
 
-/** @param {(state: State) => void} start is given each game that is opened */
+/** @param {(state: Opening) => void} start is given each game that is opened */
 export function onRecord(start) {
   /** @param {RecordFile} from @param {number} game from 1 @param {string} seat @param {number} [position] */
   async function open(from, game, seat, position = 0) {
-    const line = from.games[game - 1] ?? "";
+    const line = from.games[game - 1];
     try {
+      if (line === undefined) throw new Error(`the file holds ${countGames(from)}`);
       // A smaller table may lack the seat.
       const state = await api.openRecord(line, seat).catch((error) => (seat ? api.openRecord(line, "") : Promise.reject(error)));
       if (!(await mayLeave())) return;
@@ -70,6 +74,7 @@ export function onRecord(start) {
       markSeen(state, Math.min(position, state.events - 1));
       start(state);
     } catch (cause) {
+      source.reset(); // to the game that is still on the table
       complain(new Error(`Game ${game} of ${from.name} cannot be opened. ${explain(explain(cause).replace(/^Line 1: /, ""))}`, { cause }));
     }
   }
@@ -83,7 +88,8 @@ export function onRecord(start) {
     picker.value = ""; // so that the same file can be chosen again
     await open({ name: chosen.name, opened: Date.now(), games }, 1, "");
   };
-  number.onchange = () => file && number.reportValidity() && open(file, Number(number.value || 1), player.value);
+  source.onsubmit = (event) => event.preventDefault();
+  number.onchange = () => file && open(file, Number(number.value || 1), player.value);
   player.onchange = () => {
     const state = onTable();
     if (file && state) void open(file, Number(number.value), player.value, lastSeen(state));

@@ -6,19 +6,21 @@ const doubleTap = { time: 350, distance: 30 };
 /** These do nothing that cannot be taken back, and are meant to be pressed fast. */
 const repeatable = "#stepper button, .more";
 
-/** @type {PointerEvent | undefined} */
+/** The latest click that pressed a button. Those that were ignored do not count, so steady tapping gets through. @type {MouseEvent | undefined} */
 let lastPress;
-let tappedTwice = false;
+let touching = false;
 
-// Not every phone counts taps in a click's detail.
-addEventListener("pointerdown", (press) => {
-  tappedTwice =
-    press.pointerType === "touch" &&
-    lastPress !== undefined &&
-    press.timeStamp - lastPress.timeStamp < doubleTap.time &&
-    Math.hypot(press.x - lastPress.x, press.y - lastPress.y) < doubleTap.distance;
-  lastPress = press;
+addEventListener("pointerdown", ({ pointerType }) => {
+  touching = pointerType === "touch";
 });
+
+/** @param {MouseEvent} click has a detail of 0 if it came from a key */
+function isSecondHalf(click) {
+  if (click.detail === 0) return false;
+  if (!touching && click.detail < 3) return click.detail === 2; // a mouse counts its own clicks, which not every phone does
+  if (!lastPress) return false;
+  return click.timeStamp - lastPress.timeStamp < doubleTap.time && Math.hypot(click.x - lastPress.x, click.y - lastPress.y) < doubleTap.distance;
+}
 
 /** @param {Event} event */
 function ignore(event) {
@@ -26,10 +28,12 @@ function ignore(event) {
   event.stopImmediatePropagation();
 }
 
-/** @param {MouseEvent} click has a detail of 0 if it came from a key */
+/** @param {MouseEvent} click */
 function guardClick(click) {
   const button = click.target instanceof Element && click.target.closest("button");
-  if (button && !button.matches(repeatable) && click.detail > (tappedTwice ? 0 : 1)) ignore(click);
+  if (!button || button.matches(repeatable)) return;
+  if (isSecondHalf(click)) ignore(click);
+  else lastPress = click;
 }
 
 /** @param {KeyboardEvent} press */

@@ -2,7 +2,7 @@
 // show them, so a change of table loses none, and no other agent ever stands in without a word.
 
 /** @import { Fit, Menu, Order } from "./types.js" */
-import { fill, html, typed } from "./dom.js";
+import { byId, fill, html, typed } from "./dom.js";
 import { strengths } from "./labels.js";
 
 /** Agents' ids, or "" for the default. One is that of all the opponents, and a number is that of one player. @type {Record<string, string>} */
@@ -48,8 +48,20 @@ export function seatingProblem() {
 export function showSeating(menu, table) {
   fit = table;
   for (const { id, label } of menu.agents) labels.set(id, label);
-  listAgents(typed("opponent", HTMLSelectElement), "opponent", "the best quick bot");
+  const opponent = listAgents(typed("opponent", HTMLSelectElement), "opponent", "the best quick bot");
   listAgents(typed("adviser", HTMLSelectElement), "adviser", "the best quick bot");
+  const bySeat = html("option", { disabled: true }, "as chosen for each seat");
+  const sumUp = () => {
+    if (others().some((n) => chosen[n])) opponent.append(bySeat);
+    else bySeat.remove();
+    opponent.value = bySeat.isConnected ? bySeat.value : chosen.opponent;
+  };
+  sumUp();
+  byId("opponents").oninput = sumUp;
+  opponent.oninput = () => {
+    chosen = { adviser: chosen.adviser, opponent: opponent.value };
+    showSeating(menu, fit);
+  };
 
   /** @param {number} n */
   const name = (n) => menu.names[n % menu.names.length];

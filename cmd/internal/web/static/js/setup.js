@@ -1,14 +1,15 @@
 // The form for a new game. It asks the server about each table, and offers only what can be played.
 
-/** @import { Menu, Order, Rules, State, Table, TableOption } from "./types.js" */
+/** @import { ListedGame, Menu, Opening, Order, Table, TableOption } from "./types.js" */
 import * as api from "./api.js";
 import { face, fan } from "./art.js";
 import { openDialog } from "./dialogs.js";
 import { all, byId, fill, html, typed } from "./dom.js";
 import { mayLeave, onTable } from "./game.js";
-import { emblems, optionNames, variants } from "./labels.js";
+import { emblems, optionNames } from "./labels.js";
 import { explain } from "./problem.js";
 import { chooseSeating, readSeating, seatingProblem, showSeating } from "./seating.js";
+import { listVariants, tickTogether, wordVariants } from "./variants.js";
 
 /** A random deal's number has at most five digits, so that it is easy to pass on. */
 const randomDeals = 100_000;
@@ -19,20 +20,21 @@ const deal = typed("deal", HTMLInputElement);
 /** @type {Menu} */
 let menu;
 
-/** @type {Rules} */
-let rules;
+/** The game that the form shows. @type {ListedGame} */
+let listed;
 
 /** Why the server refuses the table, or "". */
 let tableProblem = "";
 
-/** Opens the form as it was left, or at a table and its seating. @param {Table & Partial<Order>} [order] */
+/** Opens the form at a table and its seating, or else at the game on the table, or else as it was left. @param {Table & Partial<Order>} [order] */
 export async function openSetup(order) {
   const first = menu === undefined;
   menu = await api.menu();
-  if (first) order ??= onTable()?.order ?? { ...menu.table, opponents: [menu.opponent] };
+  order ??= onTable()?.order ?? onTable()?.table;
+  if (first) order ??= { ...menu.table, opponents: [menu.opponent] };
   if (order) {
     const { game } = order;
-    fill("games", ...menu.games.map((rules) => gameChoice(rules, rules.name === game)));
+    fill("games", ...menu.games.map((other) => gameChoice(other, other.name === game)));
     showOptions(order);
     chooseSeating(order);
   }
@@ -41,7 +43,7 @@ export async function openSetup(order) {
   byId("deal-cards").focus({ preventScroll: true });
 }
 
-/** Deals the game that the form describes, whenever it is sent. @param {(state: State) => void} start */
+/** Deals the game that the form describes, whenever it is sent. @param {(state: Opening) => void} start */
 export function onDeal(start) {
   let dealing = false;
   form.onsubmit = async (event) => {
@@ -53,7 +55,6 @@ export function onDeal(start) {
       if (problem()) return;
       if (!(await mayLeave())) return typed("setup", HTMLDialogElement).close();
       const state = await api.newGame({ ...readTable(), ...readSeating(), deal: Number(deal.value || Math.floor(Math.random() * randomDeals)) });
-      typed("setup", HTMLDialogElement).close();
       deal.value = "";
       start(state);
     } catch (error) {
@@ -65,9 +66,10 @@ export function onDeal(start) {
 }
 
 form.oninput = ({ target }) => {
-  if (target instanceof HTMLInputElement && target.name === "game") showOptions({ game: target.value, options: null });
-  if (target instanceof HTMLInputElement && target.name) checkTable().catch(warn);
-  else showProblem();
+  if (!(target instanceof HTMLInputElement) || target === deal) return showProblem();
+  if (target.name === "game") showOptions({ game: target.value, options: null });
+  if (target.type === "checkbox") tickTogether(target);
+  checkTable().catch(warn);
 };
 
 async function checkTable() {
@@ -77,6 +79,7 @@ async function checkTable() {
     if (JSON.stringify(table) !== JSON.stringify(readTable())) return; // a later check is on its way
     tableProblem = fit.problem;
     if (!fit.problem) showSeating(menu, fit);
+    wordVariants(fit.variants ?? []);
   }
   showProblem();
 }
@@ -100,8 +103,8 @@ function warn(error) {
   fill("setup-problem", explain(error));
 }
 
-/** @param {Rules} game @param {boolean} checked */
-function gameChoice({ name, title }, checked) {
+/** @param {ListedGame} game @param {boolean} checked */
+function gameChoice({ name, rules: { title } }, checked) {
   const cards = (emblems[name] ?? []).map(([rank, suit]) => face({ rank, suit, name: rank }));
   const radio = html("input", { type: "radio", name: "game", value: name, ariaLabel: title, checked });
   return html("label", { id: `game-${name}` }, radio, fan(cards), title);
@@ -109,7 +112,7 @@ function gameChoice({ name, title }, checked) {
 
 /** @param {Table} table */
 function showOptions({ game, options }) {
-  rules = menu.games.find(({ name }) => name === game) ?? menu.games[0];
+  listed = menu.games.find(({ name }) => name === game) ?? menu.games[0];
   /** An option with no default of its own follows the players, unless it is set. @param {TableOption} option */
   const number = ({ name, help, min = 0, max = 0, default: usual }) => {
     const given = options?.[name];
@@ -117,17 +120,8 @@ function showOptions({ game, options }) {
     const range = { min: String(min), max: String(max), required: usual !== undefined, placeholder: usual === undefined ? "auto" : "" };
     return html("label", { title: help }, optionNames[name] ?? name, html("input", { type: "number", name, value, ...range }));
   };
-  /** @param {TableOption} option */
-  const choices = ({ name, choices = [] }) =>
-    choices.map((value) => {
-      const [label, meaning, rival] = variants[value] ?? [value, ""];
-      const given = options?.[name];
-      const oninput = () => rival && Object.assign(all(`#variants [value="${rival}"]`)[0], { checked: false });
-      const box = html("input", { type: "checkbox", name, value, checked: Array.isArray(given) && given.includes(value), oninput });
-      return html("label", {}, box, html("span", {}, html("b", {}, label), html("small", {}, meaning)));
-    });
-  fill("numbers", ...rules.options.filter((option) => !option.choices).map(number));
-  fill("variants", ...rules.options.flatMap(choices));
+  fill("numbers", ...listed.options.filter((option) => !option.choices).map(number));
+  listVariants(listed, options);
 }
 
 /** @returns {Table} */
@@ -135,9 +129,9 @@ function readTable() {
   const fields = new FormData(form);
   /** @type {Table["options"]} */
   const options = {};
-  for (const { name, choices } of rules.options) {
+  for (const { name, choices } of listed.options) {
     if (choices) options[name] = fields.getAll(name).map(String);
     else if (fields.get(name)) options[name] = Number(fields.get(name));
   }
-  return { game: rules.name, options };
+  return { game: listed.name, options };
 }

@@ -45,7 +45,7 @@ export async function goTo(position, moving = false) {
     return false;
   }
   if (game !== shown || slider.valueAsNumber !== position) return false;
-  if (game.state.opened) markSeen(game.state, position);
+  if (!game.state.order) markSeen(game.state, position);
   if (moving) void showFrame(game.frames[position]);
   else drawScene(game.frames[position].scene);
   tell(game.frames.slice(from, position + 1).map((frame) => frame.event.text));

@@ -2,7 +2,7 @@
 
 /** @import { Card, Scene, Seat } from "./types.js" */
 import { drawFace, monkey, stack } from "./art.js";
-import { all, byId, classes, fill, html, sentence } from "./dom.js";
+import { all, byId, classes, fill, html, sentence, spoken } from "./dom.js";
 import { drawMiddle } from "./middle.js";
 
 /** Past these numbers, a small screen and a large one show smaller seats, and stack the cards of a rank. */
@@ -37,7 +37,8 @@ export function drawScene(scene) {
 /** Tells the latest event, and lists those before it. @param {string[]} log */
 export function tell(log) {
   const latest = log.at(-1) ?? "";
-  fill("story", ...sentence(latest === byId("prompt").textContent ? (log.at(-2) ?? "") : latest));
+  fill("latest", ...sentence(latest === byId("prompt").textContent ? (log.at(-2) ?? "") : latest));
+  if (latest === byId("note").textContent) fill("note");
   fill("log", ...log.toReversed().map((text) => html("li", {}, ...sentence(text))));
 }
 
@@ -48,7 +49,10 @@ function drawHand(cards) {
     const button = drawFace(card, html("button", { type: "button", disabled: true }));
     const copies = cards.filter(({ rank }) => rank === card.rank).length;
     if (cards[i - 1]?.rank === card.rank) button.classList.add("copy");
-    else if (copies > 1) button.dataset.copies = `×${copies}`;
+    else if (copies > 1) {
+      button.dataset.copies = `×${copies}`;
+      button.ariaLabel += `, one of ${copies} ${spoken(card.name)}s`;
+    }
     return button;
   });
   hand.replaceChildren(...buttons);

@@ -2,7 +2,7 @@
 
 /** @import { Ask, Change, Move } from "./types.js" */
 import { anyOpen } from "./dialogs.js";
-import { all, byId, classes, fill, html, remembered, sentence } from "./dom.js";
+import { all, byId, classes, fill, html, remembered, sentence, spoken } from "./dom.js";
 
 /** With more ways than this to play a rank, the buttons give only the number of cards. */
 const spelledOut = 3;
@@ -20,12 +20,16 @@ const cardsInHand = () => /** @type {HTMLButtonElement[]} */ (all("#hand .card")
 /** @param {string} [rank] */
 const movesOf = (rank) => turn.ask.moves.filter((move) => move.rank === rank);
 
-/** Offers the moves. A card with one use is played at once; one with several is picked up first. @param {Ask} ask @param {typeof turn.play} play */
+/**
+ * Offers the moves. A card with one use is played at once, one with several is picked up first, and one with none says why.
+ * @param {Ask} ask @param {typeof turn.play} play
+ */
 export function offer(ask, play) {
   turn = { ask, play };
   for (const card of cardsInHand()) {
-    card.disabled = movesOf(card.dataset.rank).length === 0;
-    card.onclick = () => choose(card);
+    const barred = ask.barred?.[card.dataset.rank ?? ""];
+    Object.assign(card, { disabled: false, ariaDisabled: barred ? "true" : null, tabIndex: barred ? -1 : 0 });
+    card.onclick = () => (barred ? fill("latest", barred) : choose(card));
   }
   const stock = document.querySelector("#stock");
   if (stock instanceof HTMLButtonElement && ask.moves[0].action === "draw") {
@@ -36,7 +40,7 @@ export function offer(ask, play) {
 
   if (ask.race && raceTime.value !== "0" && !anyOpen() && !document.hidden) {
     byId("clock").hidden = false;
-    clock = byId("sand").animate({ scale: ["1 1", "0 1"] }, Number(raceTime.value));
+    clock = byId("time-left").animate({ scale: ["1 1", "0 1"] }, Number(raceTime.value));
     clock.onfinish = () => play({ late: true });
   }
 }
@@ -63,7 +67,7 @@ function pickUp(card) {
     const counted = brief && count !== undefined;
     const className = classes((count !== undefined || turn.ask.moves.length === 1) && "main", counted && "brief", move === turn.hinted && "advised");
     const onclick = () => turn.play({ action, card: code });
-    return html("button", { type: "button", value: action, className, ariaLabel: label, onclick }, counted ? String(count) : label);
+    return html("button", { type: "button", value: action, className, ariaLabel: spoken(label), onclick }, counted ? String(count) : label);
   };
   fill("moves", ...[...moves, ...movesOf()].map(button));
   fill("prompt", ...sentence(brief ? "How many of them will you play?" : turn.ask.prompt));
