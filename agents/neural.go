@@ -6,27 +6,27 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/rlcard/rlcard/agents/internal/lookahead"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/models/nn"
 )
 
 // Neural returns an agent that plays a network's most likely action or, with
-// sample, draws from its policy. It refuses a table that the network does not fit.
+// sample, draws from its policy. A mixture is always drawn from, since its likeliest
+// action alone is another and more exploitable player. It refuses a table that the network does not fit.
 func Neural(network *nn.Network, game env.Game, sample bool) (Policy, error) {
 	encoder, err := encoderOf(network, game)
 	if err != nil {
 		return nil, err
 	}
-	n := &neural{encoder: encoder, sample: sample, values: network.Label.Algo == "dmc" || network.Label.Algo == "dqn"}
+	n := &neural{encoder: encoder, scores: network.Label.Scores, sample: sample || network.Label.Scores == nn.Mixture}
 	n.scratch.New = func() any { return &scratch{nn.NewBatch(network.Shape()), nn.NewEvaluator(network)} }
 	return n, nil
 }
 
 type neural struct {
 	encoder env.Encoder
+	scores  nn.Scores // what the network's outputs mean
 	sample  bool
-	values  bool // its scores are action values, and not logits
 	scratch sync.Pool
 }
 
@@ -58,7 +58,7 @@ func (n *neural) Act(_ context.Context, dst []env.Action, turns []Turn) error {
 	n.score(len(turns), func(i int) env.View { return turns[i].View }, func(i int, scores []float32) {
 		choice := nn.Best(scores)
 		if n.sample {
-			nn.Softmax(scores, scores)
+			n.scores.Policy(scores, scores)
 			choice = turns[i].Rand.Pick(scores)
 		}
 		dst[i] = turns[i].View.Legal()[choice]
@@ -69,21 +69,22 @@ func (n *neural) Act(_ context.Context, dst []env.Action, turns []Turn) error {
 func (n *neural) Probabilities(_ context.Context, views []env.View) ([][]float32, error) {
 	all := make([][]float32, len(views))
 	n.score(len(views), func(i int) env.View { return views[i] }, func(i int, scores []float32) {
-		if len(scores) > 0 {
-			nn.Softmax(scores, scores)
-		}
+		n.scores.Policy(scores, scores)
 		all[i] = slices.Clone(scores)
 	})
 	return all, nil
 }
 
-// logitsOf returns a Scorer of a policy's logits.
-func logitsOf(policy Policy) lookahead.Scorer {
+// scorer hands use a number for each legal action of count views. A view is valid only until the next is asked for.
+type scorer func(ctx context.Context, count int, view func(i int) env.View, use func(i int, scores []float32)) error
+
+// logitsOf returns a scorer of a policy's logits. Action values are sharpened to serve as such.
+func logitsOf(policy Policy) scorer {
 	const logitsPerPoint = 50 // of an action value
 	if n, ok := policy.(*neural); ok {
 		return func(ctx context.Context, count int, view func(int) env.View, use func(int, []float32)) error {
 			n.score(count, view, func(i int, scores []float32) {
-				if n.values {
+				if n.scores == nn.ActionValues {
 					scale(scores, logitsPerPoint)
 				}
 				use(i, scores)

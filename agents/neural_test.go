@@ -56,6 +56,32 @@ func TestAModelChoosesAmongTheLegalActionsAlone(t *testing.T) {
 	}
 }
 
+func TestEachKindOfScoreHasItsOwnPolicy(t *testing.T) {
+	view := table(t, "ruler", nil).New().View(0)
+	dir, game := biasedModel(t, map[env.Action]float32{view.Legal()[2]: 20 + float32(math.Log(3)), view.Legal()[4]: 20})
+	network, err := agents.LoadModel(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		scores              nn.Scores
+		sample              bool
+		probability, played float64 // of the action with the lower score
+	}{{nn.Logits, false, 0.25, 0}, {nn.Mixture, false, 0.25, 0.25}, {nn.ActionValues, true, 0, 0}} {
+		network.Label.Scores = c.scores
+		policy, _ := agents.Neural(network, game, c.sample)
+		rng, actions := env.NewRand(1), make([]env.Action, 1000)
+		all, err := policy.Probabilities(t.Context(), []env.View{view})
+		if err := errors.Join(err, policy.Act(t.Context(), actions, slices.Repeat([]agents.Turn{{View: view, Rand: &rng}}, 1000))); err != nil {
+			t.Fatal(err)
+		}
+		played := float64(len(slices.DeleteFunc(actions, func(a env.Action) bool { return a != view.Legal()[4] }))) / 1000
+		if math.Abs(float64(all[0][4])-c.probability) > 0.03 || math.Abs(played-c.played) > 0.05 {
+			t.Errorf("%+v: its probability is %v, and its share %v", c, all[0][4], played)
+		}
+	}
+}
+
 func TestOptionsThatAModelLeavesOutAreTheDefaults(t *testing.T) {
 	dir, game := biasedModel(t, nil)
 	if _, err := agents.New(dir, game, agents.Options{Notice: func(line string) { t.Error(line) }}); err != nil {

@@ -43,7 +43,7 @@ func defaultSearch(playouts int) searchSettings {
 type searcher struct {
 	searchSettings
 	base   Policy
-	logits lookahead.Scorer
+	logits scorer
 	solver Endgame
 }
 
@@ -89,7 +89,7 @@ type candidate struct {
 	index   int       // among the legal actions
 	prior   float64   // its logit
 	score   float64   // the same, moved by the playouts
-	rewards []float64 // the sum over each of the sampler's independent runs of deals
+	rewards []float64 // by deal
 }
 
 // Consider returns the improved policy's probability for each legal action.
@@ -116,10 +116,11 @@ func (s *searcher) Consider(ctx context.Context, turn Turn) ([]float32, error) {
 	if len(candidates) < 2 {
 		return improved(view, ranked), ctx.Err()
 	}
-	if near, err := s.nearEnd(ctx, view, candidates[:1], rng); !near {
+	belief := env.Believe(view)
+	if near, err := s.nearEnd(ctx, view, belief, candidates[:1], rng); !near {
 		return improved(view, ranked), err
 	}
-	if candidates, err = s.race(ctx, view, candidates, rng); err != nil {
+	if candidates, err = s.race(ctx, view, belief, candidates, rng); err != nil {
 		return nil, err
 	}
 	return improved(view, candidates), nil
@@ -148,52 +149,28 @@ func improved(view env.View, candidates []candidate) []float32 {
 }
 
 // nearEnd reports whether a few pilot playouts of the favourite end within the horizon.
-func (s *searcher) nearEnd(ctx context.Context, view env.View, favourite []candidate, rng *env.Rand) (bool, error) {
-	belief, err := lookahead.Believe(ctx, view, nil, pilotDeals, 0, rng)
-	if err != nil {
-		return false, err
-	}
-	_, decisions, err := s.play(ctx, view, belief, favourite, rng)
+func (s *searcher) nearEnd(ctx context.Context, view env.View, belief env.Belief, favourite []candidate, rng *env.Rand) (bool, error) {
+	_, decisions, err := s.play(ctx, view, belief, pilotDeals, favourite, rng)
 	return err == nil && decisions < s.Horizon*pilotDeals, err
 }
 
 // race plays the candidates out on the same deals, in stages, and drops those that fall clearly
 // behind the leader. It returns the rest, once one is left or the playouts are spent.
-func (s *searcher) race(ctx context.Context, view env.View, candidates []candidate, rng *env.Rand) ([]candidate, error) {
-	// A larger budget samples more deals, takes more care over each, and relies less on the model.
-	root := math.Sqrt(float64(s.Playouts))
-	width, swaps, pointsPerLogit := int(root*0.8), int(root/3), 0.1/root
-	sample, err := lookahead.NewSampler(view, s.probabilities, width, swaps, rng)
-	if err != nil {
-		return nil, err
-	}
-	for i := range candidates {
-		candidates[i].rewards = make([]float64, width)
-	}
-	runs, draws := slices.Repeat(lookahead.Belief{{Weight: 1}}, width), 0
+func (s *searcher) race(ctx context.Context, view env.View, belief env.Belief, candidates []candidate, rng *env.Rand) ([]candidate, error) {
+	pointsPerLogit := 0.1 / math.Sqrt(float64(s.Playouts)) // a larger budget relies less on the model
 	lead := func(c, over candidate) (logits, standardError float64) {
-		mean, standardError := runs.Mean(c.rewards, over.rewards)
-		toLogits := float64(width) / float64(draws) / pointsPerLogit
-		return c.prior - over.prior + mean*toLogits, standardError * toLogits
+		mean, standardError := lookahead.Mean(c.rewards, over.rewards)
+		return c.prior - over.prior + mean/pointsPerLogit, standardError / pointsPerLogit
 	}
 	for spent := 0; spent < s.Playouts && len(candidates) > 1; {
-		var deals lookahead.Belief
-		for ; len(deals)*len(candidates) < s.Playouts/stages; draws++ {
-			more, err := sample(ctx)
-			if err != nil {
-				return nil, err
-			}
-			deals = append(deals, more...)
-		}
-		rewards, _, err := s.play(ctx, view, deals, candidates, rng)
+		deals := max(s.Playouts/stages/len(candidates), 4)
+		rewards, _, err := s.play(ctx, view, belief, deals, candidates, rng)
 		if err != nil {
 			return nil, err
 		}
-		spent += len(deals) * len(candidates)
-		for i, c := range candidates {
-			for d, reward := range rewards[i] {
-				c.rewards[d%width] += deals[d].Weight * reward
-			}
+		spent += deals * len(candidates)
+		for i := range candidates {
+			candidates[i].rewards = append(candidates[i].rewards, rewards[i]...)
 		}
 		leader := slices.MaxFunc(candidates, func(a, b candidate) int {
 			logits, _ := lead(a, b)
@@ -211,18 +188,10 @@ func (s *searcher) race(ctx context.Context, view env.View, candidates []candida
 	return candidates, nil
 }
 
-// probabilities is a Scorer of the model's policy.
-func (s *searcher) probabilities(ctx context.Context, count int, view func(int) env.View, use func(int, []float32)) error {
-	return s.logits(ctx, count, view, func(i int, logits []float32) {
-		nn.Softmax(logits, logits)
-		use(i, logits)
-	})
-}
-
 // play tries each candidate on each deal, and counts the decisions that this took.
 // The searching player goes on with the model's best moves, and the others draw theirs.
 func (s *searcher) play(
-	ctx context.Context, view env.View, belief lookahead.Belief, candidates []candidate, rng *env.Rand,
+	ctx context.Context, view env.View, belief env.Belief, deals int, candidates []candidate, rng *env.Rand,
 ) (rewards [][]float64, decisions int, err error) {
 	var unsettled []int
 	decide := func(ctx context.Context, dst []env.Action, tables []*arena.Table) error {
@@ -246,6 +215,6 @@ func (s *searcher) play(
 			dst[unsettled[i]] = t.Env.Legal()[choice]
 		})
 	}
-	rewards, err = belief.Play(ctx, actionsOf(view, candidates), arena.Player{Decide: decide}, rng)
+	rewards, err = lookahead.Play(ctx, belief.Sample, deals, actionsOf(view, candidates), arena.Player{Decide: decide}, rng)
 	return rewards, decisions, err
 }

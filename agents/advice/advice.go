@@ -1,5 +1,5 @@
 // Package advice says what an agent would do in a position, how much it favours
-// each action, and what each is worth. docs/playing.md explains the figures.
+// each action, and what each is worth. docs/advice.md explains the figures.
 package advice
 
 import (
@@ -21,6 +21,8 @@ type Advice struct {
 	Actions []Action `json:"actions"`
 	// Exact reports that nothing is hidden, and the values are those of perfect play.
 	Exact bool `json:"exact"`
+	// Beliefs has one entry for each other player, by number, in a game whose belief gives odds.
+	Beliefs []Belief `json:"beliefs,omitempty"`
 }
 
 // Action is one legal action. Advice lists them in the order of View.Legal.
@@ -42,10 +44,12 @@ type Adviser struct {
 	// Deals is how many sampled deals a value rests on, from 2 to
 	// playout.MaxDeals. 0 means playout.DefaultDeals.
 	Deals int
+	// Player plays every seat of the playouts. New sets it to the agent's model or, if it has none, to [Default].
+	Player agents.Agent
 
-	game          env.Game
-	agent, player agents.Agent // the one that advises, and the one that plays the sampled deals out
-	solver        agents.Endgame
+	game   env.Game
+	agent  agents.Agent
+	solver agents.Endgame
 }
 
 // searcher is an agent that improves on a quicker policy, at a cost too high for playouts.
@@ -75,11 +79,11 @@ func New(game env.Game, agent agents.Agent) *Adviser {
 	a := &Adviser{game: game, agent: agent, solver: agents.NewEndgame(game, solverBudget)}
 	switch agent := agent.(type) {
 	case searcher:
-		a.player = agent.Base()
+		a.Player = agent.Base()
 	case agents.Policy:
-		a.player = agent
+		a.Player = agent
 	default:
-		a.player, _ = Default(game)
+		a.Player, _ = Default(game)
 	}
 	return a
 }
@@ -106,6 +110,7 @@ func (a *Adviser) AdviseAmong(ctx context.Context, views []env.View, seed uint64
 	}
 	best := slices.Index(probabilities, slices.Max(probabilities))
 	advice := Advice{Best: a.game.ActionName(legal[best]), Move: legal[best], Actions: make([]Action, len(legal))}
+	advice.Beliefs = beliefs(views, a.game.Spec().Players)
 	for i, move := range legal {
 		advice.Actions[i] = Action{Name: a.game.ActionName(move), Move: move, Probability: round(probabilities[i])}
 	}

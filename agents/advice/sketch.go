@@ -28,15 +28,20 @@ type HandSizes interface {
 	CardsLeft(player int) int
 }
 
-// Views draws the position n times, for [Adviser.AdviseAmong]. The error names what is impossible.
+// Views draws the position n times for [Adviser.AdviseAmong], or once if it leaves nothing
+// to chance. The error names what is impossible.
 func (s Sketch) Views(ctx context.Context, n int, seed uint64) (views []env.View, assumed []string, err error) {
 	rng := env.NewRand(env.Stream(seed, "position"))
+	unused := rng
 	first, assumed, err := s.Draw(nil, &rng)
 	for try := 1; err != nil && try < maxFailures; try++ {
 		first, assumed, err = s.Draw(nil, &rng)
 	}
 	if err != nil {
 		return nil, nil, err
+	}
+	if rng == unused {
+		return []env.View{first}, assumed, nil
 	}
 	sizes, vary := first.(HandSizes)
 	vary, varied := vary && s.Guessed && sizes.Players() > 2, false

@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/agents/playout"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/stats"
@@ -19,12 +18,7 @@ const solverBudget = 1 << 20
 // playOut fills in the values by playouts.
 func (a *Adviser) playOut(ctx context.Context, actions []Action, views []env.View, seed uint64) error {
 	rng, deals := env.NewRand(seed), max(cmp.Or(a.Deals, playout.DefaultDeals), 2)
-	view := views[0]
-	others, _ := a.player.(agents.Policy)
-	if len(views) > 1 { // what the others did is made up, and so is no evidence
-		view, others = &inTurn{View: view, views: views}, nil
-	}
-	values, err := playout.Values(ctx, view, a.player, &rng, playout.Options{Deals: deals, Others: others})
+	values, err := playout.ValuesAmong(ctx, views, a.Player, &rng, playout.Options{Deals: deals})
 	if err != nil {
 		return err
 	}
@@ -34,18 +28,6 @@ func (a *Adviser) playOut(ctx context.Context, actions []Action, views []env.Vie
 		actions[i].Loss, actions[i].LossMargin = round(v.Loss.Mean), round(min(stats.Margin(v.Loss.StandardError, deals), 2))
 	}
 	return nil
-}
-
-// inTurn is a view that samples each deal from the next of several.
-type inTurn struct {
-	env.View
-	views   []env.View
-	sampled int
-}
-
-func (t *inTurn) Sample(rng *env.Rand) (env.Env, []env.Action) {
-	t.sampled++
-	return t.views[t.sampled%len(t.views)].Sample(rng)
 }
 
 // solve fills in exact values, and reports whether the position has them.
@@ -62,7 +44,7 @@ func (a *Adviser) solve(ctx context.Context, actions []Action, views []env.View)
 
 // sameCards reports whether some views, which each hide nothing, show one and the same table.
 func sameCards(views []env.View) bool {
-	table := func(view env.View) string { return fmt.Sprint(env.Imagine(view, new(env.Rand))) }
+	table := func(view env.View) string { return fmt.Sprint(env.Believe(view).Sample(new(env.Rand))) }
 	first := table(views[0])
 	return !slices.ContainsFunc(views[1:], func(view env.View) bool { return table(view) != first })
 }

@@ -27,5 +27,5 @@ func ExampleValues() {
 	// Output:
 	// 2x1 +0.9
 	// 4x1 -0.1
-	// 4x2 +0.8
+	// 4x2 +0.7
 }

@@ -1,5 +1,5 @@
-// Package playout values the actions of a position in any game: it samples the
-// hidden cards, and has an agent play the round out after each action.
+// Package playout values the actions of a position in any game: it samples the hidden
+// cards from the player's [env.Belief], and has an agent play the round out after each action.
 package playout
 
 import (
@@ -17,20 +17,16 @@ import (
 const (
 	// DefaultDeals gives standard errors of about 0.05 or less.
 	DefaultDeals = 200
-	// MaxDeals bounds the memory, since the samples are all held at once.
+	// MaxDeals bounds the time that one position takes.
 	MaxDeals = 20_000
-
-	// candidates is how many sampled deals are weighed for each that is played.
-	candidates = 4
 )
 
 // Options adjusts Values. The zero value is ready to use.
 type Options struct {
 	// Deals is how many sampled deals every action is played on. 0 means DefaultDeals.
 	Deals int
-	// Others, if set, is how the other players are taken to have played so far.
-	// Deals then count for more when it would have made their moves.
-	Others agents.Policy
+	// Actions, if set, are the only legal actions to value.
+	Actions []env.Action
 }
 
 // Estimate is a mean over deals. With a single deal its standard error is infinite.
@@ -50,23 +46,31 @@ type Value struct {
 // The agent plays every seat after the first move, and is shown the sampled
 // hands of them all. The result depends on rng and on nothing hidden from the view.
 func Values(ctx context.Context, view env.View, agent agents.Agent, rng *env.Rand, options Options) ([]Value, error) {
-	legal, deals := view.Legal(), cmp.Or(options.Deals, DefaultDeals)
-	if len(legal) == 0 {
+	return ValuesAmong(ctx, []env.View{view}, agent, rng, options)
+}
+
+// ValuesAmong is Values for a position that may be any of several views, which have
+// the same player and legal actions. The deals are sampled from each in turn.
+func ValuesAmong(ctx context.Context, views []env.View, agent agents.Agent, rng *env.Rand, options Options) ([]Value, error) {
+	if len(views) == 0 || len(views[0].Legal()) == 0 {
 		return nil, errors.New("the player is not to move")
+	}
+	legal, deals := views[0].Legal(), cmp.Or(options.Deals, DefaultDeals)
+	if options.Actions != nil {
+		legal = options.Actions
 	}
 	if deals < 1 || deals > MaxDeals {
 		return nil, fmt.Errorf("deals must be from 1 to %d, not %d", MaxDeals, deals)
 	}
-	model, samples := lookahead.Model(nil), deals
-	if options.Others != nil {
-		model, samples = options.Others.Probabilities, candidates*deals
+	beliefs, sampled := make([]env.Belief, min(len(views), deals)), 0
+	for i := range beliefs {
+		beliefs[i] = env.Believe(views[i])
 	}
-	belief, err := lookahead.Believe(ctx, view, model, samples, float64(deals)/2, rng)
-	if err != nil {
-		return nil, err
+	sample := func(rng *env.Rand) env.Env {
+		sampled++
+		return beliefs[sampled%len(beliefs)].Sample(rng)
 	}
-	belief = belief.Thin(deals, rng)
-	rewards, err := belief.Play(ctx, legal, arena.Agent[agents.Func](agent), rng)
+	rewards, err := lookahead.Play(ctx, sample, deals, legal, arena.Agent[agents.Func](agent), rng)
 	if err != nil {
 		return nil, err
 	}
@@ -75,14 +79,14 @@ func Values(ctx context.Context, view env.View, agent agents.Agent, rng *env.Ran
 	for i := range values {
 		v := &values[i]
 		v.Action = legal[i]
-		v.Reward.Mean, v.Reward.StandardError = belief.Mean(rewards[i], nil)
+		v.Reward.Mean, v.Reward.StandardError = lookahead.Mean(rewards[i], nil)
 		if v.Reward.Mean > values[best].Reward.Mean {
 			best = i
 		}
 	}
 	for i := range values {
 		if loss := &values[i].Loss; i != best {
-			loss.Mean, loss.StandardError = belief.Mean(rewards[best], rewards[i])
+			loss.Mean, loss.StandardError = lookahead.Mean(rewards[best], rewards[i])
 		}
 	}
 	return values, nil

@@ -81,37 +81,6 @@ func TestValuesRepeatAndHaveHonestErrors(t *testing.T) {
 	}
 }
 
-// greedyPolicy is sure of the greedy move.
-type greedyPolicy struct{ agents.Agent }
-
-func (greedyPolicy) Probabilities(_ context.Context, views []env.View) (all [][]float32, _ error) {
-	for _, view := range views {
-		p := make([]float32, len(view.Legal()))
-		for i, a := range view.Legal() {
-			if a == view.Greedy() {
-				p[i] = 1
-			}
-		}
-		all = append(all, p)
-	}
-	return all, nil
-}
-
-func TestTheOthersPlayBringsValuesNearerTheTruth(t *testing.T) {
-	var blind, informed float64
-	for seed := range uint64(100) {
-		e := position(t, "ruler", env.Options{"players": 3, "ranks": 6, "rounds": 1}, seed, 6)
-		with := values(t, e, agents.Greedy(), playout.Options{Deals: 30, Others: greedyPolicy{}})
-		for i, v := range values(t, e, agents.Greedy(), playout.Options{Deals: 30}) {
-			blind += math.Pow(v.Reward.Mean-truth(e, v.Action), 2)
-			informed += math.Pow(with[i].Reward.Mean-truth(e, v.Action), 2)
-		}
-	}
-	if informed > 0.9*blind {
-		t.Errorf("the squared error is %.1f with the others' play, and %.1f without", informed, blind)
-	}
-}
-
 func TestValuesRefuses(t *testing.T) {
 	e, rng := position(t, "ruler", nil, 1, 0), env.NewRand(1)
 	cancelled, cancel := context.WithCancel(t.Context())

@@ -32,16 +32,7 @@ func (b *viewBuilder) tradeKnown() bool      { return b.Gave.Len()+b.Got.Len() >
 func (b *viewBuilder) complete() error {
 	b.view = b.game.newView(0, private{b.Hand, b.Gave, b.Got})
 	g, p := b.game, b.view.public
-	var playerAt [maxPlayers]uint8
-	for player := range g.players {
-		playerAt[b.seatOf(player)] = uint8(player)
-	}
-	p.begin(g, min(len(b.Title), 1), playerAt)
-	if b.Title == "" {
-		b.assume("It is the first round, with no titles.")
-	} else if g.rounds > 2 {
-		b.assume("It is round 2 of %d.", g.rounds)
-	}
+	p.begin(g, b.Round-1, g.seatedAt(b.me))
 	for p.trading(g) && (p.turn != b.me || b.view.CardsLeft(0) != b.Hand.Len()) {
 		p.give(g)
 	}
@@ -51,9 +42,6 @@ func (b *viewBuilder) complete() error {
 	}
 	if err := fill(); err != nil {
 		return err
-	}
-	if !b.tradeKnown() && p.round > 0 && slices.ContainsFunc(g.trades, func(t trade) bool { return t.high == b.me || t.low == b.me }) {
-		b.assume("Nothing is known of the cards that you traded.")
 	}
 	b.view.actions.fill(g, p, &b.Hand)
 	return nil

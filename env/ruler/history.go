@@ -19,13 +19,18 @@ var errNoHistory = errors.New("no round seems to lead to this position, and a re
 
 // typed reports whether the view comes from a Position, and so lacks a history or a trade.
 func (v *View) typed() bool {
-	return len(*v.history) == 0 && (v.public.played.Len() > 0 || v.checkCards() != nil)
+	return v.tradeUnknown() || len(*v.history) == 0 && (v.public.played.Len() > 0 || v.checkCards() != nil)
 }
 
 // withHistory returns a view of the same cards and the same trick, with a made-up round
 // that leads to it. Who played which of the played cards is made up too, and so
 // is the seat, where the player's title leaves it open.
 func (v *View) withHistory() (*View, error) {
+	if len(*v.history) > 0 { // it lacks the trade alone
+		made := v.supposing(v.public, new(*v.own))
+		made.makeUpTrade()
+		return made, made.checkCards()
+	}
 	g, rng := v.game, env.NewRand(env.Stream(0, fmt.Sprint(v.public.seats)))
 	for try := range historyTries {
 		goal, ok := v.reseated(try % g.players)

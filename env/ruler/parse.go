@@ -52,19 +52,18 @@ func (r *reader) readSeats() error {
 }
 
 func (r *reader) readHistory() error {
-	g, p, w := r.game, r.public, &r.given
-	for i, m := range w.History {
-		a, err := g.ParseAction(m.Action)
+	for i, m := range r.given.History {
+		a, err := r.game.ParseAction(m.Action)
 		if err != nil {
 			return fmt.Errorf("history, move %d: %w", i+1, err)
 		}
-		unplayed := g.all.Minus(p.played)
-		r.actions.fill(g, p, &unplayed)
-		if _, count := Cards(a); p.turn == env.Nobody || m.Player != p.mover() || !slices.Contains(r.actions.list(), a) || count > r.CardsLeft(m.Player) {
-			return fmt.Errorf("history, move %d: player %d cannot play %s there", i+1, m.Player, m.Action)
+		if err = r.checkMove(a); err == nil && m.Player != r.public.mover() {
+			err = fmt.Errorf("it is the turn of player %d", r.public.mover())
 		}
-		*r.history = append(*r.history, move{uint8(m.Player), uint8(a)})
-		p.play(g, a)
+		if err != nil {
+			return fmt.Errorf("history, move %d: player %d cannot play %s there: %w", i+1, m.Player, m.Action, err)
+		}
+		r.follow(a)
 	}
 	return nil
 }

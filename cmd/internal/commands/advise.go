@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/rlcard/rlcard/agents/advice"
 	"github.com/rlcard/rlcard/agents/playout"
 	"github.com/rlcard/rlcard/agents/protocol"
+	"github.com/rlcard/rlcard/cmd/internal/games"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/settings"
 )
@@ -24,6 +26,7 @@ type adviseOptions struct {
 	table          *settings.Table
 	agent, request string
 	deals          int
+	live           bool
 	typed          *typedPosition
 	test           *savedTest
 }
@@ -31,20 +34,24 @@ type adviseOptions struct {
 // advised is the result of advise.
 type advised struct {
 	advice.Advice
-	Agent   string   `json:"agent"`
-	Assumed []string `json:"assumed"`
+	Agent   string         `json:"agent"`
+	Assumed []string       `json:"assumed"`
+	Reading *games.Reading `json:"reading,omitempty"`
 }
 
 func (a *app) adviseCommand() *cobra.Command {
 	o := adviseOptions{deals: 1000}
 	command := &cobra.Command{
-		Use:   "advise --cards HAND [--top PLAY]",
+		Use:   "advise --cards HAND [--history MOVES | --top PLAY]",
 		Short: "Ask an agent what it would do with a hand",
 		Long: `Show an agent's move, its probability for each legal action, and each action's value:
-the mean score of the round over playouts of sampled deals. Type a position as far
-as you know it, or give a request of the bot protocol. Whatever you leave out is
-drawn afresh for each playout.`,
+the mean score of the round over playouts of sampled deals. It also says what the
+others probably hold. Type a position as far as you know it, or give a request of
+the bot protocol. Whatever you leave out is drawn afresh for each playout, so the
+advice is best with --history. With --live it follows a whole game, a move a line.`,
 		Example: `  rlcard advise --cards "3 3 9 K" --top 7x1
+  rlcard advise --cards "2 3 3 5 6 8 8 9 10 J Q K A" --history "5x1 pass 7x1"
+  rlcard advise --live --players 5
   rlcard advise --cards "3♠ 9♥ 9♦ K♣" --top "7 7" --cards-left 2,5,1 --title peasant
   rlcard advise --game ladder --cards "2 5 8 8 J" --top 4 --phase drawn
   rlcard advise --agent search --request position.json
@@ -54,6 +61,7 @@ drawn afresh for each playout.`,
 	}
 	flags := command.Flags()
 	o.typed = bindPosition(flags)
+	flags.BoolVar(&o.live, "live", false, "ruler: follow a game with real cards, and advise on each of your turns")
 	flags.StringVar(&o.request, "request", "", "read the position from the bot protocol's request in this `file`, or - for standard input")
 	flags.StringVar(&o.agent, "agent", "", "the agent to ask (default pretrained, or expert where none fits)")
 	flags.Var(settings.Count(&o.deals), "deals", "how many sampled deals to play out (a count, not a file)")
@@ -66,14 +74,17 @@ func (a *app) advise(ctx context.Context, o *adviseOptions) error {
 	if o.deals < 2 || o.deals > playout.MaxDeals {
 		return usagef("--deals must be from 2 to %d, not %d", playout.MaxDeals, o.deals)
 	}
+	if o.live {
+		return a.adviseLive(ctx, o)
+	}
 	var game env.Game
 	var views []env.View
+	var assumed []string
 	var err error
-	result := advised{Agent: o.agent, Assumed: []string{}}
 	if o.request != "" {
 		game, views, err = a.requestedPosition(ctx, o)
 	} else if game, err = gameFor(o.table, o.agent); err == nil {
-		views, result.Assumed, err = o.typed.views(ctx, game, a.seed, o.deals)
+		views, assumed, err = o.typed.views(ctx, game, a.seed, o.deals)
 	}
 	if err != nil {
 		return err
@@ -82,30 +93,42 @@ func (a *app) advise(ctx context.Context, o *adviseOptions) error {
 	if err != nil {
 		return err
 	}
-	if o.agent == "" {
-		_, result.Agent = advice.Default(game)
-	}
-	players, err := a.newLineup(game, result.Agent)
+	agent, err := a.advisingAgent(game, o)
 	if err != nil {
 		return err
 	}
-	defer players.close()
-	agent := players[0]
-	if agents.ParseName(result.Agent).Kind == "exec" && o.request == "" {
-		if agent, err = advice.AskOnce(ctx, agent, views); err != nil {
+	defer lineup{agent}.close()
+	asked := agent
+	if agents.ParseName(o.agent).Kind == "exec" && len(views) > 1 {
+		if asked, err = advice.AskOnce(ctx, agent, views); err != nil {
 			return err
 		}
-		result.Assumed = append(result.Assumed, "The bot was shown one draw of the position, with a made-up history.")
+		assumed = append(assumed, "The bot was shown one draw of the position, with a made-up history.")
 	}
-	adviser := advice.New(game, agent)
-	adviser.Deals = o.deals
-	if result.Advice, err = adviser.AdviseAmong(ctx, views, a.seed); err != nil {
+	result, err := a.consult(ctx, o, game, asked, views)
+	if err != nil {
 		return err
 	}
+	result.Assumed = append(result.Assumed, assumed...)
 	if err := a.print(result, func(p *page) { result.show(p, game, views[0]) }); err != nil || o.test.path == "" {
 		return err
 	}
 	return a.saveTest(ctx, o.test.path, test, views, result.Advice)
+}
+
+// advisingAgent returns the agent to ask, which is the caller's to close, and fills in its name.
+func (a *app) advisingAgent(game env.Game, o *adviseOptions) (agents.Agent, error) {
+	if o.agent == "" {
+		_, o.agent = advice.Default(game)
+	}
+	return agents.New(o.agent, game, a.catalog)
+}
+
+func (a *app) consult(ctx context.Context, o *adviseOptions, game env.Game, agent agents.Agent, views []env.View) (advised, error) {
+	adviser := advice.New(game, agent)
+	adviser.Deals = o.deals
+	opinion, err := adviser.AdviseAmong(ctx, views, a.seed)
+	return advised{opinion, o.agent, []string{}, games.Read(game, views, opinion.Beliefs, games.Numbered)}, err
 }
 
 func (a *app) requestedPosition(ctx context.Context, o *adviseOptions) (env.Game, []env.View, error) {
@@ -137,6 +160,13 @@ func (r *advised) show(p *page, game env.Game, view env.View) {
 			p.line("  %s", sentence)
 		}
 		p.line("")
+	}
+	r.showFigures(p, game)
+}
+
+func (r *advised) showFigures(p *page, game env.Game) {
+	if r.Reading != nil {
+		p.line("%s\n%s\n", r.Reading.Text, strings.Join(r.Reading.Chart(), "\n"))
 	}
 	p.line("%s\n", r.verdict(game))
 	if r.Exact {

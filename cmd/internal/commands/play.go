@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"time"
@@ -64,11 +65,7 @@ func (a *app) play(ctx context.Context, o *playOptions) error {
 	}
 	defer lineup(setup.Agents).close()
 
-	options := terminal.Options{In: a.in, Out: a.out, Clean: printable, Finished: func(*match.Match) error { return nil }}
-	if isTerminal(a.out) && terminal.EnableEscapes(a.out.(*os.File)) {
-		options.Keys, options.Colour, options.Pause = isTerminal(a.in), os.Getenv("NO_COLOR") == "", movePause
-		options.Width, _, _ = term.GetSize(int(a.out.(*os.File).Fd())) // a width of 0 draws plain lines
-	}
+	options := a.terminalOn(a.out)
 	if o.record != "" {
 		// Opened first, so that nobody plays a game that cannot be saved.
 		file, err := openGameFile(o.record)
@@ -78,7 +75,21 @@ func (a *app) play(ctx context.Context, o *playOptions) error {
 		defer func() { _ = file.Close() }() // each game has been written and checked by then
 		options.Finished = file.add
 	}
-	err = terminal.Play(ctx, setup, options)
+	return stoppedByKey(terminal.Play(ctx, setup, options))
+}
+
+// terminalOn returns the options for a dialogue that is written to out.
+func (a *app) terminalOn(out io.Writer) terminal.Options {
+	options := terminal.Options{In: a.in, Out: out, Clean: printable, Finished: func(*match.Match) error { return nil }}
+	if isTerminal(out) && terminal.EnableEscapes(out.(*os.File)) {
+		options.Keys, options.Colour, options.Pause = isTerminal(a.in), os.Getenv("NO_COLOR") == "", movePause
+		options.Width, _, _ = term.GetSize(int(out.(*os.File).Fd())) // a width of 0 draws plain lines
+	}
+	return options
+}
+
+// stoppedByKey makes a Ctrl-C that the terminal read as a key end the command as the signal would.
+func stoppedByKey(err error) error {
 	if errors.Is(err, terminal.ErrInterrupted) {
 		return stopped("The game was stopped.")
 	}

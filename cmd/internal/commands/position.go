@@ -26,9 +26,14 @@ func bindPosition(flags *pflag.FlagSet) *typedPosition {
 	t.flags.SortFlags = false
 	t.flags.Var(&t.Hand, "cards", "your hand")
 	t.flags.Var(&t.Top, "top", `the play to beat, as 7x2 or "7 7", or the top card of each ladder (default none)`)
+	t.flags.Func("history", "ruler: the round's `moves` so far, passes included, as in \"5x1 pass 7x2\"", func(text string) error {
+		t.History = &text
+		return nil
+	})
 	t.flags.Var(settings.Numbers(&t.CardsLeft), "cards-left", "how many cards each other player holds, from your left")
 	t.flags.Var(&t.Played, "played", "ruler: the cards played in this round, or those that you remember")
 	t.flags.Var(settings.Numbers(&t.Passed), "passed", "ruler: who is out of this trick; 1 is the player on your left")
+	t.flags.Var(settings.Count(&t.Round), "round", "ruler: the round's number (default 1, or 2 with a title)")
 	t.flags.StringVar(&t.Title, "title", "", "ruler: your title from the last round, such as vice-ruler")
 	t.flags.Var(&t.Gave, "gave", "ruler: the cards that you handed over in this round's trade")
 	t.flags.Var(&t.Got, "got", "ruler: the cards that you received in it")

@@ -19,6 +19,20 @@ type Presenter struct {
 	PositionFlags []string
 	// Complete draws what a typed position leaves open, and says in sentences what it assumed.
 	Complete func(*Position, env.Game, *env.Rand) (env.View, []string, error)
+	// Follow starts to follow a game with real cards, from as much of a position as was typed. It may be nil.
+	Follow func(*Position, env.Game) (Follower, error)
+	// Infer says in a sentence or two what the others probably hold, given the views that a position may be.
+	Infer func(views []env.View, name func(player int) string) string
+}
+
+// Follower follows a game with real cards, as the person types what happens.
+type Follower interface {
+	// Ask says what the next line should tell, and lists the answers if they are the person's own moves.
+	Ask() (prompt string, answers []string)
+	// Enter takes a line in lower case, and says what came of it. An error names the cause, and changes nothing.
+	Enter(line string) (told string, err error)
+	// Choice returns the person's view if they have a choice to make, or else nil.
+	Choice() env.View
 }
 
 // Renderer shows one game to the person. It follows the cards themselves, since an

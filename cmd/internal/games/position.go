@@ -13,6 +13,8 @@ type Position struct {
 	CardsLeft, Passed, Taken     []int
 	Title, Phase                 string
 	Reversed                     bool
+	Round                        int
+	History                      *string // nil if none was given
 }
 
 // Sketch returns the position at a table, whose game must be one that can be typed.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/rlcard/rlcard/agents/advice"
+	"github.com/rlcard/rlcard/cmd/internal/games"
 	"github.com/rlcard/rlcard/env"
 )
 
@@ -16,6 +17,9 @@ type Hint struct {
 	Exact   bool     `json:"exact"` // the values are those of perfect play
 	Options []Option `json:"options"`
 	Note    string   `json:"note,omitempty"` // why the hint is not the adviser's own move, or not that of the highest value
+
+	Reading *games.Reading `json:"reading,omitempty"` // what the others probably hold, in a game that has a belief
+	beliefs []advice.Belief
 }
 
 // Option is a legal move, and what the adviser makes of it.
@@ -45,7 +49,10 @@ func (m *Match) Hint(ctx context.Context) (Hint, error) {
 	if m.Over() {
 		return Hint{}, errOver
 	}
-	return m.hint(ctx, m.game)
+	g := m.game
+	hint, err := m.hint(ctx, g)
+	hint.Reading = games.Read(g.Game, []env.View{g.Env.View(g.Person)}, hint.beliefs, g.Name)
+	return hint, err
 }
 
 // hint names the adviser's own move, unless that is costly. A position always gets the same
@@ -56,7 +63,7 @@ func (m *Match) hint(ctx context.Context, g *gameInProgress) (Hint, error) {
 	if err != nil {
 		return Hint{}, fmt.Errorf("%s: %w", hint.Adviser, err)
 	}
-	hint.Exact = opinion.Exact
+	hint.Exact, hint.beliefs = opinion.Exact, opinion.Beliefs
 	labels := map[string]string{}
 	for i, move := range g.renderer.Ask().Moves {
 		o := Option{Action: opinion.Actions[i], Label: move.Label, Grade: "about as good"}

@@ -16,7 +16,10 @@ import (
 	"github.com/rlcard/rlcard/internal/plaintext"
 )
 
-const maxLine = 4096
+const (
+	maxLine  = 4096
+	maxTyped = 400 // characters, which is room for the largest hand
+)
 
 // input reads the person's commands.
 type input struct {
@@ -131,7 +134,7 @@ func (in *input) keys(prompt string, choices []string) (string, error) {
 		case (len(line) == 0 || choice >= 0 && string(line) == choices[choice]) && instant(key, choices):
 			line = []rune{key}
 			return string(line), nil
-		case unicode.IsPrint(key) && len(line) < 60:
+		case unicode.IsPrint(key) && len(line) < maxTyped:
 			line = append(line, key)
 		}
 	}

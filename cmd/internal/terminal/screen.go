@@ -166,6 +166,9 @@ func (s *screen) hint(hint match.Hint) {
 		rows = append(rows, row)
 	}
 	s.columns(rows)
+	if hint.Reading != nil {
+		s.line("%s\n%s", hint.Reading.Text, strings.Join(hint.Reading.Chart(), "\n"))
+	}
 }
 
 func (s *screen) review(review match.Review, rounds int) {

@@ -32,7 +32,7 @@ func measure(ctx context.Context, candidates []*candidate, o Options, s stage) e
 				return err
 			}
 			rng := env.NewRand(env.Nth(env.Stream(o.Seed, s.stream), i))
-			values, err := playout.Values(ctx, choice{c.view, []env.Action{c.a, c.b}}, o.Judge, &rng, playout.Options{Deals: s.playouts})
+			values, err := playout.Values(ctx, c.view, o.Judge, &rng, playout.Options{Deals: s.playouts, Actions: []env.Action{c.a, c.b}})
 			if err != nil {
 				return err
 			}
@@ -49,11 +49,3 @@ func measure(ctx context.Context, candidates []*candidate, o Options, s stage) e
 	}
 	return group.Wait()
 }
-
-// choice narrows a view to the actions that are to be played out.
-type choice struct {
-	env.View
-	actions []env.Action
-}
-
-func (c choice) Legal() []env.Action { return c.actions }

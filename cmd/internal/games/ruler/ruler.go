@@ -2,8 +2,6 @@
 package ruler
 
 import (
-	"fmt"
-
 	"github.com/rlcard/rlcard/cmd/internal/games"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/ruler"
@@ -14,29 +12,28 @@ func init() {
 		NewRenderer:   func(n *games.Narrator) games.Renderer { return &renderer{Narrator: n} },
 		Explain:       explain,
 		Undoable:      true,
-		PositionFlags: []string{"cards", "top", "cards-left", "played", "passed", "title", "gave", "got", "reversed"},
+		PositionFlags: []string{"cards", "top", "cards-left", "played", "passed", "title", "gave", "got", "reversed", "round", "history"},
 		Complete:      complete,
+		Follow:        follow,
+		Infer:         infer,
 	})
 }
 
 func complete(p *games.Position, game env.Game, rng *env.Rand) (env.View, []string, error) {
-	top, err := Play(&p.Top)
+	position, err := positionOf(p)
 	if err != nil {
 		return nil, nil, err
 	}
-	return ruler.Position{
-		Hand: p.Hand.Counts, Top: top, Played: p.Played.Counts, Gave: p.Gave.Counts, Got: p.Got.Counts,
-		CardsLeft: p.CardsLeft, Passed: p.Passed, Title: p.Title, Reversed: p.Reversed,
-	}.View(game, rng)
+	return position.View(game, rng)
 }
 
-// Play reads typed cards as one play. No cards are a pass.
-func Play(c *games.Cards) (env.Action, error) {
-	switch rank, count := c.OneRank(); {
-	case count > 0:
-		return ruler.Play(rank, count), nil
-	case c.Counts.Len() > 0:
-		return 0, fmt.Errorf("a play is cards of one rank, such as 7x2, not %v", c.Counts)
+func positionOf(p *games.Position) (position ruler.Position, err error) {
+	position = ruler.Position{
+		Hand: p.Hand.Counts, Played: p.Played.Counts, Gave: p.Gave.Counts, Got: p.Got.Counts,
+		CardsLeft: p.CardsLeft, Passed: p.Passed, Title: p.Title, Reversed: p.Reversed, Round: p.Round,
 	}
-	return ruler.Pass, nil
+	if position.Top, err = Play(&p.Top); err == nil && p.History != nil {
+		position.History, err = readHistory(*p.History)
+	}
+	return position, err
 }
