@@ -31,6 +31,9 @@ type Encoding struct {
 	// for one that scores actions from their features alone.
 	Actions int
 
+	// An observation may end with the round's last Moves, of MoveSize floats each.
+	Moves, MoveSize int
+
 	// Blocks divides the whole observation, in order. It may be nil.
 	Blocks []Block
 	// No action feature is outside these, unless both are 0, for unknown.
