@@ -26,7 +26,7 @@ func (p tab) inSight(selector string) bool {
 }
 
 func fillInTheForm(p tab) {
-	if opponents := p.text("#opponent"); !strings.Contains(opponents, "greedy (easy)") || strings.Contains(opponents, "solver") {
+	if opponents := p.text("#opponent"); !strings.HasPrefix(opponents, "EasyMediumHard") || strings.Contains(opponents, "solver") {
 		p.t.Errorf("four players are offered %q", opponents)
 	}
 	p.set("#player", "2")
@@ -52,7 +52,7 @@ func fillInTheForm(p tab) {
 	p.click("#deal-cards:enabled")
 	p.wait(choice)
 	p.expect("#deal-number", fmt.Sprint("Deal ", p.game().Order.Deal))
-	p.expect("#seat-3 .agent", "random")
+	p.expect("#seats .agent", "random|level:2|level:2")
 
 	p.click("#new-game")
 	p.click("#setup[open] #game-ladder")

@@ -61,7 +61,7 @@ func (g *game) opening(from int) opening {
 }
 
 // reading is a route that leaves its game as it is.
-func (s *Server) reading(read func(*http.Request, *game) (any, error)) route {
+func (s *server) reading(read func(*http.Request, *game) (any, error)) route {
 	return func(r *http.Request) (any, error) {
 		g, err := s.lobby.find(r.PathValue("id"))
 		if err != nil {
@@ -108,7 +108,7 @@ type change struct {
 }
 
 // changing is a route that changes its game, unless the page that asks is out of date.
-func (s *Server) changing(apply func(context.Context, *match.Match, change) error) route {
+func (s *server) changing(apply func(context.Context, *match.Match, change) error) route {
 	return func(r *http.Request) (any, error) {
 		var c change
 		if err := decode(r, &c); err != nil {

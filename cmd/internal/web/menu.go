@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"net/http"
@@ -19,6 +20,8 @@ type offer struct {
 	Label string     `json:"label"`
 	Run   *env.Table `json:"run,omitempty"` // the table of a run
 	agent string
+	// simpler takes the seat at a table where the agent cannot, unless it is "".
+	simpler string
 }
 
 func offerOf(agent, label string) offer {
@@ -26,28 +29,41 @@ func offerOf(agent, label string) offer {
 	return offer{ID: fmt.Sprintf("%x", sum[:8]), Label: label, agent: agent}
 }
 
-// offers lists the command line's agents, the built-in ones, and the runs as they are now.
-func (s *Server) offers() (offers []offer) {
+// at returns the agent that would sit at a table, and whether it can. It starts no program, so an exec: bot is taken to fit.
+func (o offer) at(game env.Game) (name string, fits bool) {
+	if agents.ParseName(o.agent).Kind == "exec" {
+		return o.agent, true
+	}
+	agent, err := agents.New(o.agent, game, agents.Options{NoExec: true})
+	if err != nil {
+		return cmp.Or(o.simpler, o.agent), o.simpler != ""
+	}
+	_ = agents.Close(agent) // it has made no move
+	return o.agent, true
+}
+
+// offers lists the command line's agents, three levels, the other built-in agents, and the runs as they are now. The first is the default.
+func (s *server) offers() (offers []offer) {
 	for _, name := range s.options.Against {
 		offers = append(offers, offerOf(name, name))
 	}
+	easy := offerOf("level:2", "Easy")
+	easy.simpler = "greedy" // a level needs a built-in model
+	builtIn := []offer{easy, offerOf("level:5", "Medium"), offerOf("level:9", "Hard")}
 	for _, name := range agents.Names() {
-		if name != "exec" && !slices.Contains(s.options.Against, name) {
-			offers = append(offers, offerOf(name, name))
+		if name != "exec" && name != "level" { // these two are nothing without arguments
+			builtIn = append(builtIn, offerOf(name, name))
 		}
 	}
+	offers = append(offers, slices.DeleteFunc(builtIn, func(o offer) bool { return slices.Contains(s.options.Against, o.agent) })...)
 	for _, run := range s.runs() {
 		offers = append(offers, run.offer)
 	}
 	return offers
 }
 
-func (s *Server) menu(*http.Request) (any, error) {
-	offers, opponent := s.offers(), ""
-	if len(s.options.Against) > 0 {
-		opponent = offers[0].ID
-	}
-	return map[string]any{"games": s.listGames(), "names": games.Monkeys, "agents": offers, "table": s.options.Table, "opponent": opponent}, nil
+func (s *server) menu(*http.Request) (any, error) {
+	return map[string]any{"games": s.listGames(), "names": games.Monkeys, "agents": s.offers(), "table": s.options.Table}, nil
 }
 
 // listedGame is a game that the form offers.
@@ -57,7 +73,7 @@ type listedGame struct {
 	Rules   games.Rulebook `json:"rules"`   // at the table that the form first shows
 }
 
-func (s *Server) listGames() (listed []listedGame) {
+func (s *server) listGames() (listed []listedGame) {
 	for _, rules := range env.Games() {
 		options, table := append([]env.Option{}, rules.Options...), env.Table{Game: rules.Name}
 		for i, option := range options {
@@ -82,8 +98,8 @@ type fit struct {
 	Variants []games.Variant `json:"variants,omitempty"`
 }
 
-// checkTable tries a table and each agent at it. It starts no program, so an exec: bot is taken to fit.
-func (s *Server) checkTable(r *http.Request) (any, error) {
+// checkTable tries a table and each agent at it.
+func (s *server) checkTable(r *http.Request) (any, error) {
 	var table env.Table
 	if err := decode(r, &table); err != nil {
 		return nil, err
@@ -94,14 +110,9 @@ func (s *Server) checkTable(r *http.Request) (any, error) {
 	}
 	answer := fit{Players: game.Spec().Players, Variants: games.Rules(game.Spec().Table).Variants}
 	for _, o := range s.offers() {
-		if agents.ParseName(o.agent).Kind != "exec" {
-			agent, err := agents.New(o.agent, game, agents.Options{NoExec: true})
-			if err != nil {
-				continue
-			}
-			_ = agents.Close(agent) // it has made no move
+		if _, fits := o.at(game); fits {
+			answer.Agents = append(answer.Agents, o.ID)
 		}
-		answer.Agents = append(answer.Agents, o.ID)
 	}
 	return answer, nil
 }

@@ -27,7 +27,7 @@ type run struct {
 }
 
 // runs finds the runs' folder itself, or those up to two levels below it, the latest first.
-func (s *Server) runs() (runs []run) {
+func (s *server) runs() (runs []run) {
 	for _, pattern := range []string{"config.json", "*/config.json", "*/*/config.json"} {
 		found, _ := fs.Glob(os.DirFS(s.options.Runs), pattern) // fails only on a bad pattern
 		for _, name := range found {
@@ -52,7 +52,7 @@ func asPath(dir string) string {
 	return "." + string(filepath.Separator) + dir
 }
 
-func (s *Server) findRun(r *http.Request) (run, error) {
+func (s *server) findRun(r *http.Request) (run, error) {
 	for _, run := range s.runs() {
 		if run.ID == r.PathValue("id") {
 			return run, nil
@@ -80,7 +80,7 @@ type result struct {
 // curveSteps scores, and for each of curveSteps equal parts of its budget.
 const curveSteps = 40
 
-func (s *Server) runProgress(r *http.Request) (any, error) {
+func (s *server) runProgress(r *http.Request) (any, error) {
 	run, err := s.findRun(r)
 	if err != nil {
 		return nil, err
@@ -109,7 +109,7 @@ func (s *Server) runProgress(r *http.Request) (any, error) {
 	return p, err
 }
 
-func (s *Server) runCurve(r *http.Request) (any, error) {
+func (s *server) runCurve(r *http.Request) (any, error) {
 	run, err := s.findRun(r)
 	if err != nil {
 		return nil, err

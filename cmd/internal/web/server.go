@@ -39,8 +39,8 @@ type Options struct {
 	Lineup func(game env.Game, names ...string) ([]agents.Agent, error)
 }
 
-// Server is an http.Handler. Close it to release the agents of its games.
-type Server struct {
+// server is an http.Handler. Close it to release the agents of its games.
+type server struct {
 	http.Handler
 	options Options
 	lobby   lobby
@@ -48,9 +48,9 @@ type Server struct {
 	opening sync.Mutex // records are opened one at a time, to bound the memory
 }
 
-// New returns a server with no games.
-func New(options Options) *Server {
-	s, routes := &Server{options: options, logs: logs{byRun: map[string]logPosition{}}}, http.NewServeMux()
+// newServer returns a server with no games.
+func newServer(options Options) *server {
+	s, routes := &server{options: options, logs: logs{byRun: map[string]logPosition{}}}, http.NewServeMux()
 	pages, _ := fs.Sub(static, "static") // fails only on a bad name
 	routes.Handle("GET /", http.FileServerFS(pages))
 	for pattern, handler := range map[string]route{
@@ -76,18 +76,18 @@ func New(options Options) *Server {
 }
 
 // Close ends every game.
-func (s *Server) Close() { s.lobby.close() }
+func (s *server) Close() { s.lobby.close() }
 
 // Serve answers on the listener until the context ends.
 func Serve(ctx context.Context, listener net.Listener, options Options) error {
-	s := New(options)
+	s := newServer(options)
 	defer s.Close()
-	server := &http.Server{
+	listening := &http.Server{
 		Handler: s, BaseContext: func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
 	}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	err := server.Serve(listener)
+	defer context.AfterFunc(ctx, func() { _ = listening.Close() })()
+	err := listening.Serve(listener)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}

@@ -29,7 +29,7 @@ import (
 
 // testServer seats greedy in place of every agent, and keeps the names that it was asked for.
 type testServer struct {
-	*Server
+	*server
 	t      *testing.T
 	asked  []string
 	broken atomic.Bool // the agents refuse to move
@@ -43,7 +43,7 @@ func newTestServer(t *testing.T, options Options) *testServer {
 		s.asked = append(s.asked, names...)
 		return slices.Repeat([]agents.Agent{breakable{&s.broken}}, len(names)), nil
 	}
-	s.Server = New(options)
+	s.server = newServer(options)
 	t.Cleanup(s.Close)
 	return s
 }
@@ -235,6 +235,17 @@ func writeMetrics(t *testing.T, dir string, updates int) {
 	}
 	if err := store.WriteFile(filepath.Join(dir, "metrics.jsonl"), lines); err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestEasyCanPlayAtEveryTable(t *testing.T) {
+	s := newTestServer(t, Options{})
+	for game, want := range map[string]string{"ruler": "level:2", "outsider": "greedy"} {
+		var table fit
+		s.must(&table, "/api/tables", fmt.Sprintf(`{"game":%q}`, game))
+		if seat := s.start(fmt.Sprintf(`{"game":%q,"opponents":[%q]}`, game, table.Agents[0])).Scene.Seats[1]; seat.Agent != want || table.Agents[0] != idOf("level:2") {
+			t.Errorf("in %s, the first opponent on offer is %s", game, seat.Agent)
+		}
 	}
 }
 

@@ -26,7 +26,7 @@ type order struct {
 	Deal      int      `json:"deal"`
 }
 
-func (s *Server) newGame(r *http.Request) (any, error) {
+func (s *server) newGame(r *http.Request) (any, error) {
 	var o order
 	if err := decode(r, &o); err != nil {
 		return nil, err
@@ -42,7 +42,7 @@ func (s *Server) newGame(r *http.Request) (any, error) {
 	return s.open(&game{match: m, order: &o}, 0)
 }
 
-func (s *Server) open(g *game, from int) (any, error) {
+func (s *server) open(g *game, from int) (any, error) {
 	if err := s.lobby.add(g); err != nil {
 		return nil, err
 	}
@@ -50,17 +50,21 @@ func (s *Server) open(g *game, from int) (any, error) {
 }
 
 // seat sets up the table and its agents, which are the caller's to close.
-func (s *Server) seat(o order) (match.Setup, error) {
+func (s *server) seat(o order) (match.Setup, error) {
 	game, err := makeGame(o.Table)
 	if err != nil {
 		return match.Setup{}, err
 	}
-	offers, names := s.offers(), slices.Concat([]string{o.Adviser}, o.Opponents)
+	names := slices.Concat([]string{o.Adviser}, o.Opponents)
+	seated := map[string]string{"": ""} // by id
+	for _, offer := range s.offers() {
+		if slices.Contains(names, offer.ID) {
+			seated[offer.ID], _ = offer.at(game) // the lineup says why one does not fit
+		}
+	}
 	for i, id := range names {
-		at := slices.IndexFunc(offers, func(o offer) bool { return o.ID == id })
-		if at >= 0 {
-			names[i] = offers[at].agent
-		} else if id != "" {
+		var found bool
+		if names[i], found = seated[id]; !found {
 			return match.Setup{}, refusef(http.StatusBadRequest, "one of those bots is no longer there: choose another")
 		}
 	}
@@ -88,7 +92,7 @@ func checkRounds(rounds int) error {
 }
 
 // openRecord takes the first record of the body, to be seen as the query's player saw it.
-func (s *Server) openRecord(r *http.Request) (any, error) {
+func (s *server) openRecord(r *http.Request) (any, error) {
 	body, err := io.ReadAll(http.MaxBytesReader(nil, r.Body, maxRecord))
 	if err != nil {
 		return nil, badRequest(err)

@@ -15,7 +15,7 @@ export const racing = "speed";
 /** What to expect of each agent. @type {Record<string, string>} */
 export const strengths = {
   random: "the easiest",
-  greedy: "easy",
+  greedy: "very easy",
   heuristic: "good",
   expert: "very good",
   pretrained: "strong",

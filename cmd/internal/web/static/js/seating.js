@@ -20,12 +20,12 @@ const ownSeat = () => (person < fit.players ? person : 0);
 /** The other players, clockwise from the person's left. */
 const others = () => Array.from({ length: Math.max(fit.players - 1, 0) }, (_, i) => (ownSeat() + 1 + i) % fit.players);
 
-/** @param {Partial<Order>} order */
-export function chooseSeating({ opponents = [], adviser = "", player = 0 }) {
+/** @param {Menu} menu @param {Partial<Order>} order */
+export function chooseSeating(menu, { opponents = [], adviser = "", player = 0 }) {
   person = player;
-  chosen = { adviser, opponent: opponents[0] ?? "" };
+  chosen = { adviser, opponent: opponents[0] || menu.agents[0].id };
   if (new Set(opponents).size < 2) return;
-  chosen.opponent = "";
+  chosen.opponent = menu.agents[0].id;
   for (const [i, id] of opponents.entries()) chosen[(player + 1 + i) % (opponents.length + 1)] = id;
 }
 
@@ -48,7 +48,7 @@ export function seatingProblem() {
 export function showSeating(menu, table) {
   fit = table;
   for (const { id, label } of menu.agents) labels.set(id, label);
-  const opponent = listAgents(typed("opponent", HTMLSelectElement), "opponent", "the best quick bot");
+  const opponent = listAgents(typed("opponent", HTMLSelectElement), "opponent");
   listAgents(typed("adviser", HTMLSelectElement), "adviser", "the best quick bot");
   const bySeat = html("option", { disabled: true }, "as chosen for each seat");
   const sumUp = () => {
@@ -74,14 +74,15 @@ export function showSeating(menu, table) {
   fill("opponents", ...others().map((n) => html("label", {}, name(n), listAgents(html("select", {}), String(n), "like the others"))));
 }
 
-/** Fills a menu with the agents that fit. @param {HTMLSelectElement} select @param {string} role is a key of chosen @param {string} usual */
+/** Fills a menu with the agents that fit. @param {HTMLSelectElement} select @param {string} role is a key of chosen @param {string} [usual] words the choice of none */
 function listAgents(select, role, usual) {
   /** @param {string} id */
   const item = (id) => {
     const note = fits(id) ? strengths[labelOf(id)] : "cannot play here";
     return html("option", { value: id, selected: id === chosen[role], disabled: !fits(id) }, labelOf(id), note && ` (${note})`);
   };
-  select.replaceChildren(new Option(usual, ""), ...[...fit.agents, ...(fits(chosen[role]) ? [] : [chosen[role]])].map(item));
+  select.replaceChildren(...[...fit.agents, ...(fits(chosen[role]) ? [] : [chosen[role]])].map(item));
+  if (usual) select.prepend(new Option(usual, "", false, !chosen[role]));
   select.oninput = () => {
     chosen[role] = select.value;
   };

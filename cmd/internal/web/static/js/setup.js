@@ -31,12 +31,12 @@ export async function openSetup(order) {
   const first = menu === undefined;
   menu = await api.menu();
   order ??= onTable()?.order ?? onTable()?.table;
-  if (first) order ??= { ...menu.table, opponents: [menu.opponent] };
+  if (first) order ??= menu.table;
   if (order) {
     const { game } = order;
     fill("games", ...menu.games.map((other) => gameChoice(other, other.name === game)));
     showOptions(order);
-    chooseSeating(order);
+    chooseSeating(menu, order);
   }
   await checkTable();
   openDialog("setup");

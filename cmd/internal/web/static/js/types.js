@@ -32,7 +32,7 @@
  * @typedef {{title: string, text: string, heading: string, variants: Variant[]}} Rulebook
  * @typedef {{name: string, options: TableOption[], rules: Rulebook}} ListedGame
  * @typedef {{id: string, label: string, run?: Table}} Offer
- * @typedef {{games: ListedGame[], names: string[], agents: Offer[], table: Table, opponent: string}} Menu
+ * @typedef {{games: ListedGame[], names: string[], agents: Offer[], table: Table}} Menu
  * @typedef {Table & {opponents: string[], adviser: string, player: number, deal: number}} Order
  * @typedef {{problem: string, players: number, agents: string[], variants?: Variant[]}} Fit
  * @typedef {{mean: number, low: number, high: number}} Interval
