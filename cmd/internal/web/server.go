@@ -1,5 +1,11 @@
 // Package web is the card table in a browser: the pages in static, and the routes
 // under /api that only those pages use. docs/playing.md lists its limits.
+//
+// Package match holds the game in progress, and each game's renderer turns it into the
+// scenes and sentences that the pages draw. The pages are embedded as they are, with no
+// build step. One suite tests them in Chromium and in Firefox. To look at every screen, run
+//
+//	go test ./cmd/internal/web -run Chromium -screenshots FOLDER
 package web
 
 import (

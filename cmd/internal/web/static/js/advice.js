@@ -1,7 +1,7 @@
 // The side panel for hints and reviews.
 
-/** @import { Choice, Hint, Option, Review } from "./types.js" */
-import { all, byId, classes, fill, html, sentence, signed } from "./dom.js";
+/** @import { Choice, Hint, Option, Reading, Review } from "./types.js" */
+import { all, byId, classes, fill, html, sentence, signed, spoken } from "./dom.js";
 import { explain } from "./problem.js";
 
 /** @param {string} title @param {(Node | false)[]} parts */
@@ -28,7 +28,7 @@ export function showFailure(title, error, onclick) {
 }
 
 /** @param {Hint} hint */
-export function showHint({ adviser, exact, options, note }) {
+export function showHint({ adviser, exact, options, note, reading }) {
   /** @param {Option} option */
   const row = ({ label, best, grade, probability, value, low, high }) => {
     const percent = `${Math.round(100 * probability)}%`;
@@ -45,6 +45,27 @@ export function showHint({ adviser, exact, options, note }) {
     note !== undefined && html("p", { className: "lead" }, note),
     html("table", {}, headings, ...options.toSorted((a, b) => Number(b.best) - Number(a.best) || b.value - a.value).map(row)),
     html("p", {}, `Points are what the move earns you this round, ${meaning}. Probability is how much ${adviser} likes it.`),
+    reading !== undefined && drawReading(reading),
+  );
+}
+
+/** Says what the others probably hold, with a bar for each player and rank. @param {Reading} reading */
+function drawReading({ text, ranks, hands, scale }) {
+  /** @param {number} count */
+  const bar = (count) => {
+    const cell = html("td", { title: count.toFixed(1), ariaLabel: count.toFixed(1) });
+    cell.style.setProperty("--share", `${Math.round((100 * count) / scale)}%`);
+    return cell;
+  };
+  const headings = html("tr", {}, html("th", {}), ...ranks.map((rank) => html("th", { scope: "col", ariaLabel: spoken(rank) }, rank)));
+  const rows = hands.map(({ name, cards }) => html("tr", {}, html("th", { scope: "row" }, name), ...cards.map(bar)));
+  return html(
+    "div",
+    { id: "reading" },
+    html("h3", {}, "What the others probably hold"),
+    html("p", { className: "lead" }, text),
+    html("table", { ariaLive: "off" }, headings, ...rows),
+    html("p", {}, `A bar is the number of cards to expect, and a full one is ${scale}.`),
   );
 }
 

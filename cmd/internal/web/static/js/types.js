@@ -23,7 +23,8 @@
  *
  * @typedef {{action: string, label: string, best: boolean, grade: string, probability: number, value: number,
  *   low: number, high: number, loss: number, loss_margin: number}} Option
- * @typedef {{adviser: string, exact: boolean, options: Option[], note?: string}} Hint
+ * @typedef {{text: string, ranks: string[], hands: {name: string, cards: number[]}[], scale: number}} Reading
+ * @typedef {{adviser: string, exact: boolean, options: Option[], note?: string, reading?: Reading}} Hint
  * @typedef {{frame: number, round: number, prompt: string, played: Option, better: Option, remark: string, rank: number}} Choice
  * @typedef {{adviser: string, choices: Choice[], skipped: number, left: number, summary: string}} Review
  *
