@@ -3,7 +3,7 @@ PYTHON ?= python3
 LINT_VERSION := 2.12.2
 LINT := bin/lint-$(LINT_VERSION)/bin/golangci-lint
 
-.PHONY: build test lint lint-web race noasm neon cross examples docs python baseline dist fuzz pretrained clean
+.PHONY: build test lint lint-web race noasm neon cross examples docs python js test-js baseline dist fuzz pretrained clean
 
 build: ## bin/rlcard
 	CGO_ENABLED=0 $(GO) build -trimpath -o bin/rlcard ./cmd/rlcard
@@ -13,6 +13,7 @@ test: ## needs only Go
 
 lint: $(LINT)
 	$(LINT) run
+	GOOS=wasip1 GOARCH=wasm $(GO) vet -tags nomodels ./cmd/wasm
 
 $(LINT): # ready-made if there is micromamba, since it takes minutes to compile
 ifneq ($(shell command -v micromamba),)
@@ -21,9 +22,10 @@ else
 	GOBIN="$(CURDIR)/$(@D)" $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 endif
 
-lint-web: ## the card table's JavaScript; needs npx
-	npx --yes @biomejs/biome@2.6.11 lint --error-on-warnings cmd/internal/web/static/js
+lint-web: ## the card table's JavaScript, and the package's; needs npx
+	npx --yes @biomejs/biome@2.6.11 lint --error-on-warnings cmd/internal/web/static/js js
 	npx --yes --package typescript@7.1.2 tsc --checkJs --project cmd/internal/web/jsconfig.json
+	npx --yes --package typescript@7.1.2 tsc --project js/jsconfig.json
 
 race: ## the packages whose goroutines share memory
 	CGO_ENABLED=1 $(GO) test -race -short ./agents ./train/... $(addprefix ./cmd/internal/,cluster engine terminal web)
@@ -41,6 +43,12 @@ cross examples docs: ## builds for other systems; the manual's Go, and the last 
 python: ## the Python package, and then each way to install; needs micromamba
 	.ci/python
 	.ci/install
+
+js: ## dist/rlcard-go-VERSION.tgz, the JavaScript package; needs npm
+	.ci/pack
+
+test-js: js build ## that package, installed outside the checkout, in Node and in Chromium
+	.ci/js
 
 baseline: build ## measures rlcard beside the baseline; PYTHON needs PyTorch and NumPy, and finds gcc
 	$(GO) build -o bin/sparring ./docs/baseline/bot

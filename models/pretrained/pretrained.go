@@ -7,7 +7,6 @@ package pretrained
 
 import (
 	"bytes"
-	"embed"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -15,8 +14,9 @@ import (
 	"github.com/rlcard/rlcard/models/nn"
 )
 
-//go:embed files
-var files embed.FS
+// ReadFile returns the file that [Model.File] names. A program that is built with the tag
+// nomodels has only the index, and sets this to read the others from wherever it keeps them.
+var ReadFile = func(name string) ([]byte, error) { return files.ReadFile("files/" + name) }
 
 // Model describes a built-in model.
 type Model struct {
@@ -75,7 +75,7 @@ func (m Model) File() string {
 
 // Load returns a copy of the model's network.
 func (m Model) Load() (*nn.Network, error) {
-	data, err := files.ReadFile("files/" + m.File())
+	data, err := ReadFile(m.File())
 	if err != nil {
 		return nil, fmt.Errorf("there is no built-in model %q", m.Name)
 	}

@@ -85,16 +85,8 @@ func (b *botSeat) sit(game env.Game) error {
 }
 
 func (b *botSeat) choose(ctx context.Context, game env.Game, view env.View) (env.Action, error) {
-	move := []env.Action{view.Legal()[0]}
-	if err := b.sit(game); err != nil || len(view.Legal()) == 1 {
-		return move[0], err
-	}
-	position, err := view.MarshalJSON()
-	if err != nil {
+	if err := b.sit(game); err != nil {
 		return 0, err
 	}
-	// Chance follows the position, so that the order of the requests changes no answer.
-	rng := env.NewRand(env.Stream(env.Nth(b.seed, view.Player()), string(position)))
-	err = b.agent.Act(ctx, move, []agents.Turn{{View: view, Rand: &rng}})
-	return move[0], err
+	return agents.Answer(ctx, b.agent, view, b.seed)
 }

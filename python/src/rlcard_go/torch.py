@@ -35,11 +35,11 @@ class Network(torch.nn.Module):
         hidden: the width of each hidden layer.
         algo: the learner's name.
         scores: what the scores mean: "logits", "mixture" (logits that are meant to be sampled) or "action_values".
-            By default, what the learner's do.
+            By default they are logits, unless `algo` is a learner of ours that says otherwise.
     """
 
     def __init__(
-        self, table: Table, hidden: Sequence[int] = (128, 128), algo: str = "ppo", scores: str | None = None
+        self, table: Table, hidden: Sequence[int] = (128, 128), algo: str = "pytorch", scores: str | None = None
     ) -> None:
         super().__init__()
         self.table, self.algo, self.scores = table, algo, scores
