@@ -13,6 +13,9 @@ type Transition struct {
 	Action Action
 	Result Result
 	Env    Env // after the step; if a round ended, the next one is already dealt
+
+	Round   int       // in which the move was made, from 0
+	Returns []float64 // the game's own rewards to each player, before this step
 }
 
 // Reward shapes training, and never evaluation. It is called after every step,

@@ -55,7 +55,7 @@ func (c *Config) snapshotEvery() int {
 }
 
 // rebudget fits a restored run to a budget that may have changed since its checkpoint.
-func (p *progress) rebudget(c *Config, options Options) error {
+func (p *progress) rebudget(c *Config) error {
 	old, done := p.Budget, p.Done
 	if c.Steps != 0 && c.Steps < done.Decisions {
 		return fmt.Errorf("%w: the run has already made %d decisions, more than the %d steps asked for", ErrBadConfig, done.Decisions, c.Steps)
@@ -70,9 +70,29 @@ func (p *progress) rebudget(c *Config, options Options) error {
 	if c.budget() != old && c.schedule() == p.Schedule && (c.Steps == 0 || c.Steps > c.ScheduleSteps) {
 		c.ScheduleSteps = 0
 	}
-	if p.Budget = c.budget(); c.schedule() != p.Schedule {
-		p.Schedule, p.ScheduleStart = c.schedule(), done
-		options.notice("the budget has changed, so the learning rate and entropy schedules restart at %d decisions", done.Decisions)
+	if c.schedule() != p.Schedule {
+		p.Ramp = ramp{From: p.scheduled(), Start: done, On: true}
+		p.Schedule, p.ScheduleStart = c.schedule(), effort{}
+	}
+	if p.Budget = c.budget(); p.Budget != old { // the rules for stopping early count afresh
+		p.Curve.SinceBest, p.Curve.Latest = 0, nil
 	}
 	return nil
+}
+
+// ramp leads from where a run stood in its old schedule to its new one, over the first tenth of what is left.
+type ramp struct {
+	On    bool
+	From  float64
+	Start effort
+}
+
+// scheduled returns how far the schedules have come. After a change of budget, that
+// is where a run that always had the new budget would be.
+func (p *progress) scheduled() float64 {
+	now := p.Schedule.fraction(p.ScheduleStart, p.Done)
+	if !p.Ramp.On {
+		return now
+	}
+	return p.Ramp.From + (now-p.Ramp.From)*min(10*p.Schedule.fraction(p.Ramp.Start, p.Done), 1)
 }

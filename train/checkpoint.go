@@ -2,6 +2,7 @@ package train
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/gob"
 	"errors"
@@ -40,12 +41,15 @@ type progress struct {
 	Budget        budget
 	Schedule      budget
 	ScheduleStart effort
+	Ramp          ramp
+	Incumbent     incumbent
 	LastScored    effort
 	Curve         curveState
 	Digests       map[string]string // of the agents that the config names
 
 	Optimizer    models.Optimizer // the model's
 	Tables       []tableState
+	RecordsRead  int   // the games of this pass over Config.Records
 	Snapshots    []int // the decisions at each
 	MetricsBytes int64 // how much of the log belongs to these updates
 }
@@ -58,9 +62,13 @@ type savedNetwork struct {
 
 const (
 	// runFormat is the version of a run's checkpoint, metrics and summary.
-	runFormat          = 1
-	checkpointHeader   = "rlcard checkpoint %d\n"
-	maxCheckpointBytes = 1 << 30
+	runFormat        = 1
+	checkpointHeader = "rlcard checkpoint %d\n"
+
+	// A run is refused if its networks, or its learner's memory, would need more than is planned.
+	// The most that a checkpoint holds leaves room for an estimate that is wrong.
+	plannedCheckpointBytes = 1 << 30
+	maxCheckpointBytes     = 1<<31 - 1
 )
 
 // save writes the models first, so that they survive a checkpoint that fails.
@@ -91,7 +99,10 @@ func (r *run) save() (err error) {
 // writeModels writes the latest model and the best. Windows cannot while another
 // program has one open, which matters only when no later checkpoint will try again.
 func (r *run) writeModels() error {
-	err := r.folder.writeModel(agents.ModelFile, r.network)
+	model, err := r.model()
+	if err == nil && (!r.finished() || !r.folder.holds(agents.ModelFile, model)) { // a finished run's file stays as it is
+		err = r.folder.writeModel(agents.ModelFile, model)
+	}
 	if err == nil && r.folder != nil && r.Curve.BestModel != nil {
 		err = store.WriteFile(r.folder.path(bestFile), r.Curve.BestModel)
 	}
@@ -101,18 +112,32 @@ func (r *run) writeModels() error {
 	return err
 }
 
-// restore takes up the run's checkpoint. A run that died before its first starts over.
+// startOver begins a run that has no checkpoint, if it died before its first. Any other would lose its model.
+func (r *run) startOver() error {
+	lost := fmt.Errorf("%s has lost its checkpoint, so it cannot be resumed: start a new run from its model, with --init %[1]s", r.folder.Dir)
+	if r.folder.trained() {
+		return lost
+	}
+	if err := r.begin(); err != nil {
+		return err
+	}
+	for _, name := range []string{agents.ModelFile, bestFile} {
+		if store.Exists(r.folder.path(name)) && !r.folder.holds(name, r.network) {
+			return lost
+		}
+	}
+	return nil
+}
+
+// restore takes up the run's checkpoint.
 func (r *run) restore() error {
 	c, rest, err := readCheckpoint(r.folder.path(checkpointFile))
 	if errors.Is(err, fs.ErrNotExist) {
-		if len(Snapshots(r.folder.dir)) > 1 {
-			return fmt.Errorf("%s has lost its checkpoint: start a new run from its model, with --init", r.folder.dir)
-		}
-		return r.begin()
+		return r.startOver()
 	} else if err != nil {
 		return err
 	}
-	r.progress = c.Progress
+	r.progress, r.agents.pins, r.agents.pinnedAt = c.Progress, c.Progress.Digests, r.tasks[0].game
 	if r.network, err = nn.Read(bytes.NewReader(c.Model)); err != nil {
 		return err
 	}
@@ -131,11 +156,13 @@ func (r *run) restore() error {
 			return fmt.Errorf("the checkpoint does not hold the state of %s: %w", r.config.Algo, err)
 		}
 	}
-	if err := r.rebudget(&r.config, r.options); err != nil {
+	if err := r.extend(c.Model); err != nil {
 		return err
 	}
-	r.curve, err = newCurve(r)
-	return err
+	if !r.finished() {
+		err = r.config.checkMemory(r.tasks[0], r.learner, plannedCheckpointBytes/4*5)
+	}
+	return cmp.Or(err, r.findParts())
 }
 
 // matchesConfig reports whether the settings that a checkpoint also holds are the config's.
@@ -149,12 +176,12 @@ func (r *run) matchesConfig() bool {
 
 // checksum counts and sums the bytes that are written to it, up to the limit of a checkpoint.
 type checksum struct {
-	size int
+	size int64
 	crc  uint32
 }
 
 func (c *checksum) Write(data []byte) (int, error) {
-	if c.size += len(data); c.size+crc32.Size > maxCheckpointBytes {
+	if c.size += int64(len(data)); c.size+crc32.Size > maxCheckpointBytes {
 		return 0, fmt.Errorf("it would be over %d MiB: start a new run with a smaller memory, from the last one", maxCheckpointBytes>>20)
 	}
 	c.crc = crc32.Update(c.crc, crc32.IEEETable, data)

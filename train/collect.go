@@ -20,20 +20,21 @@ type collector struct {
 	run    *run
 	worker int
 
-	arena   arena.Arena
-	tables  []*arena.Table
-	first   int                   // the ID of the first table
-	pending [][]pendingTransition // by table and player
-	batch   *nn.Batch
-	closed  int // decisions of this rollout whose outcome is known
-	moves   int
+	arena    arena.Arena
+	tables   []*arena.Table
+	first    int                   // the ID of the first table
+	pending  [][]pendingTransition // by table and player
+	teachers []arena.Player        // by task
+	batch    *nn.Batch
+	closed   int // decisions of this rollout whose outcome is known
+	moves    int
 }
 
 // pendingTransition is a player's latest decision, which still awaits its reward.
 type pendingTransition struct {
 	row    int // or rollout.CutOff for none
 	earned float64
-	places int // how many the table had recorded
+	round  int
 }
 
 // tableState is all that a checkpoint needs to rebuild a table. The zero value starts one afresh.
@@ -53,6 +54,9 @@ func newCollector(r *run, worker, first, end int) (*collector, error) {
 	}
 	for policy := 1; policy < len(r.policies); policy++ {
 		c.arena.Add(c.learner(policy))
+	}
+	for _, teacher := range r.teachers {
+		c.teachers = append(c.teachers, arena.Agent[agents.Func](teacher))
 	}
 	for i, state := range r.Tables[first:end] {
 		task := &r.tasks[c.taskAt(first+i)]
@@ -122,8 +126,8 @@ func (q quota) met(decisions, moves int) bool {
 
 // collect refills the buffer with a rollout. After an error, it holds what was played until then.
 func (c *collector) collect(ctx context.Context, q quota) (err error) {
-	c.Positions.Reset()
-	c.Samples, c.Rows, c.closed, c.moves = c.Samples[:0], c.Rows[:0], 0, 0
+	c.clear()
+	defer c.listRows()
 	for i, t := range c.tables {
 		t.SeedAgents(env.Nth(env.Nth(c.stream("agents"), t.ID), c.run.Updates))
 		for player := range c.pending[i] {
@@ -137,84 +141,99 @@ func (c *collector) collect(ctx context.Context, q quota) (err error) {
 		for _, t := range c.tables {
 			if t.Over() {
 				for player := range t.Seats {
-					c.close(t, player, rollout.GameOver)
+					c.close(&c.pending[t.ID-c.first][player], rollout.GameOver, t.Returns[player], 0)
 				}
 				c.deal(t)
 			}
 		}
 	}
+	return err
+}
+
+func (c *collector) clear() {
+	c.Positions.Reset()
+	c.Samples, c.Rows, c.closed, c.moves = c.Samples[:0], c.Rows[:0], 0, 0
+}
+
+func (c *collector) listRows() {
 	for row, s := range slices.Backward(c.Samples) {
 		if s.Next != rollout.CutOff {
 			c.Rows = append(c.Rows, row)
 		}
 	}
-	return err
 }
 
 // learner returns the player that follows one of the learner's policies. It encodes each
 // mover's view, runs the network on them all, has the policy choose, and records the decision.
 func (c *collector) learner(index int) arena.Player {
-	return arena.Player{Decide: func(_ context.Context, dst []env.Action, tables []*arena.Table) error {
+	return arena.Player{Decide: func(ctx context.Context, dst []env.Action, tables []*arena.Table) error {
 		c.batch.Reset()
 		for _, t := range tables {
-			view, encoder := t.Env.View(t.Env.Player()), c.run.tasks[c.taskAt(t.ID)].encoder
-			observation, features := nn.AddRow(c.batch, view.Legal())
-			encoder.Observe(observation, view)
-			encoder.Features(features, view)
+			c.encode(c.run.tasks[c.taskAt(t.ID)].encoder, t.Env.View(t.Env.Player()))
 		}
-		policy := c.run.policies[index]
+		policy, first := c.run.policies[index], len(c.Samples)
 		scores, values := c.run.trainer.workspace(policy.Network, c.worker).evaluator.Run(c.batch)
 		for i, t := range tables {
-			player, row := t.Env.Player(), len(c.Samples)
+			player := t.Env.Player()
 			from, to := c.batch.Span(i)
 			choice := policy.Choose(scores[from:to], values[i], t.Rand(player))
 			dst[i] = t.Env.Legal()[choice.Index]
-			c.close(t, player, row)
-			c.pending[t.ID-c.first][player] = pendingTransition{row, t.Returns[player], len(t.Places)}
-			c.Samples = append(c.Samples, rollout.Sample{Choice: choice, Policy: int32(index), Next: rollout.CutOff})
-			c.Positions.CopyRow(c.batch, i)
+			c.keep(i, rollout.Sample{Choice: choice, Policy: int32(index)}, &c.pending[t.ID-c.first][player], t.Returns[player], len(t.Places)/len(t.Seats))
 		}
-		return nil
+		return c.askTeachers(ctx, c.Samples[first:], tables)
 	}}
 }
 
+// encode adds a view to the batch.
+func (c *collector) encode(encoder env.Encoder, view env.View) {
+	observation, features := nn.AddRow(c.batch, view.Legal())
+	encoder.Observe(observation, view)
+	encoder.Features(features, view)
+}
+
+// keep records the decision at a row of the batch, as its player's next.
+func (c *collector) keep(row int, s rollout.Sample, pending *pendingTransition, earned float64, round int) {
+	c.close(pending, len(c.Samples), earned, round)
+	*pending, s.Next = pendingTransition{len(c.Samples), earned, round}, rollout.CutOff
+	c.Samples = append(c.Samples, s)
+	c.Positions.CopyRow(c.batch, row)
+}
+
 // close pays a player's pending decision, if they have one, and links it to what came next.
-func (c *collector) close(t *arena.Table, player, next int) {
-	pending := &c.pending[t.ID-c.first][player]
+func (c *collector) close(pending *pendingTransition, next int, earned float64, round int) {
 	if pending.row == rollout.CutOff {
 		return
 	}
 	s := &c.Samples[pending.row]
-	s.Reward, s.Next = float32(t.Returns[player]-pending.earned), int32(next)
+	s.Reward, s.Next = float32(earned-pending.earned), int32(next)
 	if next != rollout.GameOver {
 		s.Discount = float32(c.run.config.Gamma)
 	}
-	if len(t.Places) > pending.places {
+	if round > pending.round {
 		s.Discount *= float32(c.run.config.RoundGamma)
 	}
 	pending.row = rollout.CutOff
 	c.closed++
 }
 
-// rewarded is a game that pays a training reward in place of its own.
-type rewarded struct {
-	env.Env
-	reward  env.Reward
-	rewards []float64
-}
-
-func withReward(game env.Env, reward env.Reward, players int) env.Env {
-	if reward == nil {
-		return game
+// askTeachers gives the sample of each table the move that the teacher would make there.
+func (c *collector) askTeachers(ctx context.Context, samples []rollout.Sample, tables []*arena.Table) error {
+	for task, teacher := range c.teachers {
+		asked := slices.DeleteFunc(slices.Clone(tables), func(t *arena.Table) bool { return c.taskAt(t.ID) != task })
+		moves := make([]env.Action, len(asked))
+		if err := teacher.Decide(ctx, moves, asked); err != nil {
+			return err
+		}
+		for i, t := range tables {
+			if c.taskAt(t.ID) != task {
+				continue
+			}
+			index := slices.Index(t.Env.Legal(), moves[0])
+			if index < 0 {
+				return fmt.Errorf("the teacher chose an %w", env.ErrIllegal)
+			}
+			samples[i].Teacher, moves = int32(index), moves[1:]
+		}
 	}
-	return &rewarded{game, reward, make([]float64, players)}
-}
-
-func (r *rewarded) Step(a env.Action) (env.Result, error) {
-	player := r.Player()
-	result, err := r.Env.Step(a)
-	if err == nil {
-		result.Rewards = r.reward.Pay(r.rewards, env.Transition{Player: player, Action: a, Result: result, Env: r.Env})
-	}
-	return result, err
+	return nil
 }

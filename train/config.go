@@ -24,6 +24,7 @@ type Config struct {
 	Kernel  string `json:"kernel" resume:"free" help:"arithmetic routines, by default the fastest"`
 
 	// A run ends at Steps decisions or after Time, whichever comes first. 0 is no limit.
+	// With Records, if both are 0, the file's size decides Steps.
 	Steps         int      `json:"steps" min:"0" max:"1e15" resume:"free" help:"decisions to train on; with --time alone there is no limit"`
 	Time          Duration `json:"time" min:"0" max:"1e15" resume:"free" help:"stop after this long, such as 90s"`
 	ScheduleSteps int      `json:"schedule_steps" min:"0" max:"1e15" resume:"free" help:"decisions over which the learning rate and entropy bonus fall (default the budget)"`
@@ -32,10 +33,15 @@ type Config struct {
 	Mix string `json:"mix,omitempty" help:"train one network at several tables: numbers of players, as in 3,4,6, or options, as in \"4,players=5 decks=2 variants=a+b\""`
 
 	Hidden []int  `json:"hidden" help:"width of each hidden layer"`
-	Init   string `json:"init" help:"start from this model, run or pretrained, with its layers, and by default a gentler learning rate and entropy bonus"`
+	Init   string `json:"init" help:"start from this model, run or pretrained, with its layers; unless it is a clone, by default with a gentler learning rate and entropy bonus"`
 
 	Encoder string `json:"encoder,omitempty" help:"what the network reads of a view (default the newest that suits the game)"`
 	Reward  string `json:"reward,omitempty" help:"what training pays for each step (default the game's points); scores never use it"`
+
+	Teacher       string   `json:"teacher,omitempty" help:"the agent whose moves to learn"`
+	TeacherWeight float64  `json:"teacher_weight,omitempty" min:"0" max:"100" help:"pull towards --teacher at the start of the schedule (default 0.3)"`
+	Records       string   `json:"records,omitempty" help:"learn the moves in this file of games, in place of playing"`
+	Agents        []string `json:"agents,omitempty" help:"the players in --records whose moves to learn, such as person (default all)"`
 
 	Opponents     []string `json:"opponents" help:"agents to mix into self-play; past is the run's own snapshots, and self the learner"`
 	OpponentShare float64  `json:"opponent_share" min:"0" max:"1" help:"share of games in which --opponents take all seats but one"`

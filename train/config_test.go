@@ -38,30 +38,39 @@ func TestAConfigThatStartsFromAModelTakesTheDefaultsForThat(t *testing.T) {
 
 func TestBadConfigsNameTheirFault(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                 "empty or cut off",
-		someConfig[:30]:                    "empty or cut off",
-		someConfig + "{}":                  "line 7 is not JSON",
-		"{\n\"steps\": 1,,}":               "line 2 is not JSON",
-		"{\n\n\"steps\": \"many\"}":        `line 3: "steps" cannot hold`,
-		`{"stepz": 1}`:                     `unknown field "stepz"`,
-		`{"new": 1, "format": 99}`:         "upgrade rlcard",
-		`{"time": "soon"}`:                 "not a length of time",
-		`{"hidden": [4096, 4096, 9]}`:      "the limit is",
-		`{"learning_rat": 1}`:              `did you mean "learning_rate"?`,
-		`{"variant": []}`:                  `inside "options", as "variants"`,
-		`{"steps": 1.5}`:                   `"steps" cannot hold`,
-		`{"hidden": [4096, 8, 4096]}`:      "checkpoint of over 1024 MiB",
-		`{"rollout": 1e9}`:                 "rollout must be from 1 to",
-		`{"lambda": 2}`:                    "lambda must be from 0 to 1",
-		`{"algo": "sac"}`:                  "the learners are ppo, dmc",
-		`{"algo": "ppo:clip=1"}`:           "takes no parameters",
-		`{"encoder": "none"}`:              "unknown encoder",
-		`{"reward": "none"}`:               "unknown reward",
-		`{"algo": "dqn:replay=0"}`:         "replay must be from 1",
-		`{"stop_at": 2}`:                   "stop-at must be from -1 to 1",
-		`{"patience": 2, "eval_games": 0}`: "need eval-games",
-		`{"steps": 0}`:                     "steps or time",
-		strings.Repeat(" ", 1<<20+1):       "at most 1 MiB",
+		"":                                             "empty or cut off",
+		someConfig[:30]:                                "empty or cut off",
+		someConfig + "{}":                              "line 7 is not JSON",
+		"{\n\"steps\": 1,,}":                           "line 2 is not JSON",
+		"{\n\n\"steps\": \"many\"}":                    `line 3: "steps" cannot hold`,
+		`{"stepz": 1}`:                                 `unknown field "stepz"`,
+		`{"new": 1, "format": 99}`:                     "upgrade rlcard",
+		`{"time": "soon"}`:                             "not a length of time",
+		`{"hidden": [4096, 4096, 9]}`:                  "the limit is",
+		`{"learning_rat": 1}`:                          `did you mean "learning_rate"?`,
+		`{"variant": []}`:                              `inside "options", as "variants"`,
+		`{"steps": 1.5}`:                               `"steps" cannot hold`,
+		`{"hidden": [4096, 8, 4096]}`:                  "checkpoint of over 1024 MiB",
+		`{"rollout": 1e9}`:                             "rollout must be from 1 to",
+		`{"lambda": 2}`:                                "lambda must be from 0 to 1",
+		`{"algo": "sac"}`:                              "the learners are ppo, dmc",
+		`{"algo": "ppo:clip=1"}`:                       "takes no parameters",
+		`{"encoder": "none"}`:                          "unknown encoder",
+		`{"reward": "none"}`:                           "unknown reward",
+		`{"algo": "dqn:replay=0"}`:                     "replay must be from 1",
+		`{"algo": "nfsp:eta=0"}`:                       "nothing to average",
+		`{"algo": "nfsp", "explore": 1}`:               "nothing to average",
+		`{"algo": "nfsp:reservoir=9"}`:                 "cannot fill a minibatch",
+		`{"algo": "dqn:replay=9"}`:                     "cannot fill a minibatch",
+		`{"clip": 0}`:                                  "a clip of 0",
+		`{"opponents": ["past"], "opponent_share": 0}`: "would never play",
+		`{"algo": "bc"}`:                               "either --teacher or --records",
+		`{"records": "games.jsonl"}`:                   "use --algo bc",
+		`{"algo": "dqn", "teacher": "greedy"}`:         "use --algo ppo or bc",
+		`{"stop_at": 2}`:                               "stop-at must be from -1 to 1",
+		`{"patience": 2, "eval_games": 0}`:             "need eval-games",
+		`{"steps": 0}`:                                 "steps or time",
+		strings.Repeat(" ", 1<<20+1):                   "at most 1 MiB",
 	} {
 		config, err := parseConfig([]byte(text))
 		if err == nil {
@@ -81,7 +90,7 @@ func FuzzConfig(f *testing.F) {
 			return
 		}
 		written, _ := json.Marshal(config)
-		if again, err := parseConfig(written); err != nil || again.fixedDifference(config) != "" {
+		if again, err := parseConfig(written); err != nil || !reflect.DeepEqual(again.fixed(), config.fixed()) {
 			t.Errorf("%s read back as %+v, %v", written, again, err)
 		}
 	})

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -94,6 +95,57 @@ func TestPatienceCountsAcrossAResume(t *testing.T) {
 	if summary.Stopped != train.StoppedRising || len(pointsOf(dir)) != 4 || summary.Best.Decisions != 0 {
 		t.Errorf("got %+v after %d points", summary, len(pointsOf(dir)))
 	}
+}
+
+func TestAnotherBudgetTakesARunPastItsEarlyStop(t *testing.T) {
+	t.Parallel()
+	c, dir := scored(), t.TempDir()
+	c.LearningRate, c.Patience = 0, 2
+	stopped := must(train.Run(t.Context(), dir, c, train.Options{})).Decisions
+	if further := must(resume(t, dir, func(c *train.Config) { c.Steps = 4000 }, train.Options{})); further.Decisions < stopped+900 {
+		t.Errorf("it went from %d to %d decisions", stopped, further.Decisions)
+	}
+	given := train.NewSettings(train.Defaults())
+	if err := given.Set("steps", "4000"); err != nil {
+		t.Fatal(err)
+	}
+	c = must(given.Resumed(must(train.ReadConfig(dir)), true))
+	if whole := must(train.Resume(t.Context(), dir, c, train.Options{})); whole.Decisions != 4000 {
+		t.Errorf("given its budget again, it stopped at %d", whole.Decisions)
+	}
+}
+
+func TestAnExtensionReplacesTheModelOnlyIfItIsStronger(t *testing.T) {
+	t.Parallel()
+	for reward, wantKept := range map[string]bool{"points": false, "turncoat": true} {
+		c, dir := tiny(), t.TempDir()
+		c.Options["rounds"], c.Reward, c.Steps, c.EvalGames, c.Workers = 1, reward, 1500, 6, 1
+		turned.Store(false)
+		must(train.Run(t.Context(), dir, c, train.Options{}))
+		before := model(dir)
+		turned.Store(true)
+		summary := must(resume(t, dir, func(c *train.Config) { c.Steps = 8000 }, train.Options{OnUpdate: func(train.Metrics) {
+			if wantKept && !bytes.Equal(model(dir), before) {
+				t.Error("a weaker model was saved on the way")
+			}
+		}}))
+		if bytes.Equal(model(dir), before) != wantKept || !bytes.Equal(must(summary.Network.Marshal()), model(dir)) {
+			t.Errorf("with the reward %s, want the old model kept: %v", reward, wantKept)
+		}
+	}
+}
+
+// turned has the reward "turncoat" pay for losing.
+var turned atomic.Bool
+
+func init() {
+	env.RegisterReward("turncoat", func(string, env.Game) (env.Reward, error) {
+		return func(rewards []float64, _ env.Transition) {
+			for i := 0; i < len(rewards) && turned.Load(); i++ {
+				rewards[i] = -rewards[i]
+			}
+		}, nil
+	})
 }
 
 // slow is a bot that takes a while over each move.
@@ -202,6 +254,7 @@ func TestARunFromAModelEndsWithItsGain(t *testing.T) {
 func TestAMixScoresEachOfItsTables(t *testing.T) {
 	t.Parallel()
 	c, dir := scored(), t.TempDir()
+	c.Format, c.Encoder = 1, ""
 	c.Options, c.Mix, c.Opponents = env.Options{"ranks": 6, "decks": 1}, "3, 6, Players=4 decks=3 variant=twos-high+re-enter", []string{"past", "heuristic"}
 	summary := must(train.Run(t.Context(), dir, c, train.Options{}))
 	var tables []string

@@ -3,9 +3,12 @@ package train
 import (
 	"time"
 
+	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/fields"
+	"github.com/rlcard/rlcard/internal/registry"
 	"github.com/rlcard/rlcard/internal/settings"
+	"github.com/rlcard/rlcard/train/algo"
 )
 
 // configFormat is the version of a config, and so of its defaults. A release that changes
@@ -27,17 +30,63 @@ func DefaultsOf(format int) Config {
 	}
 }
 
-// defaults returns those that suit this config's table, and the model that it starts from.
+const (
+	defaultTeacherWeight = 0.3
+	cloningSteps         = 2_000_000
+	recordPasses         = 20
+)
+
+// defaults returns those that suit this config's table, learner and reward, and the model that it starts from.
 func (c *Config) defaults() Config {
 	d := DefaultsOf(c.Format)
 	if game, err := env.Make(c.Game, c.Options); err == nil {
 		d.EvalGames = settings.DefaultGames(game.Spec())
 	}
-	if c.Init != "" { // the usual ones would first make it worse
+	if c.Clones() {
+		d.Steps, d.Rollout, d.Minibatch = cloningSteps, 8192, 512
+	}
+	if c.Records != "" {
+		d.Steps = 0
+	}
+	if reward, _ := registry.Split(c.Reward); reward == "match" {
+		d.RoundGamma = 1
+	}
+	if c.Init != "" && c.startsConverged() { // the usual ones would first make it worse
 		d.LearningRate, d.Entropy, d.FinalEntropy = 5e-4, 0.005, 0.005
 	}
 	return d
 }
+
+// Clones reports whether the run only imitates its teacher or its records.
+func (c *Config) Clones() bool {
+	imitates, _ := c.imitates(c.Algo)
+	return imitates
+}
+
+// imitates reports whether a learner does, and whether it is known.
+func (c *Config) imitates(name string) (imitates, known bool) {
+	learner, err := algo.New(name, c.learnerSettings())
+	traits, _ := algo.TraitsOf(learner)
+	return traits.Imitates, err == nil
+}
+
+// startsConverged reports whether Init was trained for reward by a learner. A clone, or
+// a network made elsewhere, has far to go, and gentle steps would stall it.
+func (c *Config) startsConverged() bool {
+	path, isFile := agents.ParseName(c.Init).Path()
+	if !isFile || c.Format == 1 {
+		return true
+	}
+	model, err := agents.LoadModel(path)
+	if err != nil { // the run will say so
+		return true
+	}
+	imitates, known := c.imitates(model.Label.Algo)
+	return known && !imitates
+}
+
+// recordSteps is the default budget for records with some decisions. More passes over them would only overfit.
+func recordSteps(decisions int) int { return min(max(recordPasses*decisions, 20_000), cloningSteps) }
 
 // encoder returns the config's encoder at a table. By default that is the first of a
 // list that the game has, or else the game's own.

@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 
@@ -41,40 +40,42 @@ func Snapshots(dir string) []string {
 	return paths
 }
 
+var runKind = store.Kind{
+	Name: "run", Plan: configFile, Format: configFormat,
+	Files: []string{metricsFile, checkpointFile, snapshotPattern, agents.ModelFile, bestFile, summaryFile},
+}
+
 // folder is a run's folder, locked for this process. A nil folder keeps nothing.
 type folder struct {
-	dir     string
-	unlock  func()
+	*store.Folder
 	metrics *os.File
 }
 
-func lockFolder(dir string) (*folder, error) {
-	unlock, err := store.Lock(dir)
+func openFolder(dir string) (*folder, error) {
+	f, err := runKind.Open(dir)
 	if err != nil {
 		return nil, err
 	}
-	return &folder{dir: dir, unlock: unlock}, nil
+	return &folder{Folder: f}, nil
 }
 
-// createFolder locks a folder that holds no run yet.
+// createFolder opens a folder that holds no run yet.
 func createFolder(dir string) (*folder, error) {
 	if dir == "" {
 		return nil, nil
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
+	f, err := openFolder(dir)
+	if err == nil && f.Begun {
+		f.close()
+		return nil, fmt.Errorf("%s already holds a run: go on with it by --continue or --resume, or choose another folder", dir)
 	}
-	f, err := lockFolder(dir)
-	if err != nil {
-		return nil, err
-	}
-	for _, name := range []string{configFile, metricsFile, checkpointFile, snapshotDir, agents.ModelFile, bestFile, summaryFile} {
-		if _, err := os.Lstat(f.path(name)); err == nil {
-			f.close()
-			return nil, fmt.Errorf("%s already holds a run's %s: go on with it by --continue or --resume, or choose another folder", dir, name)
-		}
-	}
-	return f, nil
+	return f, err
+}
+
+// trained reports whether any of a run's files, but for its model, shows that it has made an update.
+func (f *folder) trained() (trained bool) {
+	_, _ = ScanMetrics(f.Dir, 0, func(m Metrics) { trained = trained || m.Update > 0 }) // a log that is lost shows nothing
+	return trained || len(Snapshots(f.Dir)) > 1 || store.Exists(f.path(summaryFile))
 }
 
 // open writes the config, and drops whatever a killed process wrote after its last checkpoint.
@@ -82,7 +83,7 @@ func (f *folder) open(config Config, saved *progress, finished bool) (err error)
 	if f == nil {
 		return nil
 	}
-	if err := store.WriteJSON(f.path(configFile), config, "  "); err != nil {
+	if err := f.WritePlan(config); err != nil {
 		return err
 	}
 	if !finished && store.Exists(f.path(summaryFile)) { // it will be out of date
@@ -100,17 +101,12 @@ func (f *folder) open(config Config, saved *progress, finished bool) (err error)
 	return errors.Join(err, f.metrics.Truncate(saved.MetricsBytes), os.MkdirAll(f.path(snapshotDir), 0o777), f.tidy(saved.Done.Decisions))
 }
 
-// tidy removes drafts of the run's files, and snapshots that it will take again.
+// tidy removes the snapshots that the run will take again.
 func (f *folder) tidy(decisions int) (err error) {
-	dir := os.DirFS(f.dir)
-	stale, _ := fs.Glob(dir, snapshotPattern)
-	stale = slices.DeleteFunc(stale, func(name string) bool { return filepath.FromSlash(name) <= snapshotName(decisions) })
-	for _, name := range []string{configFile, checkpointFile, agents.ModelFile, bestFile, summaryFile, snapshotPattern} { // the folder may hold other people's too
-		drafts, _ := fs.Glob(dir, path.Join(path.Dir(name), store.DraftPrefix+path.Base(name)+"*"))
-		stale = append(stale, drafts...)
-	}
-	for _, name := range stale {
-		err = errors.Join(err, os.Remove(f.path(name)))
+	for _, path := range Snapshots(f.Dir) {
+		if path > f.path(snapshotName(decisions)) {
+			err = errors.Join(err, os.Remove(path))
+		}
 	}
 	return err
 }
@@ -118,7 +114,7 @@ func (f *folder) tidy(decisions int) (err error) {
 func (f *folder) close() {
 	if f != nil {
 		_ = f.metrics.Close() // all that counts was synced with the last checkpoint
-		f.unlock()
+		f.Close()
 	}
 }
 
@@ -127,9 +123,9 @@ func (f *folder) path(name string) string {
 	case f == nil:
 		return ""
 	case name == "":
-		return f.dir // as it was given
+		return f.Dir // as it was given
 	}
-	return filepath.Join(f.dir, name)
+	return f.Path(name)
 }
 
 func (f *folder) writeModel(name string, model *nn.Network) error {
@@ -143,9 +139,9 @@ func (f *folder) writeModel(name string, model *nn.Network) error {
 	return store.WriteFile(f.path(name), data)
 }
 
-// holds reports whether the folder's model has a network's weights.
-func (f *folder) holds(model *nn.Network) bool {
-	saved, err := nn.Load(f.path(agents.ModelFile))
+// holds reports whether one of the folder's models has a network's weights.
+func (f *folder) holds(name string, model *nn.Network) bool {
+	saved, err := nn.Load(f.path(name)) // a nil folder's path opens nothing
 	return err == nil && slices.Equal(saved.Weights(), model.Weights())
 }
 

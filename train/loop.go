@@ -34,7 +34,7 @@ func (r *run) finished() bool {
 // collect plays a rollout on every worker, within what the budget has left. It leaves progress as it was.
 func (r *run) collect(ctx context.Context) error {
 	c, t := &r.config, r.trainer
-	t.progress = r.Schedule.fraction(r.ScheduleStart, r.Done)
+	t.progress = r.scheduled()
 	r.policies = r.learner.Policies(t)
 
 	left, movesLeft := math.MaxInt, math.MaxInt
@@ -44,6 +44,9 @@ func (r *run) collect(ctx context.Context) error {
 	each := func(total int) int { return (total + t.pool.size - 1) / t.pool.size }
 	q := quota{decisions: each(min(c.Rollout, left)), moves: each(min(c.Rollout*movesPerStep, movesLeft)), deadline: r.clock.deadline()}
 	err := r.clock.cutOff(ctx, func(ctx context.Context) error {
+		if r.records != nil {
+			return r.records.collect(ctx, r.collectors, t.pool, q)
+		}
 		return t.pool.do(func(worker int) error { return r.collectors[worker].collect(ctx, q) })
 	})
 	t.shuffle(env.Nth(env.Stream(c.Seed, "minibatches"), r.Updates), left)
@@ -76,6 +79,9 @@ func (r *run) learn(ctx context.Context) (Metrics, error) {
 	for _, collector := range r.collectors {
 		r.Done.Moves += collector.moves
 		collector.saveTables()
+	}
+	if r.records != nil {
+		r.RecordsRead = r.records.games
 	}
 	return t.takeMetrics(), nil
 }

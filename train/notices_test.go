@@ -34,6 +34,16 @@ func TestARunSaysWhatIsUnusual(t *testing.T) {
 	must(train.Run(t.Context(), t.TempDir(), c, wantNotice(t, "needs more steps")))
 }
 
+func TestARunSaysWhenItStartsFromOneThatIsStillTraining(t *testing.T) {
+	dir := t.TempDir()
+	must(train.Run(t.Context(), dir, tiny(), train.Options{OnUpdate: func(m train.Metrics) {
+		if c := tiny(); m.Update == 1 {
+			c.Init, c.Steps = dir, 200
+			must(train.Run(t.Context(), "", c, wantNotice(t, "still training")))
+		}
+	}}))
+}
+
 func TestAResumeSaysWhenAnOpponentHasBeenReplaced(t *testing.T) {
 	t.Parallel()
 	c, opponent, dir := tiny(), t.TempDir(), t.TempDir()

@@ -36,25 +36,6 @@ func (p *pastSelf) Act(ctx context.Context, dst []env.Action, turns []agents.Tur
 	return p.agent.Act(ctx, dst, turns)
 }
 
-// roster finds a run's agents by name, and closes those that are not the caller's own.
-type roster struct {
-	Options
-	opened []agents.Agent
-}
-
-func (r *roster) find(name string, game env.Game) (agents.Agent, error) {
-	if agent := r.Agents[name]; agent != nil {
-		return agent, nil
-	}
-	agent, err := agents.New(name, game, r.Catalog)
-	if err == nil {
-		r.opened = append(r.opened, agent)
-	}
-	return agent, err
-}
-
-func (r *roster) close() { _ = agents.Close(r.opened...) } // their moves are all made
-
 func newOpponents(c *Config, tasks []task, roster *roster) (*opponents, error) {
 	o := &opponents{share: c.OpponentShare, tasks: tasks, past: make([][pastSelves]pastSelf, len(tasks))}
 	for i, task := range tasks {
@@ -122,22 +103,4 @@ func (o *opponents) recall(snapshots []int, load func(decisions int) (*nn.Networ
 		}
 	}
 	return nil
-}
-
-// checkDigests notes what each agent's name stands for, and gives a notice if that has changed since the checkpoint.
-func checkDigests(r *run) {
-	before, game := r.Digests, r.tasks[0].game
-	r.Digests = map[string]string{}
-	for _, name := range append([]string{r.config.EvalAgainst}, r.config.Opponents...) {
-		if _, done := r.Digests[name]; done || r.options.Agents[name] != nil || slices.Contains([]string{"", "past", "self"}, strings.ToLower(name)) {
-			continue
-		}
-		was, known := before[name]
-		if parsed := agents.ParseName(name); !known && parsed.Model == "pretrained" { // a checkpoint with no digests met version 1
-			was, known = agents.Digest(parsed.WithModel("pretrained:v1"), game), true
-		}
-		if r.Digests[name] = agents.Digest(name, game); known && r.Updates > 0 && was != r.Digests[name] {
-			r.options.notice("%s has changed since the run last played it, so from %d decisions on it is another opponent", name, r.Done.Decisions)
-		}
-	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"testing"
@@ -84,6 +85,47 @@ func TestEachSeatLearnsFromItsOwnRewardsWheneverTheyArePaid(t *testing.T) {
 		if must(train.Run(t.Context(), "", c, train.Options{})); !slices.Equal(got, want) {
 			t.Errorf("with the reward %q, the returns are\n%v, want\n%v", reward, got, want)
 		}
+	}
+}
+
+func TestTheMatchRewardAddsUpToWhoWonTheMatch(t *testing.T) {
+	c := tiny()
+	c.Options, c.Algo, c.Reward, c.RoundGamma = env.Options{"players": 4}, "watcher", "match", 1
+	c.Tables, c.Steps, c.Rollout = 1, 2000, 2000
+	var samples []rollout.Sample
+	watching = func(b *rollout.Buffer) {
+		b.GAE(1)
+		samples = slices.Clone(b.Samples)
+	}
+	must(train.Run(t.Context(), "", c, train.Options{}))
+
+	e, row, ties := must(env.Make("ruler", c.Options)).New(), 0, 0
+	for game := range 12 { // the run's first, played again
+		first, totals := map[int]int{}, make([]float64, 4)
+		for e.Reset(env.Nth(env.Nth(env.Stream(env.Stream(c.Seed, "training"), "deals"), 0), game)); e.Player() != env.Nobody; {
+			if _, seen := first[e.Player()]; len(e.Legal()) > 1 {
+				if row++; !seen {
+					first[e.Player()] = row - 1
+				}
+			}
+			for player, reward := range must(e.Step(e.Legal()[1%len(e.Legal())])).Rewards {
+				totals[player] += reward
+			}
+		}
+		winners := len(slices.DeleteFunc(slices.Clone(totals), func(total float64) bool { return total < slices.Max(totals) }))
+		ties += winners - 1
+		for player, row := range first {
+			want := -1.0 / 3
+			if totals[player] == slices.Max(totals) {
+				want += 4.0 / 3 / float64(winners)
+			}
+			if got := float64(samples[row].Return); math.Abs(got-want) > 1e-5 {
+				t.Errorf("in game %d, with the totals %v, player %d was paid %v", game, totals, player, got)
+			}
+		}
+	}
+	if ties == 0 {
+		t.Error("no game was tied")
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/registry"
+	"github.com/rlcard/rlcard/internal/store"
 	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/train/algo"
 )
@@ -32,8 +33,10 @@ type run struct {
 
 	agents     roster
 	opponents  *opponents
-	policies   []algo.Policy // of the rollout in hand
-	collectors []*collector  // by worker
+	teachers   []agents.Agent // by task
+	records    *records       // nil unless it learns from them
+	policies   []algo.Policy  // of the rollout in hand
+	collectors []*collector   // by worker
 
 	observers   observers
 	clock       *clock
@@ -62,16 +65,13 @@ func newRun(config Config, options Options) (_ *run, err error) {
 		c.Kernel = kernels[0]
 	}
 	r.trainer, r.checkpoints = newTrainer(c), checkpointer{run: r}
-	if r.opponents, err = newOpponents(c, r.tasks, &r.agents); err != nil {
-		r.close()
-		return nil, err
-	}
 	return r, nil
 }
 
 func (r *run) close() {
 	r.trainer.pool.Close()
 	r.agents.close()
+	r.records.close()
 	r.folder.close()
 }
 
@@ -90,13 +90,38 @@ func (r *run) begin() (err error) {
 	learner, _ := registry.Split(c.Algo)
 	traits, _ := algo.TraitsOf(r.learner)
 	encoding := r.tasks[0].encoder.Encoding()
-	r.network.Label = nn.Label{Game: c.Game, Options: options, Encoder: encoding.Name, Encoding: encoding.Version, Algo: learner, Scores: traits.Scores}
-	r.progress = progress{Budget: c.budget(), Schedule: c.schedule(), Tables: make([]tableState, c.Tables), Optimizer: c.optimizer()}
+	r.network.Label = nn.Label{Game: c.Game, Options: options, Encoder: encoding.Name, Encoding: encoding.Version, Algo: learner, Scores: cmp.Or(traits.Scores, nn.Logits)}
+	r.progress = progress{Tables: make([]tableState, c.Tables), Optimizer: c.optimizer()}
 	r.trainer.add(algo.Model, r.network, &r.Optimizer)
 	if err == nil {
-		r.curve, err = newCurve(r)
+		err = r.findParts()
 	}
-	return err
+	r.Budget, r.Schedule = c.budget(), c.schedule()
+	return cmp.Or(err, c.checkMemory(r.tasks[0], r.learner, plannedCheckpointBytes))
+}
+
+// findParts opens the agents and the records that the config names, as the run began with them.
+func (r *run) findParts() (err error) {
+	c := &r.config
+	if r.opponents, err = newOpponents(c, r.tasks, &r.agents); err != nil {
+		return err
+	}
+	for i := 0; i < len(r.tasks) && c.Teacher != ""; i++ {
+		teacher, err := r.agents.find(c.Teacher, r.tasks[i].game)
+		if err != nil {
+			return err
+		}
+		r.teachers = append(r.teachers, teacher)
+	}
+	if r.curve, err = newCurve(r); err != nil || c.Records == "" {
+		return err
+	}
+	r.records = &records{config: c, tasks: r.tasks}
+	decisions, err := r.records.survey(cloningSteps/recordPasses, r.options)
+	if c.Steps == 0 && c.Time == 0 {
+		c.Steps = recordSteps(decisions)
+	}
+	return cmp.Or(err, r.records.seek(r.RecordsRead))
 }
 
 // loadInit takes the network, with its layers and its encoder, from the model to start from.
@@ -107,6 +132,9 @@ func (r *run) loadInit() (err error) {
 	}
 	if notice := agents.ParseName(c.Init).Ambiguity(); notice != "" {
 		r.options.notice("%s", notice)
+	}
+	if store.Locked(c.Init) {
+		r.options.notice("%s is still training, so the run starts from its model as it was last saved", c.Init)
 	}
 	if trained, ok := agents.TableOf(c.Init); ok && trained.String() != game.Spec().Table.String() {
 		r.options.notice("%s was trained for %v, and goes on at %v", c.Init, trained, game.Spec().Table)
@@ -126,19 +154,19 @@ func (r *run) loadInit() (err error) {
 
 // finish trains to the end, and evaluates. If ctx is cancelled, it leaves the checkpoint up to date.
 func (r *run) finish(ctx context.Context) (Summary, error) {
-	if err := r.start(); err != nil {
+	if err := r.start(ctx); err != nil {
 		return Summary{}, err
 	}
 	clock, stop := startClock(&r.progress, r.trainer.pool.size)
 	defer stop()
 	slow := watchFirstUpdate(r.options, r.config.Rollout)
 	defer slow.stop()
-	r.clock, r.observers = clock, observers{clock.observe, snapshots(r), r.curve.observe, slow.observe, logger(r), r.checkpoints.observe}
+	r.clock, r.observers = clock, observers{clock.observe, snapshots(r), r.curve.observe, challenger(r), slow.observe, logger(r), r.checkpoints.observe}
 
 	var err error
 	if r.MetricsBytes == 0 {
 		err = r.observers.tell(ctx, new(Metrics))
-	} else if !r.finished() || !r.folder.holds(r.network) {
+	} else {
 		err = r.checkpoints.save() // with its new budget
 	}
 	if err == nil {
@@ -155,19 +183,24 @@ func (r *run) finish(ctx context.Context) (Summary, error) {
 }
 
 // start brings the folder, the past selves and the workers' tables to where progress stands.
-func (r *run) start() error {
+func (r *run) start(ctx context.Context) error {
 	for _, n := range r.trainer.networks {
 		if err := n.UseKernel(r.config.Kernel); err != nil {
 			return err
 		}
 	}
+	if err := pinAgents(ctx, r); err != nil {
+		return err
+	}
 	if err := errors.Join(r.folder.open(r.config, &r.progress, r.finished()), r.opponents.recall(r.Snapshots, r.loadSnapshot)); err != nil {
 		return err
 	}
-	checkDigests(r)
 	r.policies = r.learner.Policies(r.trainer)
 	for worker := range r.trainer.pool.size {
 		first, end := share(len(r.Tables), worker, r.trainer.pool.size)
+		if r.records != nil {
+			end = first // it plays at no table
+		}
 		c, err := newCollector(r, worker, first, end)
 		if err != nil {
 			return err

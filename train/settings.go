@@ -31,14 +31,18 @@ func SettingKinds() map[string]string { return NewSettings(Config{}).Kinds() }
 
 // Agents lists the models and agents that were named.
 func (s *Settings) Agents() []string {
-	return slices.Concat([]string{s.given.Init}, s.given.Opponents, []string{s.given.EvalAgainst})
+	return slices.Concat([]string{s.given.Init}, s.given.Opponents, []string{s.given.Teacher, s.given.EvalAgainst})
 }
 
-// Config returns a new run. What the settings leave open of its table comes from table, which may be empty.
+// Config returns a new run. What the settings leave open of its table comes from
+// its records, or else from table, which may be empty.
 func (s *Settings) Config(table env.Table) (Config, error) {
 	c := s.defaults
 	if s.Given("time") {
 		c.Steps = 0
+	}
+	if s.given.Records != "" {
+		table = recordsTable(s.given.Records)
 	}
 	return s.derive(c, table)
 }
@@ -56,8 +60,12 @@ func (s *Settings) derive(base Config, table env.Table) (Config, error) {
 	return c, c.Check()
 }
 
-// Resumed returns a stored run's config, with the settings laid over it.
-func (s *Settings) Resumed(stored Config) (Config, error) {
+// Resumed returns a stored run's config, with the settings laid over it. A run that
+// stopped early, and is given a budget, goes on without the rules that stopped it.
+func (s *Settings) Resumed(stored Config, stoppedEarly bool) (Config, error) {
+	if stoppedEarly && (s.Given("steps") || s.Given("time")) {
+		stored.StopAt, stored.Patience = nil, 0
+	}
 	c, err := s.over(stored, stored.Table)
 	if err != nil {
 		return c, err
@@ -103,6 +111,9 @@ func (s *Settings) Idle(c Config) (notes []string) {
 	}
 	if s.Given("opponent-share") && len(c.Opponents) == 0 {
 		notes = append(notes, "--opponent-share has no effect without --opponents")
+	}
+	if s.Given("teacher-weight") && c.Teacher == "" {
+		notes = append(notes, "--teacher-weight has no effect without --teacher")
 	}
 	for _, name := range []string{"eval-against", "eval-every"} {
 		if s.Given(name) && c.EvalGames == 0 {

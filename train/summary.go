@@ -29,6 +29,8 @@ type Summary struct {
 	Mix []TableResults `json:"mix,omitempty"`
 	// Gain is the model's score against copies of Config.Init. With a mix, it is the mean over the tables.
 	Gain *eval.Interval `json:"gain,omitempty"`
+	// Agreement is how often the model makes the moves of Config.Records, unless they were too few to hold any out.
+	Agreement *Agreement `json:"agreement,omitempty"`
 	// Best is the model that had the highest score on the learning curve.
 	Best *Best `json:"best,omitempty"`
 	// Stopped is ReachedTarget or StoppedRising, if the run ended before its budget.
@@ -74,9 +76,12 @@ func ReadSummary(dir string) (*Summary, error) {
 // summarize evaluates the finished run, and keeps the summary in its folder.
 func summarize(ctx context.Context, r *run) (s Summary, err error) {
 	s = Summary{
-		Run: r.folder.path(""), Model: r.folder.path(agents.ModelFile), Network: r.network,
+		Run: r.folder.path(""), Model: r.folder.path(agents.ModelFile),
 		Decisions: r.Done.Decisions, Moves: r.Done.Moves, Seconds: r.Done.Seconds,
 		DecisionsPerSecond: perSecond(r.Done.Decisions, r.Done.Seconds), Eval: map[string]eval.Result{},
+	}
+	if s.Network, err = r.model(); err != nil {
+		return s, err
 	}
 	if !r.Budget.spent(r.Done) {
 		s.Stopped = r.Curve.stopReason(&r.config)
@@ -89,7 +94,10 @@ func summarize(ctx context.Context, r *run) (s Summary, err error) {
 		err = scoreBaselines(ctx, r, &s)
 	}
 	if r.config.EvalGames > 0 && r.config.Init != "" && err == nil {
-		s.Gain, err = gain(ctx, r)
+		s.Gain, err = gain(ctx, r, s.Network)
+	}
+	if r.records != nil && err == nil {
+		s.Agreement, err = r.records.agreement(ctx, s.Network)
 	}
 	if path := r.folder.path(summaryFile); err == nil && path != "" && (len(s.Eval) > 0 || !store.Exists(path)) {
 		err = store.WriteJSON(path, storedSummary{runFormat, s}, "  ")
@@ -103,7 +111,7 @@ func scoreBaselines(ctx context.Context, r *run, s *Summary) error {
 		for _, name := range agents.Baselines(task.game) {
 			baseline, err := agents.New(name, task.game, agents.Options{})
 			if err == nil {
-				results.Eval[name], err = finalScore(ctx, r, i, name, baseline)
+				results.Eval[name], err = evaluate(ctx, task.game, s.Network, baseline, finalOptions(r, i, name))
 			}
 			if err != nil {
 				return err
@@ -118,33 +126,22 @@ func scoreBaselines(ctx context.Context, r *run, s *Summary) error {
 }
 
 // gain measures the model against the one that the run began with.
-func gain(ctx context.Context, r *run) (_ *eval.Interval, err error) {
+func gain(ctx context.Context, r *run, model *nn.Network) (_ *eval.Interval, err error) {
 	if r.initial == nil {
 		if r.initial, err = r.loadSnapshot(0); err != nil {
 			r.options.notice("there is no gain to show, since the run's first snapshot cannot be read: %v", err)
 			return nil, nil
 		}
 	}
-	var scores []eval.Interval
-	for i, task := range r.tasks {
-		initial, err := agents.Neural(r.initial, task.game, false)
-		if err != nil {
-			return nil, err
-		}
-		result, err := finalScore(ctx, r, i, r.config.Init, initial)
-		if err != nil {
-			return nil, err
-		}
-		scores = append(scores, result.Score)
-	}
-	return new(meanOf(scores)), nil
+	score, err := headToHead(ctx, r.tasks, model, r.initial, func(task int) eval.Options { return finalOptions(r, task, r.config.Init) })
+	return &score, err
 }
 
-// finalScore plays a task's share of EvalGames, which is at least ten sets if EvalGames is.
-func finalScore(ctx context.Context, r *run, task int, name string, against agents.Agent) (eval.Result, error) {
-	c, game := &r.config, r.tasks[task].game
-	games := max(c.EvalGames/len(r.tasks), min(c.EvalGames, 10*game.Spec().Players))
-	return evaluate(ctx, game, r.network, against, eval.Options{Games: games, Seed: taskSeed(c.Seed, task), Workers: c.Workers, Progress: r.options.progress(name)})
+// finalOptions are those of a task's share of EvalGames, which is at least ten sets if EvalGames is.
+func finalOptions(r *run, task int, against string) eval.Options {
+	c := &r.config
+	games := max(c.EvalGames/len(r.tasks), min(c.EvalGames, 10*r.tasks[task].game.Spec().Players))
+	return eval.Options{Games: games, Seed: taskSeed(c.Seed, task), Workers: c.Workers, Progress: r.options.progress(against)}
 }
 
 func evaluate(ctx context.Context, game env.Game, model *nn.Network, against agents.Agent, options eval.Options) (eval.Result, error) {

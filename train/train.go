@@ -13,13 +13,11 @@ package train
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"path/filepath"
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/train/algo"
+	"github.com/rlcard/rlcard/train/algo/bc"
 	"github.com/rlcard/rlcard/train/algo/dmc"
 	"github.com/rlcard/rlcard/train/algo/dqn"
 	"github.com/rlcard/rlcard/train/algo/nfsp"
@@ -32,11 +30,12 @@ func init() {
 	algo.Register("dmc", dmc.New)
 	algo.Register("dqn", dqn.New)
 	algo.Register("nfsp", nfsp.New)
+	algo.Register("bc", bc.New)
 }
 
 // Options holds what a run needs but does not store. The zero value is ready to use.
 type Options struct {
-	// Agents gives names, for Config.Opponents and EvalAgainst, to agents of the caller's own.
+	// Agents gives names, for Config.Opponents, Teacher and EvalAgainst, to agents of the caller's own.
 	Agents map[string]agents.Agent
 	// Catalog makes the other opponents. Its Notice also gets the run's notices.
 	Catalog agents.Options
@@ -44,6 +43,8 @@ type Options struct {
 	OnUpdate func(Metrics)
 	// Progress is told how far each evaluation at the end has come.
 	Progress func(stage string, fraction float64)
+
+	sameOpponents bool // a resume refuses an opponent that has changed
 }
 
 // Run trains a new run in dir, which must not hold one. If ctx is cancelled, it
@@ -66,8 +67,7 @@ func Run(ctx context.Context, dir string, config Config, options Options) (Summa
 // Resume continues the run in dir from its last checkpoint. The config is the run's
 // own, from ReadConfig. Only the settings that have a resume tag may be changed.
 func Resume(ctx context.Context, dir string, config Config, options Options) (Summary, error) {
-	stored, err := ReadConfig(dir)
-	if err != nil {
+	if _, err := ReadConfig(dir); err != nil {
 		return Summary{}, err
 	}
 	r, err := newRun(config, options)
@@ -75,11 +75,18 @@ func Resume(ctx context.Context, dir string, config Config, options Options) (Su
 		return Summary{}, err
 	}
 	defer r.close()
-	if name := stored.fixedDifference(r.config); name != "" {
-		return Summary{}, fmt.Errorf("%w: a resumed run cannot change its %s: start a new one from its model, with --init", ErrBadConfig, name)
-	}
-	if r.folder, err = lockFolder(dir); err != nil {
+	if r.folder, err = openFolder(dir); err != nil {
 		return Summary{}, err
+	}
+	stored, err := ReadConfig(dir) // now that no other process can change it
+	if err != nil {
+		return Summary{}, err
+	}
+	if r.config.budget() == (budget{}) { // the run took its budget from its records
+		r.config.Steps, r.config.Time = stored.Steps, stored.Time
+	}
+	if err := r.folder.Compare(stored.fixed(), r.config.fixed()); err != nil {
+		return Summary{}, fmt.Errorf("%w: %w, and start from its model with --init", ErrBadConfig, err)
 	}
 	if err := r.restore(); err != nil {
 		return Summary{}, err
@@ -93,10 +100,11 @@ func Resume(ctx context.Context, dir string, config Config, options Options) (Su
 // Continue is Run if dir holds no run yet, and otherwise Resume. So a job that is
 // killed and started again with the same config goes on where it was.
 func Continue(ctx context.Context, dir string, config Config, options Options) (Summary, error) {
-	stored, err := ReadConfig(filepath.Join(dir, configFile))
-	if dir == "" || errors.Is(err, fs.ErrNotExist) {
+	if dir == "" || !runKind.In(dir) {
 		return Run(ctx, dir, config, options)
-	} else if err != nil {
+	}
+	stored, err := ReadConfig(dir)
+	if err != nil {
 		return Summary{}, err
 	}
 	config = config.AsBegun(stored)
@@ -107,7 +115,7 @@ func Continue(ctx context.Context, dir string, config Config, options Options) (
 	return Resume(ctx, dir, config, options)
 }
 
-// BestResponse is Run with every seat but one given to a target, which is named as in
+// BestResponse is Continue with every seat but one given to a target, which is named as in
 // Config.Opponents. Eval[target] is then the result of Config.EvalGames fresh games against it.
 // The target scores 0 among its copies, so that score is a lower bound on how exploitable it is.
 func BestResponse(ctx context.Context, dir, target string, config Config, options Options) (Summary, error) {
@@ -118,6 +126,7 @@ func BestResponse(ctx context.Context, dir, target string, config Config, option
 		return Summary{}, fmt.Errorf("%w: a best response is to one table, not a mix", ErrBadConfig)
 	}
 	game, roster := tasks[0].game, roster{Options: options}
+	roster.Catalog.Notice = nil // the run gives them
 	defer roster.close()
 	agent, err := roster.find(target, game)
 	if err != nil {
@@ -125,8 +134,8 @@ func BestResponse(ctx context.Context, dir, target string, config Config, option
 	}
 	measure := eval.Options{Games: config.EvalGames, Seed: config.Seed, Workers: config.Workers, Progress: options.progress(target)}
 	config.Opponents, config.OpponentShare, config.EvalGames = []string{target}, 1, 0
-	options.Agents = map[string]agents.Agent{target: agent}
-	summary, err := Run(ctx, dir, config, options)
+	options.sameOpponents = true
+	summary, err := Continue(ctx, dir, config, options)
 	if err == nil && measure.Games > 0 {
 		summary.Eval[target], err = evaluate(ctx, game, summary.Network, agent, measure)
 	}

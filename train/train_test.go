@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -20,9 +21,10 @@ import (
 	"github.com/rlcard/rlcard/train/eval"
 )
 
-// tiny is a run of 12 short updates.
+// tiny is a run of 12 short updates. It has the settings of format 1, so that the tests' figures hold when the defaults change.
 func tiny() train.Config {
-	c := train.Defaults()
+	c := train.DefaultsOf(1)
+	c.Format, c.Encoder = train.Defaults().Format, "v1"
 	c.Options, c.Hidden, c.Workers, c.EvalGames = env.Options{"players": 3, "ranks": 5}, []int{32}, 2, 0
 	c.Steps, c.Rollout, c.Minibatch, c.Tables, c.Refresh = 3000, 250, 128, 6, 8
 	return c
@@ -67,20 +69,23 @@ func wantError(t *testing.T, err error, want string) {
 	}
 }
 
+// Each bar lies just under what the learner reaches against greedy over several seeds. An untrained network scores -0.9.
 func TestItLearnsFromNothingAndTheSavedModelPlaysTheSame(t *testing.T) {
 	if testing.Short() {
 		t.Skip("trains for a second or two")
 	}
 	t.Parallel()
-	const least = 0.1 // against greedy, where an untrained network scores -0.9, and DMC 0.3 to 0.6 by its seed
-	for algo, steps := range map[string]int{"ppo": 120_000, "dmc": 400_000} {
-		c, dir := train.Defaults(), t.TempDir()
-		c.Algo, c.Hidden, c.LearningRate, c.Workers, c.EvalGames = algo, []int{64, 64}, 4e-3, 2, 400
-		c.Steps, c.Rollout, c.Minibatch, c.Tables = steps, 4096, 512, 32
+	for algo, want := range map[string]struct {
+		steps int
+		least float64
+	}{"ppo": {120_000, 0.7}, "dmc": {400_000, 0.35}} {
+		c, dir, least := train.DefaultsOf(1), t.TempDir(), want.least
+		c.Algo, c.Hidden, c.Workers, c.EvalGames = algo, []int{64, 64}, 1, 400
+		c.Steps, c.Rollout, c.Minibatch, c.Tables = want.steps, 4096, 512, 32
 		summary := must(train.Run(t.Context(), dir, c, train.Options{}))
 		first := must(train.ReadMetrics(dir))[0]
 		t.Log(algo, summary.Eval["greedy"].Score)
-		if first.Decisions != 0 || first.Score.High > -0.5 || summary.Eval["greedy"].Score.Low < least || summary.Decisions != c.Steps {
+		if first.Decisions != 0 || first.Score.High > -0.5 || summary.Eval["greedy"].Score.Mean < least || summary.Decisions != c.Steps {
 			t.Errorf("%s went from %v to %v in %d decisions", algo, first.Score, summary.Eval["greedy"].Score, summary.Decisions)
 		}
 		game := must(env.Make("ruler", nil))
@@ -93,7 +98,7 @@ func TestItLearnsFromNothingAndTheSavedModelPlaysTheSame(t *testing.T) {
 
 func TestTheLearnersWithMemoriesLearn(t *testing.T) {
 	t.Parallel()
-	for _, algo := range []string{"dqn:reuse=2,target=4", "nfsp:reuse=2,target=4,eta=0.5,reservoir=20k"} {
+	for algo, least := range map[string]float64{"dqn:reuse=2,target=4": 0.4, "nfsp:reuse=2,target=4,eta=0.5,reservoir=20k": 0.3} {
 		c := tiny()
 		c.Algo, c.Steps, c.Rollout, c.Minibatch, c.Tables, c.EvalGames, c.EvalEvery = algo, 60_000, 1024, 256, 16, 600, 60_000
 		var curve []eval.Interval
@@ -103,7 +108,7 @@ func TestTheLearnersWithMemoriesLearn(t *testing.T) {
 			}
 		}}))
 		t.Log(curve)
-		if curve[0].High > 0 || curve[1].Low < 0.2 {
+		if curve[0].High > 0 || curve[1].Mean < least {
 			t.Errorf("%s went %v against greedy", algo, curve)
 		}
 	}
@@ -119,6 +124,10 @@ func TestAResumedRunIsTheUnbrokenRun(t *testing.T) {
 		"nfsp": func(c *train.Config) {
 			c.Algo, c.Opponents = "NFSP:replay=700,reservoir=300,eta=0.3,target=3", []string{"random"}
 		},
+		"teacher": func(c *train.Config) { c.Teacher = "random" },
+		"bc":      func(c *train.Config) { c.Algo, c.Teacher = "bc", "heuristic" },
+		"records": func(c *train.Config) { c.Algo, c.Records = "bc", recordGames(t, *c, 60, "heuristic", "random") },
+		"match":   func(c *train.Config) { c.Reward, c.RoundGamma = "match", 1 },
 		"ladder": func(c *train.Config) {
 			c.Table, c.Workers = env.Table{Game: "ladder", Options: env.Options{"variants": []string{"speed"}}}, 3
 		},
@@ -155,7 +164,7 @@ func TestContinueStartsARunOrGoesOnWithIt(t *testing.T) {
 	}
 	c.Seed++
 	_, err := train.Continue(t.Context(), broken, c, train.Options{})
-	wantError(t, err, "cannot change its seed")
+	wantError(t, err, "whose seed is")
 }
 
 func TestEachRunCountsItsOwnCPUTimeAcrossAResume(t *testing.T) {
@@ -171,21 +180,20 @@ func TestEachRunCountsItsOwnCPUTimeAcrossAResume(t *testing.T) {
 }
 
 func TestExtendingARun(t *testing.T) {
-	for scheduleSteps, wantRestart := range map[int]bool{0: true, 4000: true, 6000: false} {
-		c, dir, notice, rates := tiny(), t.TempDir(), "", []float64{}
+	for scheduleSteps, schedule := range map[int]float64{0: 5000, 4000: 5000, 6000: 6000} {
+		c, dir, log := tiny(), t.TempDir(), []train.Metrics{}
 		c.ScheduleSteps = scheduleSteps
 		must(train.Run(t.Context(), dir, c, train.Options{}))
-		summary := must(resume(t, dir, func(c *train.Config) { c.Steps = 5000 }, train.Options{
-			Catalog:  agents.Options{Notice: func(line string) { notice = line }},
-			OnUpdate: func(m train.Metrics) { rates = append(rates, m.LearningRate) },
-		}))
-		if summary.Decisions != 5000 || strings.Contains(notice, "restart") != wantRestart || (rates[0] == c.LearningRate) != wantRestart {
-			t.Errorf("schedule of %d: %d decisions, notice %q, rates %v", scheduleSteps, summary.Decisions, notice, rates)
+		summary := must(resume(t, dir, func(c *train.Config) { c.Steps = 5000 }, train.Options{OnUpdate: func(m train.Metrics) { log = append(log, m) }}))
+		// It starts at the rate at which it ended, and is then on the longer run's schedule.
+		ended, later := c.LearningRate*(1-3000/float64(cmp.Or(scheduleSteps, 3000))), c.LearningRate*(1-float64(log[1].Decisions)/schedule)
+		if summary.Decisions != 5000 || math.Abs(log[0].LearningRate-ended) > 1e-12 || math.Abs(log[2].LearningRate-later) > 1e-12 {
+			t.Errorf("schedule of %d: %d decisions, and the log %+v", scheduleSteps, summary.Decisions, log)
 		}
 		_, err := resume(t, dir, func(c *train.Config) { c.Steps = 10 }, train.Options{})
 		wantError(t, err, "already made 5000")
 		_, err = resume(t, dir, func(c *train.Config) { c.Clip = 0.3 }, train.Options{})
-		wantError(t, err, "cannot change its clip")
+		wantError(t, err, "whose clip is")
 	}
 }
 
@@ -270,6 +278,55 @@ func TestADamagedRunIsRefused(t *testing.T) {
 		}
 		_, err := resume(t, dir, nil, train.Options{})
 		wantError(t, err, test.want)
+	}
+}
+
+func TestARunThatHasLostItsCheckpointKeepsItsModel(t *testing.T) {
+	t.Parallel()
+	c, dir := tiny(), t.TempDir()
+	must(train.Run(t.Context(), dir, c, train.Options{}))
+	before := model(dir)
+	for _, lost := range []string{"checkpoint", "snapshots", "evaluation.json", "metrics.jsonl"} {
+		if err := os.RemoveAll(filepath.Join(dir, lost)); err != nil {
+			t.Fatal(err)
+		}
+		_, err := train.Continue(t.Context(), dir, c, train.Options{})
+		if wantError(t, err, "--init"); !bytes.Equal(model(dir), before) {
+			t.Errorf("without %s, the model changed", lost)
+		}
+	}
+	dir = t.TempDir()
+	stopAt(t, dir, c, 0)
+	if err := os.Remove(filepath.Join(dir, "checkpoint")); err != nil {
+		t.Fatal(err)
+	}
+	if must(train.Continue(t.Context(), dir, c, train.Options{})); !bytes.Equal(model(dir), before) {
+		t.Error("a run that died before its first checkpoint did not start over")
+	}
+}
+
+func TestAMemoryTooLargeToSaveIsRefusedBeforeTraining(t *testing.T) {
+	c, dir := train.Defaults(), filepath.Join(t.TempDir(), "run")
+	c.Algo = "dqn:replay=3M"
+	_, err := train.Run(t.Context(), dir, c, train.Options{})
+	if _, statErr := os.Stat(dir); !errors.Is(err, train.ErrBadConfig) || statErr == nil {
+		t.Errorf("got %v", err)
+	}
+	c.Steps, c.EvalGames = 100, 0 // it never fills
+	must(train.Run(t.Context(), dir, c, train.Options{}))
+}
+
+func TestTheModelIsSavedAlthoughTheCheckpointFails(t *testing.T) {
+	t.Parallel()
+	whole, dir := t.TempDir(), t.TempDir()
+	must(train.Run(t.Context(), whole, tiny(), train.Options{}))
+	_, err := train.Run(t.Context(), dir, tiny(), train.Options{OnUpdate: func(m train.Metrics) {
+		if m.Progress == 1 {
+			_ = os.Chmod(filepath.Join(dir, "checkpoint"), 0o444)
+		}
+	}})
+	if wantError(t, err, "checkpoint"); !bytes.Equal(model(dir), model(whole)) {
+		t.Error("the last model was not saved")
 	}
 }
 

@@ -40,10 +40,16 @@ type Described interface {
 
 // Traits is what a learner says of itself.
 type Traits struct {
-	// Reads names the [Settings] that have an effect on it, as their flags do. Any learner may read "minibatch".
+	// Reads names the settings that have an effect on it, as their flags do. Any learner may read "minibatch".
 	Reads []string
 	// Scores is what the scores of its model mean. The zero value is logits.
 	Scores nn.Scores
+	// Imitates reports that it learns the moves of a teacher or of records, and not from its own rewards.
+	Imitates bool
+	// Positions is the most that its State holds. A run whose checkpoint could not hold them is refused.
+	Positions int
+	// Fault, if not nil, is why it cannot learn with its settings. A new run is refused for that.
+	Fault error
 }
 
 // TraitsOf returns a learner's traits, or false if it is not [Described].
@@ -104,6 +110,7 @@ type Sums struct {
 type Settings struct {
 	Minibatch, Epochs                                         int
 	Lambda, Clip, Entropy, FinalEntropy, ValueWeight, Explore float64
+	TeacherWeight                                             float64 // 0 in a run with no teacher
 }
 
 // Maker sets up a learner. The arguments are what follows the colon in "name:arguments".

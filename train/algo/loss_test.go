@@ -24,7 +24,7 @@ func (l *lossTaker) Fit(_ func(*rollout.Buffer), loss algo.Loss) error {
 func lossOf(t *testing.T, name string) algo.Loss {
 	t.Helper()
 	var taker lossTaker
-	learner, err := algo.New(name, algo.Settings{Clip: 0.2, Entropy: 0.05, ValueWeight: 2})
+	learner, err := algo.New(name, algo.Settings{Clip: 0.2, Entropy: 0.05, ValueWeight: 2, TeacherWeight: 0.4})
 	if err != nil || learner.Learn(&taker) != nil {
 		t.Fatal(err)
 	}
@@ -32,12 +32,12 @@ func lossOf(t *testing.T, name string) algo.Loss {
 }
 
 func TestEachLossHasTheRightDerivatives(t *testing.T) {
-	for _, name := range []string{"ppo", "dmc", "reinforce"} {
+	for _, name := range []string{"ppo", "dmc", "bc", "reinforce"} {
 		loss := lossOf(t, name)
 		for _, sample := range []rollout.Sample{
 			{Choice: rollout.Choice{Index: 0, LogProb: -1.2}, Advantage: 1.5, Return: 0.7},
 			{Choice: rollout.Choice{Index: 1, LogProb: -3}, Advantage: 1, Return: -1}, // clipped
-			{Choice: rollout.Choice{Index: 2, LogProb: -3}, Advantage: -1},
+			{Choice: rollout.Choice{Index: 2, LogProb: -3}, Advantage: -1, Teacher: 1},
 		} {
 			at := func(i int, by float32) (float32, []float32) {
 				x, d := []float32{0.3, 0.9, -0.4, 0.2}, make([]float32, 4) // three scores and the value

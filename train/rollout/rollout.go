@@ -12,12 +12,15 @@ type Choice struct {
 	Index   int // among the legal actions
 	LogProb float32
 	Value   float32
+	// Explored marks a move that was made at random, in place of the policy's own.
+	Explored bool
 }
 
 // Sample is a decision, and what came of it.
 type Sample struct {
 	Choice
-	Policy int32 // which of the learner's policies chose
+	Policy  int32 // which of the learner's policies chose
+	Teacher int32 // the index of the teacher's move among the legal actions, in a run that has a teacher or records
 
 	Reward   float32 // what the player earned before their next decision
 	Next     int32   // that decision's row in the Buffer, or CutOff or GameOver

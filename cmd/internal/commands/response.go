@@ -39,5 +39,5 @@ func (a *app) respond(ctx context.Context, target string, config train.Config, d
 	progress := a.newProgress()
 	defer progress.clear()
 	config.EvalGames = games
-	return train.BestResponse(ctx, dir, target, config, a.trainingOptions(progress, &config))
+	return train.BestResponse(ctx, dir, target, config, trainingOptions(a.guardedCatalog(new(execConsent), dir), progress, config.Against()))
 }

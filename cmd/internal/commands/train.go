@@ -21,6 +21,7 @@ type trainOptions struct {
 	training            *train.Settings
 	out, resume, config string
 	tensorboard, goOn   bool
+	consent             *execConsent
 }
 
 func (a *app) trainCommand() *cobra.Command {
@@ -35,6 +36,7 @@ The default run takes under a minute on two cores. Ctrl-C saves it for --resume.
   rlcard train --resume runs/six --time 2m
   rlcard train --init runs/six --opponents greedy,past --steps 5M
   rlcard train --mix 3,4,6 --eval-against heuristic --patience 5
+  rlcard train --algo bc --teacher heuristic --out runs/clone
   rlcard train --algo dqn:replay=100k --out runs/dqn --continue`,
 		Args: noArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return a.train(command.Context(), &o) },
@@ -45,6 +47,7 @@ The default run takes under a minute on two cores. Ctrl-C saves it for --resume.
 	o.flags.BoolVar(&o.goOn, "continue", false, "if --out already holds this run, go on with it, as a job that is started again needs")
 	o.flags.StringVar(&o.config, "config", "", "take the settings from a run's config.json; flags override it")
 	o.flags.BoolVar(&o.tensorboard, "tensorboard", false, "also write the metrics to the run's folder as TensorBoard events")
+	o.consent = bindExecConsent(o.flags)
 	o.training = bindTraining(o.flags, train.Defaults())
 	completeTraining(command)
 	return command
@@ -81,7 +84,14 @@ func (a *app) train(ctx context.Context, o *trainOptions) error {
 	}
 
 	progress := a.newProgress()
-	options, show, trained := a.trainingOptions(progress, &config), progress.training(config.Against()), false
+	dirs := []string{dir}
+	if isFile(o.config) {
+		dirs = append(dirs, filepath.Dir(o.config))
+	} else if o.config != "" {
+		dirs = append(dirs, o.config)
+	}
+	options := trainingOptions(a.guardedCatalog(o.consent, dirs...), progress, config.Against())
+	show, trained := options.OnUpdate, false
 	options.OnUpdate = func(m train.Metrics) {
 		trained = true
 		show(m)
@@ -98,8 +108,8 @@ func (a *app) train(ctx context.Context, o *trainOptions) error {
 	} else if err != nil {
 		return err
 	}
-	if !trained && summary.Stopped == "" {
-		a.catalog.Notice("the run had already finished: a larger --steps or --time extends it")
+	if !trained {
+		a.catalog.Notice("the run had already finished: --resume with a larger --steps or --time extends it")
 	}
 	if notice := agents.ParseName(filepath.Clean(dir)).Ambiguity(); notice != "" {
 		a.catalog.Notice(notice)

@@ -40,7 +40,8 @@ func (a *app) trainConfig(o *trainOptions) (config train.Config, err error) {
 	}
 	switch {
 	case o.resume != "":
-		config, err = o.training.Resumed(config)
+		last, _ := train.ReadSummary(o.resume) // the run writes a damaged one again
+		config, err = o.training.Resumed(config, last != nil && last.Stopped != "")
 	case o.config != "":
 		config, err = o.training.From(config)
 	default:

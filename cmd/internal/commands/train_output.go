@@ -8,17 +8,18 @@ import (
 	"strings"
 
 	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/fields"
 	"github.com/rlcard/rlcard/train"
 	"github.com/rlcard/rlcard/train/eval"
 )
 
 // trainingOptions returns the options of a run that shows its progress and its notices.
-func (a *app) trainingOptions(p *progress, config *train.Config) train.Options {
-	options := train.Options{Catalog: a.catalog, OnUpdate: p.training(config.Against()), Progress: p.report}
+func trainingOptions(catalog agents.Options, p *progress, against string) train.Options {
+	options := train.Options{Catalog: catalog, OnUpdate: p.training(against), Progress: p.report}
 	options.Catalog.Notice = func(line string) {
 		p.clear()
-		a.catalog.Notice(line)
+		catalog.Notice(line)
 	}
 	return options
 }
@@ -61,6 +62,11 @@ func showSummary(p *page, config *train.Config, s train.Summary, report string) 
 	if s.Gain != nil {
 		p.line("\nGain over %s: %s, so it is %s.", config.Init, formatScore(*s.Gain), gainVerdict(*s.Gain))
 	}
+	if a := s.Agreement; a != nil {
+		p.line("\nIt makes the recorded move in %s of the %d decisions of %d games that were held out.", formatShare(a.Share), a.Decisions, a.Games)
+	} else if config.Records != "" {
+		p.line("\nThere were too few games to hold any out, so how often it makes the recorded move is not known.")
+	}
 	showReport(p, report)
 	p.line("\nTry next:")
 	agent := s.Run
@@ -68,8 +74,18 @@ func showSummary(p *page, config *train.Config, s train.Summary, report string) 
 		agent = "./" + agent // or a folder named greedy would stand for that agent
 	}
 	p.line("  %s", commandLine("play", "--against", agent))
-	p.line("  %s", commandLine("eval", "--agent", agent, "--against", "heuristic"))
+	p.line("  %s", commandLine("eval", "--agent", agent, "--against", strongestBaseline(config)))
+	if config.Clones() {
+		p.line("  %s", commandLine("train", "--init", agent))
+		return
+	}
 	p.line("  %s", commandLine("train", "--resume", s.Run, "--steps", fields.FormatCount(longer(s))))
+}
+
+func strongestBaseline(config *train.Config) string {
+	game, _ := env.Make(config.Game, config.Options) // it has just been played
+	baselines := agents.Baselines(game)
+	return baselines[len(baselines)-1]
 }
 
 // longer returns a round number of steps that at least doubles a run.

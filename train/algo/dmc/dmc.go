@@ -39,11 +39,11 @@ func Q(scores []float32, value float32, action int) float32 {
 // EpsilonGreedy takes the action with the highest Q or, with probability epsilon, any action.
 func EpsilonGreedy(network *nn.Network, epsilon float64) algo.Policy {
 	return algo.Policy{Network: network, Choose: func(scores []float32, value float32, rng *env.Rand) rollout.Choice {
-		i := nn.Best(scores)
-		if rng.Float64() < epsilon {
+		i, explored := nn.Best(scores), rng.Float64() < epsilon
+		if explored {
 			i = rng.IntN(len(scores))
 		}
-		return rollout.Choice{Index: i, Value: Q(scores, value, i)}
+		return rollout.Choice{Index: i, Value: Q(scores, value, i), Explored: explored}
 	}}
 }
 

@@ -5,6 +5,7 @@
 package dqn
 
 import (
+	"fmt"
 	"iter"
 	"math"
 
@@ -49,7 +50,11 @@ func New(arguments string, settings algo.Settings) (algo.Algorithm, error) {
 
 // Traits describes it.
 func (d *DQN) Traits() algo.Traits {
-	return algo.Traits{Reads: []string{"explore"}, Scores: nn.ActionValues}
+	traits := algo.Traits{Reads: []string{"explore"}, Scores: nn.ActionValues, Positions: 2 * d.Replay}
+	if d.Replay < d.Settings.Minibatch {
+		traits.Fault = fmt.Errorf("a replay buffer of %d cannot fill a minibatch of %d", d.Replay, d.Settings.Minibatch)
+	}
+	return traits
 }
 
 // State returns its Memory.

@@ -1,11 +1,13 @@
 // Package nfsp is neural fictitious self-play (arXiv 1603.01121). DQN learns a best response
 // to the other players, and a second network learns the average of all those responses, by
 // imitating them. That average policy is the run's model. With two players it tends to a
-// Nash equilibrium, which is mixed: name the model as "RUN?sample" to play it so.
+// Nash equilibrium, which is mixed: so the model draws its moves from that policy.
 package nfsp
 
 import (
-	"github.com/rlcard/rlcard/env"
+	"errors"
+	"fmt"
+
 	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/train/algo"
 	"github.com/rlcard/rlcard/train/algo/dqn"
@@ -44,7 +46,15 @@ func New(arguments string, settings algo.Settings) (algo.Algorithm, error) {
 
 func (n *nfsp) Traits() algo.Traits {
 	traits := n.response.Traits()
-	traits.Scores = nn.Mixture
+	traits.Scores, traits.Positions = nn.Mixture, traits.Positions+n.Reservoir
+	switch settings := n.response.Settings; {
+	case n.Eta == 0:
+		traits.Fault = errors.New("with an eta of 0 the best response never plays, so there is nothing to average")
+	case settings.Explore == 1:
+		traits.Fault = errors.New("with an explore of 1 every move of the best response is random, so there is nothing to average")
+	case n.Reservoir < settings.Minibatch:
+		traits.Fault = fmt.Errorf("a reservoir of %d cannot fill a minibatch of %d", n.Reservoir, settings.Minibatch)
+	}
 	return traits
 }
 
@@ -53,21 +63,19 @@ func (n *nfsp) State() any { return &n.memory }
 func (n *nfsp) Policies(t algo.Trainer) []algo.Policy {
 	response := n.response.Policies(t)[0]
 	response.Share = n.Eta
-	return []algo.Policy{averagePolicy: {Network: t.Network(algo.Model), Choose: sample}, bestResponse: response}
-}
-
-func sample(scores []float32, _ float32, rng *env.Rand) rollout.Choice {
-	nn.Softmax(scores, scores)
-	return rollout.Choice{Index: rng.Pick(scores)}
+	return []algo.Policy{averagePolicy: {Network: t.Network(algo.Model), Choose: algo.Sample}, bestResponse: response}
 }
 
 func (n *nfsp) Learn(t algo.Trainer) error {
+	for _, b := range t.Rollouts() {
+		b.GAE(1)
+	}
 	fresh, m := t.Transitions(), &n.memory
 	if err := n.response.LearnFrom(t, &m.Response, fresh); err != nil {
 		return err
 	}
 	for _, transition := range fresh {
-		if transition.Policy != bestResponse {
+		if transition.Policy != bestResponse || transition.Explored {
 			continue
 		}
 		transition.NextPosition = nil
@@ -78,21 +86,30 @@ func (n *nfsp) Learn(t algo.Trainer) error {
 		}
 	}
 	for minibatch := range n.response.Minibatches(t, m.Reservoir, len(fresh)) {
-		if err := t.Descend(t.Network(algo.Model), minibatch, crossEntropy); err != nil {
+		imitated := len(minibatch)
+		for range 1 + imitated/4 { // the value learns from the latest play, since the reservoir's returns are out of date
+			transition := fresh[t.Rand().IntN(len(fresh))]
+			transition.Policy = averagePolicy
+			minibatch = append(minibatch, transition)
+		}
+		if err := t.Descend(t.Network(algo.Model), minibatch, averageLoss(float64(len(minibatch))/float64(max(imitated, 1)))); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// crossEntropy is the negative log probability of the action that the best response took.
-func crossEntropy(dScores []float32, s *rollout.Sample, scores []float32, _ float32, sums *algo.Sums) (loss, dValue float32) {
-	logSum := nn.Softmax(dScores, scores)
-	for i, probability := range dScores {
-		sums.Entropy -= float64(probability * (scores[i] - logSum))
+// averageLoss is the cross-entropy of a move of the best response, and for any other sample the squared
+// error of the value. The metrics count only the former, each with a weight that makes up for the rest.
+func averageLoss(weight float64) algo.Loss {
+	return func(dScores []float32, s *rollout.Sample, scores []float32, value float32, sums *algo.Sums) (loss, dValue float32) {
+		if s.Policy != bestResponse {
+			clear(dScores)
+			return (value - s.Return) * (value - s.Return), 2 * (value - s.Return)
+		}
+		loss, entropy := algo.CrossEntropy(dScores, scores, s.Index)
+		sums.PolicyLoss += weight * float64(loss)
+		sums.Entropy += weight * float64(entropy)
+		return loss, 0
 	}
-	dScores[s.Index]--
-	loss = logSum - scores[s.Index]
-	sums.PolicyLoss += float64(loss)
-	return loss, 0
 }

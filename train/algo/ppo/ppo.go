@@ -3,14 +3,17 @@
 package ppo
 
 import (
+	"errors"
 	"math"
 	"slices"
 
-	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/train/algo"
 	"github.com/rlcard/rlcard/train/rollout"
 )
+
+// teacherShare is the share of the schedule over which the pull towards a teacher fades to nothing.
+const teacherShare = 0.25
 
 type ppo struct{ algo.Settings }
 
@@ -19,24 +22,22 @@ func New(arguments string, settings algo.Settings) (algo.Algorithm, error) {
 	return ppo{settings}, algo.ParseArguments(arguments, &struct{}{})
 }
 
-func (ppo) Traits() algo.Traits {
-	return algo.Traits{Reads: []string{"epochs", "lambda", "clip", "entropy", "final-entropy", "value-weight"}}
+func (p ppo) Traits() algo.Traits {
+	traits := algo.Traits{Reads: []string{"epochs", "lambda", "clip", "entropy", "final-entropy", "value-weight", "teacher", "teacher-weight"}}
+	if p.Clip == 0 {
+		traits.Fault = errors.New("a clip of 0 lets no update move the policy")
+	}
+	return traits
 }
 
 func (ppo) Policies(t algo.Trainer) []algo.Policy {
-	return []algo.Policy{{Network: t.Network(algo.Model), Choose: sample}}
-}
-
-// sample draws an action from the policy.
-func sample(scores []float32, value float32, rng *env.Rand) rollout.Choice {
-	nn.Softmax(scores, scores)
-	i := rng.Pick(scores)
-	return rollout.Choice{Index: i, LogProb: float32(math.Log(float64(scores[i]))), Value: value}
+	return []algo.Policy{{Network: t.Network(algo.Model), Choose: algo.Sample}}
 }
 
 func (p ppo) Learn(t algo.Trainer) error {
 	entropyWeight := p.Entropy + (p.FinalEntropy-p.Entropy)*t.Progress()
-	return t.Fit(p.advantages, objective{float32(p.Clip), float32(entropyWeight), float32(p.ValueWeight)}.loss)
+	teacherWeight := p.TeacherWeight * max(1-t.Progress()/teacherShare, 0)
+	return t.Fit(p.advantages, objective{float32(p.Clip), float32(entropyWeight), float32(p.ValueWeight), float32(teacherWeight)}.loss)
 }
 
 // advantages estimates a rollout's advantages, and standardises them.
@@ -59,9 +60,10 @@ func (p ppo) advantages(b *rollout.Buffer) {
 	}
 }
 
-type objective struct{ clip, entropyWeight, valueWeight float32 }
+type objective struct{ clip, entropyWeight, valueWeight, teacherWeight float32 }
 
 // loss is the squared error of the value, less the clipped surrogate and the entropy bonus.
+// With a teacher it adds the cross-entropy of the teacher's move, as in kickstarting (arXiv 1803.03835).
 func (o objective) loss(dScores []float32, s *rollout.Sample, scores []float32, value float32, sums *algo.Sums) (loss, dValue float32) {
 	policy := dScores
 	logSum := nn.Softmax(policy, scores)
@@ -81,14 +83,16 @@ func (o objective) loss(dScores []float32, s *rollout.Sample, scores []float32, 
 		sums.Clipped++
 	}
 	for i, probability := range policy {
-		dScores[i] = probability * (dLogProb + o.entropyWeight*(scores[i]-logSum+entropy))
+		dScores[i] = probability * (dLogProb + o.teacherWeight + o.entropyWeight*(scores[i]-logSum+entropy))
 	}
 	dScores[s.Index] -= dLogProb
+	dScores[s.Teacher] -= o.teacherWeight
 
 	valueError := value - s.Return
 	sums.PolicyLoss -= float64(surrogate)
 	sums.ValueLoss += float64(valueError * valueError)
 	sums.Entropy += float64(entropy)
 	sums.KL += float64(ratio - 1 - logRatio)
-	return o.valueWeight*valueError*valueError - surrogate - o.entropyWeight*entropy, 2 * o.valueWeight * valueError
+	imitation := o.teacherWeight * (logSum - scores[s.Teacher])
+	return o.valueWeight*valueError*valueError - surrogate - o.entropyWeight*entropy + imitation, 2 * o.valueWeight * valueError
 }
