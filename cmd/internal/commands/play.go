@@ -46,7 +46,7 @@ Piped, it reads one move a line. Another --deal or --seed gives other cards.`,
 	flags := command.Flags()
 	flags.StringArrayVar(&o.against, "against", nil,
 		"the agent of all the opponents; or repeat it, clockwise from your left (default pretrained, or else expert)")
-	flags.StringVar(&o.adviser, "adviser", "", "the agent that gives hints and reviews (default pretrained, or else expert)")
+	flags.StringVar(&o.adviser, "adviser", "", "the agent that gives hints and reviews (default pretrained, or else an opponent's model, or expert)")
 	flags.Var(settings.Count(&o.player), "player", "your player number; 0 is dealt the first card")
 	flags.Var(settings.Count(&o.deal), "deal", "the number of the first deal, as the browser's table shows it")
 	flags.StringVar(&o.deals, "deals", "", "play the deals of the records in this `file`, at their table; its first is deal 0")

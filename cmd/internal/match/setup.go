@@ -3,6 +3,7 @@ package match
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/agents/advice"
@@ -27,7 +28,8 @@ type Setup struct {
 }
 
 // Seating returns Setup.Names. The opponents sit clockwise from the person's left,
-// and one serves for all. The table's default agent takes any name that is left empty.
+// and one serves for all. The table's default agent takes any name that is left empty. But where
+// that is no built-in model, the adviser is the first model that an opponent plays.
 func Seating(game env.Game, person int, adviser string, opponents []string) ([]string, error) {
 	players := game.Spec().Players
 	if err := checkPerson(players, person); err != nil {
@@ -40,6 +42,10 @@ func Seating(game env.Game, person int, adviser string, opponents []string) ([]s
 		return nil, fmt.Errorf("%d opponents for a table of %d: name %d, or one for all", len(opponents), players, players-1)
 	}
 	_, usual := advice.Default(game)
+	playsModel := func(name string) bool { return agents.ParseName(name).Model != "" }
+	if at := slices.IndexFunc(opponents, playsModel); at >= 0 && !playsModel(usual) {
+		adviser = cmp.Or(adviser, agents.ParseName(opponents[at]).Model)
+	}
 	names := make([]string, players)
 	names[person] = cmp.Or(adviser, usual)
 	for i := range players - 1 {
