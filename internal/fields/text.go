@@ -3,27 +3,31 @@ package fields
 import (
 	"errors"
 	"fmt"
-	"math/big"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
 
-var (
-	countSyntax = regexp.MustCompile(`^(\d{1,20}(?:\.\d{1,20})?(?:e\+?\d{1,2})?)([kmgb]?)$`)
-	multipliers = map[string]int64{"": 1, "k": 1e3, "m": 1e6, "g": 1e9, "b": 1e9}
-)
+var suffixPowers = map[string]int{"": 0, "k": 3, "m": 6, "g": 9, "b": 9}
 
-// ParseCount reads a whole number written as 2000000, 2e6, 2M, 500k or 2_000_000.
+// ParseCount reads a whole number written as 2000000, 2e6, 2M, 500k or 2_000_000. It moves the decimal
+// point in the text, since regexp and math/big would add a tenth to the JavaScript package.
 func ParseCount(text string) (uint64, error) {
-	if parts := countSyntax.FindStringSubmatch(strings.ToLower(strings.ReplaceAll(strings.TrimSpace(text), "_", ""))); parts != nil {
-		n, _ := new(big.Rat).SetString(parts[1])
-		if n.Mul(n, big.NewRat(multipliers[parts[2]], 1)); n.IsInt() && n.Num().IsUint64() {
-			return n.Num().Uint64(), nil
-		}
+	text = strings.ToLower(strings.ReplaceAll(strings.TrimSpace(text), "_", ""))
+	number := strings.TrimRight(text, "kmgb")
+	power, known := suffixPowers[text[len(number):]]
+	if mantissa, exponent, found := strings.Cut(number, "e"); found {
+		n, err := strconv.ParseUint(strings.TrimPrefix(exponent, "+"), 10, 7)
+		number, power, known = mantissa, power+int(n), known && err == nil
 	}
-	return 0, errors.New("want a whole number from 0 up, such as 2000000, 2e6, 2M, 500k or 2_000_000")
+	whole, fraction, point := strings.Cut(number, ".")
+	places := fraction + strings.Repeat("0", power)
+	n, err := strconv.ParseUint(whole+places[:power], 10, 64)
+	if !known || err != nil || whole == "" || point && fraction == "" || strings.Trim(places[power:], "0") != "" {
+		return 0, errors.New("want a whole number from 0 up, such as 2000000, 2e6, 2M, 500k or 2_000_000")
+	}
+	return n, nil
 }
 
 // FormatCount writes a count in the shortest form that ParseCount reads back exactly.
