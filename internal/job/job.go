@@ -28,23 +28,17 @@ type Stage struct {
 	Last  bool   `json:"last"`
 }
 
-// Progress is how far a job has come.
-type Progress struct {
-	Stage Stage   `json:"stage"`
-	Done  float64 `json:"done"` // of the stage's tasks
-}
-
 // Run does a job on this machine, with a task for each worker at a time, or each
-// core if workers is 0. It calls watch from one goroutine at a time.
-func Run(ctx context.Context, job Job, workers int, watch func(Progress)) error {
+// core if workers is 0. It calls progress from one goroutine at a time.
+func Run(ctx context.Context, job Job, workers int, progress func(stage string, fraction float64)) error {
 	for number := 0; ; number++ {
 		stage, err := job.Begin(number)
 		if err != nil {
 			return err
 		}
 		var mutex sync.Mutex
-		progress := Progress{Stage: stage}
-		watch(progress)
+		done := 0.0 // of the stage's tasks
+		progress(stage.Name, 0)
 		group, groupCtx := errgroup.WithContext(ctx)
 		group.SetLimit(cmp.Or(workers, runtime.GOMAXPROCS(0)))
 		for task := 0; task < stage.Tasks && groupCtx.Err() == nil; task++ {
@@ -53,8 +47,8 @@ func Run(ctx context.Context, job Job, workers int, watch func(Progress)) error 
 				report := func(fraction float64) {
 					mutex.Lock()
 					defer mutex.Unlock()
-					progress.Done, before = progress.Done+(fraction-before), fraction
-					watch(progress)
+					done, before = done+(fraction-before), fraction
+					progress(stage.Name, min(done/float64(stage.Tasks), 1))
 				}
 				err := job.Do(groupCtx, number, task, report)
 				if groupCtx.Err() != nil {

@@ -14,7 +14,6 @@ import (
 // player. That is its [agents.Digest] and, for a bot, how it plays, since a bot may import any file.
 // It is "" for an agent that never changes. The error is that of a bot that cannot play.
 func Pin(ctx context.Context, name string, game env.Game, catalog agents.Options) (string, error) {
-	catalog.Notice = nil // whoever plays the agent is told
 	first, err := agents.New(name, game, catalog)
 	if err != nil {
 		return "", err
@@ -24,6 +23,7 @@ func Pin(ctx context.Context, name string, game env.Game, catalog agents.Options
 	if agents.ParseName(name).Kind != "exec" {
 		return digest, nil
 	}
+	catalog.Notice = nil
 	second, err := agents.New(name, game, catalog) // since a bot may draw something once for each process
 	if err != nil {
 		return "", err

@@ -46,13 +46,46 @@ func TestAComparisonOpensWithItsVerdict(t *testing.T) {
 		"too close to call between weak and weak: the first leads by +0.000": {weak(1, 2), weak(1, 2)},
 		"differ only in their seeds":                                         {weak(1, 2), weak(2, 2)},
 		"against hidden=2, head to head, over 3 seeds.":                      {weak(1, 2), weak(2, 2), weak(3, 2), strong(1), strong(2), strong(3)},
-		"Fewer than two of these runs have a model":                          {weak(1, 2), {Config: weak(1, 3).Config}},
+		"over 1 seed against 3, which leaves out":                            {weak(1, 2), weak(2, 2), weak(3, 2), strong(1)},
+		"Fewer than two of these runs have finished":                         {weak(1, 2), {Config: weak(1, 3).Config}},
 	} {
-		played, total := 0, 0
-		report, err := Runs(t.Context(), Options{Games: 96, Progress: func(games, of int) { played, total = games, of }}, runs...)
-		if err != nil || !strings.Contains(report.Finding, want) || played != total || played == 0 {
-			t.Errorf("got %q, %v, after %d of %d games; want %q", report.Finding, err, played, total, want)
+		done := 0.0
+		report, err := Runs(t.Context(), Options{Games: 96, Progress: func(_ string, fraction float64) { done = fraction }}, runs...)
+		if err != nil || !strings.Contains(report.Finding, want) || done != 1 {
+			t.Errorf("got %q, %v, after %v of the games; want %q", report.Finding, err, done, want)
 		}
+	}
+}
+
+func TestAComparisonUsesEveryFinishedRunInAnyOrder(t *testing.T) {
+	game := mustMake(t, "ruler", env.Options{"rounds": 1})
+	network, err := agents.Model("pretrained", game)
+	if err != nil {
+		t.Fatal(err)
+	}
+	run := func(name string, seed uint64, width int) Run {
+		r := untrained(t, game, name, seed, width)
+		r.Summary.Eval = map[string]eval.Result{"greedy": {Games: 1, Score: eval.Interval{Mean: 0.123}}}
+		return r
+	}
+	a, a2, b, half := run("a", 1, 2), run("a2", 2, 2), run("b", 1, 3), run("half", 3, 2)
+	a2.Summary.Network, half.Summary = network, nil
+	page := func(runs ...Run) Report {
+		report, err := Runs(t.Context(), Options{Games: 96}, runs...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return report
+	}
+	got := page(a, a2, half, b)
+	if !bytes.Equal(got.HTML, page(half, b, a2, a).HTML) || !strings.HasPrefix(got.Finding, strings.TrimSuffix(page(a, a2, b).Finding, ".")) {
+		t.Errorf("the order, or the unfinished run, changed %q", got.Finding)
+	}
+	if !strings.Contains(got.Finding, "between hidden=2 and b") || !strings.Contains(got.Finding, "unfinished: half") {
+		t.Errorf("one weak seed and one strong one gave %q", got.Finding)
+	}
+	if got := page(a, half); strings.Contains(got.Finding, "luck") || !bytes.Contains(got.HTML, []byte("0.123")) {
+		t.Errorf("got %q", got.Finding)
 	}
 }
 
@@ -79,7 +112,7 @@ func TestSeedsAreAveragedByDecisionsAndByCPUTime(t *testing.T) {
 		cpu := float64(2 + 2*seed)
 		runs = append(runs, Run{Name: "=run", Config: train.Config{Seed: uint64(seed), Algo: "a"}, Metrics: []train.Metrics{
 			{CPUSeconds: cpu / 1e6, Score: &eval.Interval{}},
-			{Decisions: 100, CPUSeconds: cpu, Score: &eval.Interval{Mean: end, Low: end, High: end}}, // a sweep's points have no Update
+			{Decisions: 100, Progress: 1, CPUSeconds: cpu, Score: &eval.Interval{Mean: end, Low: end, High: end}}, // a sweep's points have no Update
 		}})
 	}
 	alone := runs[0]
@@ -156,7 +189,7 @@ func TestASweepsVerdictPairsTheSeedsOnFreshDeals(t *testing.T) {
 			r.Trials = append(r.Trials, sweep.Trial{Fresh: &eval.Interval{Mean: mean, Low: mean, High: mean}})
 		}
 		ranking := []sweep.Standing{{Name: "a", Fresh: new(eval.Interval), Trials: []int{0, 1}}, {Name: "b", Fresh: new(eval.Interval), Trials: []int{2, 3}}}
-		if got := sweepFinding(r, sweep.Group{Best: new(sweep.Best), Ranking: ranking}); !strings.Contains(got, want) {
+		if got := SweepFinding(r, sweep.Group{Best: new(sweep.Best), Ranking: ranking}); !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -167,7 +200,10 @@ func TestASweepOfFormat1HasAReport(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := Sweep(result).Finding; got != "learning-rate=0 scored most, but with one seed it is too close to call." {
+	if got := Sweep(result).Finding; !strings.Contains(got, "with one seed it is too close to call") || !strings.Contains(got, "more seeds than 1") {
 		t.Errorf("got %q", got)
+	}
+	if html := string(Sweep(result).HTML); !strings.Contains(html, ". learning-rate=0, seed 1") || strings.Contains(html, "Each agent") {
+		t.Error("the final does not call its models by their settings")
 	}
 }

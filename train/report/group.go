@@ -22,12 +22,14 @@ type group struct {
 
 type groups []group
 
-// groupSeeds puts runs together that differ only in their seeds. A seed that comes
-// twice is no second sample, and so begins another group.
+// groupSeeds puts finished runs together that differ only in their seeds, whatever order they come in. A seed that
+// comes twice is no second sample, and so begins another group. Each unfinished run has a group of its own, after the rest.
 func groupSeeds(runs []Run) (all groups, err error) {
-	for _, r := range runs {
+	runs = slices.SortedStableFunc(slices.Values(runs), func(a, b Run) int { return cmp.Compare(a.Name, b.Name) })
+	unfinished := slices.DeleteFunc(slices.Clone(runs), Run.finished)
+	for _, r := range append(slices.DeleteFunc(runs, func(r Run) bool { return !r.finished() }), unfinished...) {
 		at := slices.IndexFunc(all, func(g group) bool {
-			return maps.Equal(g.runs[0].settings(), r.settings()) &&
+			return r.finished() && maps.Equal(g.runs[0].settings(), r.settings()) &&
 				!slices.ContainsFunc(g.runs, func(other Run) bool { return other.Config.Seed == r.Config.Seed })
 		})
 		if at < 0 {
@@ -37,7 +39,7 @@ func groupSeeds(runs []Run) (all groups, err error) {
 			return nil, fmt.Errorf("a report compares at most %d runs, not counting those that differ only in their seed", chart.MaxSeries)
 		}
 	}
-	if len(runs) == 0 {
+	if len(all) == 0 {
 		return nil, fmt.Errorf("%w: there are no runs", ErrBadRequest)
 	}
 	varied := all.varied()
@@ -48,6 +50,8 @@ func groupSeeds(runs []Run) (all groups, err error) {
 		}
 		if len(g.runs) > 1 {
 			all[i].name = cmp.Or(strings.Join(settings, " "), g.runNames())
+		} else if len(all) > 1 && !g.runs[0].finished() {
+			all[i].name += " (unfinished)"
 		}
 	}
 	return all, nil
@@ -89,6 +93,11 @@ func (all groups) runs() (runs []Run) {
 	return runs
 }
 
+// finished returns the groups of runs that have finished, which come first.
+func (all groups) finished() groups {
+	return slices.DeleteFunc(slices.Clone(all), func(g group) bool { return !g.runs[0].finished() })
+}
+
 // apart returns a group for each run.
 func (g group) apart() (all groups) {
 	for _, r := range g.runs {
@@ -109,7 +118,7 @@ func (g group) runNames() string { return g.list(func(r Run) any { return r.Name
 
 // label names a group in a grid, with its runs in small print.
 func (g group) label() cell {
-	if g.name == g.runNames() {
+	if len(g.runs) == 1 || g.name == g.runNames() {
 		return text(g.name)
 	}
 	return cell{Text: g.name, Detail: g.runNames()}

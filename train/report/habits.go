@@ -28,7 +28,7 @@ func Habits(ctx context.Context, game env.Game, agent, reference Agent, options 
 	games := cmp.Or(options.Games, max(3*defaultGames/max(game.Spec().Rounds, 3), 2*leastGames))
 	s := &schedule{Options: options, most: 2 * games}
 	for _, a := range []Agent{agent, reference} {
-		s.rivals = append(s.rivals, rival{a.Name, game, []agents.Agent{a.Agent}, games})
+		s.rivals = append(s.rivals, rival{name: a.Name, game: game, agents: []agents.Agent{a.Agent}, games: games})
 	}
 	both, err := s.watchAll(ctx)
 	if err != nil {

@@ -101,6 +101,14 @@ func share(i eval.Interval) cell {
 	return estimate("%.1f%%", &eval.Interval{Mean: 100 * i.Mean, Low: 100 * i.Low, High: 100 * i.High})
 }
 
+// matchShare is share for a figure that a stored result may lack.
+func matchShare(i *eval.Interval) cell {
+	if i == nil || *i == (eval.Interval{}) {
+		return missing
+	}
+	return share(*i)
+}
+
 //go:embed page.html
 var pageText string
 

@@ -31,9 +31,9 @@ var ErrBadRequest = errors.New("no such report")
 type Options struct {
 	Games    int // to watch each agent for, and for each match between runs; 0 for as many as take a moment
 	Seed     uint64
-	Workers  int                    // 0 for every core
-	Progress func(games, total int) // if set, is told of each game
-	ByTime   bool                   // an image of the learning curves runs by CPU time, and not by decisions
+	Workers  int                                  // 0 for every core
+	Progress func(stage string, fraction float64) // if set, is told of each game
+	ByTime   bool                                 // an image of the learning curves runs by CPU time, and not by decisions
 }
 
 // Report is a page.

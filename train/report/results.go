@@ -84,13 +84,13 @@ func (g group) effort() []cell {
 func runHeading(r Run) page {
 	p := page{Title: r.Name, Subtitle: fmt.Sprintf("Trained by %s at %s", strings.ToUpper(r.Config.Algo), r.tables()), Finding: r.finding()}
 	alone := group{name: r.Name, runs: []Run{r}}
-	results := grid{Head: []string{"against", "score", "win rate", "games"}}
+	results := grid{Head: []string{"against", "score", "win rate", "matches won", "games"}}
 	if r.Config.Mix != "" {
 		results = resultsGrid(groups{alone})
 	} else {
 		for _, name := range opponents(r) {
 			result := r.Summary.Eval[name]
-			results.add(text(name), score(&result.Score), share(result.WinRate), text(result.Games))
+			results.add(text(name), score(&result.Score), share(result.WinRate), matchShare(&result.MatchWinRate), text(result.Games))
 			p.Facts = []fact{{"Score against " + name, score(&result.Score)}} // the last opponent is the strongest
 		}
 	}
@@ -110,7 +110,7 @@ func (r Run) finding() string {
 	if latest := r.latestScore(); results == nil && latest != nil {
 		return fmt.Sprintf("So far, this run %s %s. Its latest score, from a short match, is %s.", verdict(*latest), r.Config.Against(), inWords(*latest))
 	} else if results == nil {
-		return "This run has not been scored, so there is no telling how well it plays: rlcard eval measures that."
+		return "This run has not been scored, so there is no telling how well it plays: the command eval measures that."
 	}
 	names := opponents(r)
 	strongest, wins := names[len(names)-1], 0

@@ -79,6 +79,8 @@ func (r Run) last() (m train.Metrics) {
 	return m
 }
 
+func (r Run) finished() bool { return r.Summary != nil || r.last().Progress >= 1 }
+
 var errNoModel = errors.New("has saved no model")
 
 func (r Run) network() (*nn.Network, error) {

@@ -16,8 +16,8 @@ func Runs(ctx context.Context, options Options, runs ...Run) (Report, error) {
 		return Report{}, err
 	}
 	rivals := all
-	if len(all) == 1 {
-		rivals = all[0].apart()
+	if len(all.finished()) == 1 {
+		rivals = append(all[0].apart(), all[1:]...)
 	}
 	games, err := newSchedule(ctx, options, rivals)
 	if err != nil {
@@ -29,8 +29,8 @@ func Runs(ctx context.Context, options Options, runs ...Run) (Report, error) {
 			return Report{}, err
 		}
 	}
-	for _, r := range runs {
-		if r.Summary == nil && r.last().Progress < 1 {
+	for _, r := range all.runs() {
+		if !r.finished() {
 			p.Notes = append(p.Notes, fmt.Sprintf("%s is %d%% through its budget: it is still going on, or was stopped.", r.Name, int(100*r.last().Progress)))
 		}
 	}
@@ -54,8 +54,12 @@ func comparisonHeading(ctx context.Context, games *schedule, all groups) (page, 
 		return p, nil
 	}
 	finding, leads, err := headToHead(ctx, games)
-	if p.Finding = finding; len(all) == 1 {
-		p.Finding += " These runs differ only in their seeds, so any gap between them is the luck of training."
+	finished := all.finished()
+	if p.Finding = finding; len(finished) == 1 && len(games.contenders()) > 1 {
+		p.Finding += " The finished runs differ only in their seeds, so any gap between them is the luck of training."
+	}
+	if rest := all[len(finished):].runs(); rest != nil {
+		p.Finding += fmt.Sprintf(" Set apart as unfinished: %s.", group{runs: rest}.runNames())
 	}
 	results.Grids = append([]grid{leads}, results.Grids...)
 	p.Sections = []section{results}

@@ -73,7 +73,7 @@ func TestTheStoredEvaluation(t *testing.T) {
 func TestAComparisonShowsWhereSettingsDiffer(t *testing.T) {
 	a, b := folder(t, "config.json", `{"seed":18446744073709551615}`), folder(t, "config.json", `{"options":{"players":5}}`)
 	all, err := groupSeeds(mustRead(t, a, b))
-	want := [][]cell{{text(baseName(a)), missing, text("18446744073709551615")}, {text(baseName(b)), text(5), text(1)}}
+	want := [][]cell{{text(baseName(a) + " (unfinished)"), missing, text("18446744073709551615")}, {text(baseName(b) + " (unfinished)"), text(5), text(1)}}
 	if got := settingsSection(all).Grids[0].Rows; err != nil || !slices.EqualFunc(got, want, slices.Equal) {
 		t.Errorf("got %v, %v, want %v", got, err, want)
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
@@ -25,10 +26,11 @@ type schedule struct {
 
 // rival is an agent, or the models of a group's seeds.
 type rival struct {
-	name   string
-	game   env.Game
-	agents []agents.Agent
-	games  int // to watch the first for
+	name       string
+	game       env.Game
+	agents     []agents.Agent
+	games      int  // to watch the first for
+	unfinished bool // it plays no matches
 }
 
 // Unless it is told how many games to play, a report reckons them by work and not by the clock, so that it repeats.
@@ -54,18 +56,23 @@ func newSchedule(ctx context.Context, options Options, all groups) (*schedule, e
 		case err != nil:
 			s.notes, s.fault = append(s.notes, fmt.Sprintf("The play of %s cannot be shown: %v.", g.name, err)), errors.Join(s.fault, err)
 		case options.Games == 0 && 3*r.games < fewestGames:
-			s.notes = append(s.notes, fmt.Sprintf("The games of %s take too long to play unasked: add --games 100 to rlcard report.", g.name))
+			s.notes = append(s.notes, fmt.Sprintf("The games of %s take too long to play unasked: add --games 100 to the command report.", g.name))
 		default:
 			s.matchGames = min(s.matchGames, matchesWorth*r.games)
 			r.games = cmp.Or(options.Games, min(max(r.games, fewestGames), mostGames))
 			s.rivals, s.most = append(s.rivals, r), s.most+r.games
 		}
 	}
-	if matches := matchesAmong(len(s.rivals)); matches > 0 && all.shareTables() {
+	if matches := matchesAmong(len(s.contenders())); matches > 0 && all.shareTables() {
 		s.matchGames = cmp.Or(options.Games, min(s.matchGames, max(4*s.matchGames/matches, fewestGames)))
 		s.most += matches * s.matchGames
 	}
 	return s, nil
+}
+
+// contenders lists the rivals that have finished their training.
+func (s *schedule) contenders() []rival {
+	return slices.DeleteFunc(slices.Clone(s.rivals), func(r rival) bool { return r.unfinished })
 }
 
 // rival sets the group's models up at their first table, in games of a few rounds at most.
@@ -81,7 +88,7 @@ func (g group) rival(ctx context.Context) (r rival, err error) {
 	if r.game, err = env.Make(table.Game, table.Options); err != nil {
 		return r, err
 	}
-	r.name = g.name
+	r.name, r.unfinished = g.name, !g.runs[0].finished()
 	weights := 0.0
 	for _, run := range g.runs {
 		network, err := run.network()
@@ -119,6 +126,6 @@ func (s *schedule) play(ctx context.Context, game env.Game, games eval.Schedule,
 
 func (s *schedule) report() {
 	if s.Progress != nil {
-		s.Progress(s.played, max(s.played, s.most)) // matches are rounded up to whole sets
+		s.Progress("playing", float64(s.played)/float64(max(s.played, s.most, 1))) // matches are rounded up to whole sets
 	}
 }

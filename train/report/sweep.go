@@ -32,7 +32,7 @@ func Sweep(r *sweep.Result) Report {
 		Title:    "Sweep " + filepath.Base(r.Dir),
 		Subtitle: fmt.Sprintf("Scored against %s. A score runs from -1 to +1, and is 0 among equals.", r.Against),
 	}
-	if p.Finding = sweepFinding(r, r.Tables[0]); len(r.Tables) > 1 {
+	if p.Finding = SweepFinding(r, r.Tables[0]); len(r.Tables) > 1 {
 		p.Finding = fmt.Sprintf("Each of the %d tables has its own winner. This is the first's. %s", len(r.Tables), p.Finding)
 	}
 	if r.Best != nil {
@@ -46,14 +46,15 @@ func Sweep(r *sweep.Result) Report {
 		p.Notes = append(p.Notes, fmt.Sprintf("%d of the %d trials failed. Their errors are under Trials.",
 			len(failed), len(r.Trials)))
 	}
+	p.Notes = append(p.Notes, head(r.Changed(), mostRanges)...)
 	if len(r.Trials) > mostRows || len(r.Tables) > mostTables {
 		p.Notes = append(p.Notes, "Long lists show only their first entries. All are in result.json.")
 	}
 	for _, table := range head(r.Tables, mostTables) {
 		p.Sections = append(p.Sections, rankingSection(r, table))
 		if table.Tournament != nil {
-			final := tournamentPage("", table.Tournament)
-			final.Sections[0].Title, final.Sections[0].Text = "The final", "The best trial of each finalist, on fresh deals. "+final.Subtitle+"."
+			final := tournamentPage("", r.Finalists(table))
+			final.Sections[0].Title, final.Sections[0].Text = "The final", SweepFinal+" "+final.Subtitle+"."
 			p.Sections = append(p.Sections, final.Sections...)
 		}
 	}
@@ -63,35 +64,48 @@ func Sweep(r *sweep.Result) Report {
 	return report
 }
 
-// sweepFinding sets a table's winner against the other finalists, seed by seed, on fresh deals.
-func sweepFinding(r *sweep.Result, table sweep.Group) string {
+// SweepFinal introduces the tournament that ends a sweep.
+const SweepFinal = "The final ranks single models, the best trial of each finalist, on fresh deals. It does not rank their settings, since other seeds give other models."
+
+// SweepFinding gives the verdict on the settings that a sweep tried at a table, and says what to do next.
+func SweepFinding(r *sweep.Result, table sweep.Group) string {
 	if table.Best == nil || table.Ranking[0].Fresh == nil {
 		return "The sweep has no winner, since trials failed."
 	}
+	verdict, decided := settingsVerdict(r, table)
+	next := "Train with these settings"
+	if !decided {
+		next = fmt.Sprintf("To tell the settings apart, sweep the finalists again with more seeds than %d, or against a stronger opponent", len(r.Plan.Seeds))
+	}
+	return fmt.Sprintf("On the settings: %s %s. If you only want a model, take %s.", verdict, next, table.Best.Run)
+}
+
+// settingsVerdict sets a table's winner against the other finalists, seed by seed, on fresh deals. It reports whether none of them is in doubt.
+func settingsVerdict(r *sweep.Result, table sweep.Group) (verdict string, decided bool) {
 	winner := table.Ranking[0]
 	var margins []margin
 	for _, other := range table.Ranking[1:] {
 		var halves []eval.Interval // of the differences, which then lie in the range of a score
 		for seed := 0; other.Fresh != nil && seed < len(r.Plan.Seeds); seed++ {
-			a, b := r.Trials[winner.Trials[seed]].Fresh, r.Trials[other.Trials[seed]].Fresh
+			a, b := r.Trials[winner.Trials[seed]].Ranked().Fresh, r.Trials[other.Trials[seed]].Ranked().Fresh
 			mean, luck := (a.Mean-b.Mean)/2, math.Hypot(a.High-a.Low, b.High-b.Low)/4
 			halves = append(halves, eval.Interval{Mean: mean, Low: mean - luck, High: mean + luck})
 		}
 		if halves != nil {
 			half := seeds.MeanOnSharedDeals(halves)
-			margins = append(margins, margin{other.Name, eval.Interval{Mean: 2 * half.Mean, Low: 2 * half.Low, High: 2 * half.High}, len(halves)})
+			margins = append(margins, margin{other.Name, eval.Interval{Mean: 2 * half.Mean, Low: 2 * half.Low, High: 2 * half.High}, [2]int{len(halves), len(halves)}})
 		}
 	}
 	slices.SortStableFunc(margins, func(a, b margin) int { return cmp.Compare(a.lead.Low, b.lead.Low) })
 	switch {
 	case len(r.Plan.Seeds) == 1 && margins != nil:
-		return fmt.Sprintf("%s scored most, but with one seed it is too close to call.", winner.Name)
+		return fmt.Sprintf("%s scored most, but with one seed it is too close to call.", winner.Name), false
 	case len(r.Plan.Seeds) == 1:
-		return fmt.Sprintf("The winner, %s, scores %s on fresh deals.", winner.Name, inWords(table.Best.Score))
+		return fmt.Sprintf("The winner, %s, scores %s on fresh deals.", winner.Name, inWords(*r.Trials[winner.Trials[0]].Ranked().Fresh)), true
 	case margins == nil:
-		return fmt.Sprintf("The winner, %s, scores %s on fresh deals, over %d seeds.", winner.Name, inWords(*winner.Fresh), len(r.Plan.Seeds))
+		return fmt.Sprintf("The winner, %s, scores %s on fresh deals, over %d seeds.", winner.Name, inWords(*winner.Fresh), len(r.Plan.Seeds)), true
 	}
-	return leadInWords(winner.Name, margins, "in the final, on fresh deals")
+	return leadInWords(winner.Name, margins, "on fresh deals"), margins[0].lead.Low > 0
 }
 
 // sweepGroups lists the settings of some tables, from the best down, with a run for each trial's curve.
@@ -137,7 +151,7 @@ func rankingSection(r *sweep.Result, table sweep.Group) section {
 		s.Text = fmt.Sprintf("The best trial is %s, with seed %d, in %s.", best.Name, best.Seed, best.Run)
 	}
 	if len(r.Tables) > 1 {
-		s.Text = sweepFinding(r, table) + " " + s.Text
+		s.Text = SweepFinding(r, table) + " " + s.Text
 	}
 	ranking := grid{
 		Head:    []string{"settings", "score", "on fresh deals", "decisions", "seconds", "status"},

@@ -25,11 +25,18 @@ func tournamentPage(title string, r *tournament.Result) page {
 			findings = append(findings, section.Caption)
 		}
 	}
+	cross := section{Title: "Cross table", Grids: []grid{crossTable(r, r.Cross, score, 0)}}
+	cross.Grids[0].Caption = "Each row's score among copies of each column: blue where it gains, orange where it loses."
+	if r.MatchWinRate != nil {
+		matches := crossTable(r, r.MatchWinRate, matchShare, 1/float64(max(r.Table.Options.Int("players"), 2)))
+		matches.Title, matches.Caption = "Matches won", "The share of the same games in which the row had the highest total."
+		cross.Grids = append(cross.Grids, matches)
+	}
 	return page{
 		Title:    title,
 		Finding:  topOfTheField(r),
 		Subtitle: fmt.Sprintf("A tournament of %d games at %v, on %d sets of deals from seed %d", r.Games, r.Table, r.Sets, r.Seed),
-		Sections: []section{ratings, {Title: "Cross table", Grids: []grid{crossTable(r)}}, {Title: "Ties and cycles", List: findings}},
+		Sections: []section{ratings, cross, {Title: "Ties and cycles", List: findings}},
 	}
 }
 
@@ -82,15 +89,15 @@ func ratingsTable(r *tournament.Result) grid {
 		Head:    []string{"agent", "rating", "lead over the next"},
 		Caption: "Ratings are on the Elo scale, with a mean of 0. Judge two neighbours by the interval of the lead, and not by whether their own overlap.",
 	}
-	mixed := r.Ratings[0].Mixed != nil
-	if mixed {
+	if r.Ratings[0].Mixed != nil {
 		t.Head = append(t.Head, "score at mixed tables")
+	}
+	if r.Ratings[0].MatchWinRate != nil {
+		t.Head = append(t.Head, "matches won there")
 	}
 	for rank, agent := range r.Ratings {
 		row := []cell{ranked(rank, agent), estimate("%+.0f", new(rating(agent))), estimate("%+.0f", agent.Lead)}
-		if mixed {
-			row = append(row, score(agent.Mixed))
-		}
+		row = append(row, score(agent.Mixed), matchShare(agent.MatchWinRate))[:len(t.Head)]
 		t.Rows = append(t.Rows, row)
 	}
 	return t
@@ -120,10 +127,10 @@ func ratingsFigures(r *tournament.Result) []figure {
 	return figures
 }
 
-// crossTable heads its columns with numbers alone when names would not fit.
-func crossTable(r *tournament.Result) grid {
+// crossTable heads its columns with numbers alone when names would not fit. It shades a cell by how far it is from what equals get.
+func crossTable(r *tournament.Result, cells [][]*eval.Interval, format func(*eval.Interval) cell, even float64) grid {
 	const mostNames = 6
-	t := grid{Head: []string{"agent"}, Caption: "Each row's score among copies of each column: blue where it gains, orange where it loses."}
+	t := grid{Head: []string{"agent"}}
 	for a, agent := range r.Ratings {
 		row, head := []cell{ranked(a, agent)}, strconv.Itoa(a+1)
 		if len(r.Ratings) <= mostNames {
@@ -131,9 +138,9 @@ func crossTable(r *tournament.Result) grid {
 		} else if len(r.Ratings) < mostStacked {
 			head = "among " + head
 		}
-		for _, i := range r.Cross[a] {
-			if row = append(row, score(i)); i != nil {
-				row[len(row)-1].Shade = i.Mean
+		for _, i := range cells[a] {
+			if row = append(row, format(i)); i != nil {
+				row[len(row)-1].Shade = i.Mean - even
 			}
 		}
 		t.Head, t.Rows = append(t.Head, head), append(t.Rows, row)

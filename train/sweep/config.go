@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,8 +19,8 @@ func (p *Plan) expand(s *space, catalog agents.Options) error {
 	if err != nil {
 		return err
 	}
-	b := builder{catalog: catalog, against: p.Against, kinds: train.SettingKinds(), tables: memo[env.Table]{}, errors: memo[error]{}, digests: map[string]string{}}
-	p.Agents = b.digests
+	b := builder{catalog: catalog, against: p.Against, kinds: train.SettingKinds(), tables: memo[env.Table]{}, errors: memo[error]{}, plan: p}
+	p.Pins = map[string]string{}
 	for _, e := range s.choices() { // reading each value once is far quicker than checking every run
 		if err := b.set(train.NewSettings(train.Config{}), e); err != nil {
 			return err
@@ -51,7 +52,7 @@ type builder struct {
 	kinds   map[string]string // of each setting's value
 	tables  memo[env.Table]
 	errors  memo[error]
-	digests map[string]string
+	plan    *Plan
 }
 
 type memo[T any] map[string]T
@@ -93,7 +94,7 @@ func (b builder) set(training *train.Settings, e *entry) error {
 	kind, key, items := b.kinds[e.key], e.key, []*entry{e}
 	switch {
 	case kind == "":
-		return e.errorf("is no setting of a trial: `rlcard train --help` lists those, and the sweep's own keys go above every [table]")
+		return e.errorf("is no setting of a trial: `train --help` lists those, and the sweep's own keys go above every [table]")
 	case e.isTable(), e.isList() && kind != "names" && kind != "name" && kind != "widths" && key != "mix",
 		slices.ContainsFunc(e.children, func(item *entry) bool { return item.isList() || item.isTable() }):
 		return e.errorf("takes one value here: list several under [grid], or give a range under [random]")
@@ -165,7 +166,7 @@ func (b builder) checkInit(config train.Config, hiddenGiven bool) error {
 	if err != nil {
 		return err
 	}
-	b.noteDigest(config.Init, game)
+	b.pin(config.Init, game, agents.Digest(config.Init, game))
 	network, err := agents.Model(config.Init, game)
 	if err == nil && hiddenGiven && !slices.Equal(network.Shape().Hidden, config.Hidden) {
 		return fmt.Errorf("a trial takes the layers of %s, %v: drop hidden", config.Init, network.Shape().Hidden)
@@ -176,24 +177,17 @@ func (b builder) checkInit(config train.Config, hiddenGiven bool) error {
 // try refuses an agent that cannot play at a table.
 func (b builder) try(name string, table env.Table) error {
 	return b.errors.get(fmt.Sprint("agent ", name, table), func() error {
-		game, agent, err := open(name, table, b.catalog)
+		game, err := env.Make(table.Game, table.Options)
 		if err != nil {
 			return err
 		}
-		b.noteDigest(name, game)
-		return agents.Close(agent)
+		pin, err := job.Pin(context.Background(), name, game, b.catalog)
+		b.pin(name, game, pin)
+		return err
 	})
 }
 
-func (b builder) noteDigest(name string, game env.Game) {
-	b.digests[fmt.Sprintf("%s, at %v", job.Anchor(".", name), game.Spec().Table)] = agents.Digest(name, game)
-}
-
-func open(name string, table env.Table, catalog agents.Options) (env.Game, agents.Agent, error) {
-	game, err := env.Make(table.Game, table.Options)
-	if err != nil {
-		return nil, nil, err
-	}
-	agent, err := agents.New(name, game, catalog)
-	return game, agent, err
+func (b builder) pin(name string, game env.Game, pin string) {
+	agent := namedAgent{job.Anchor(".", name), game}
+	b.plan.named, b.plan.Pins[agent.key()] = append(b.plan.named, agent), pin
 }

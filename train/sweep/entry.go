@@ -2,13 +2,13 @@ package sweep
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/rlcard/rlcard/internal/fields"
@@ -16,14 +16,13 @@ import (
 
 // entry is a key of a TOML file, and its value.
 type entry struct {
-	key      string // in lower case, with hyphens; an item has its list's
-	spelt    string // the key as the file has it
-	value    any
+	key      string   // in lower case, with hyphens; an item has its list's
+	value    any      // nil for a table
 	children []*entry // a table's entries or a list's items, in the file's order
 	before   []byte   // the file up to the key; nil for a flag
 }
 
-func (e *entry) isTable() bool { _, ok := e.value.(map[string]any); return ok }
+func (e *entry) isTable() bool { return e.value == nil }
 func (e *entry) isList() bool  { _, ok := e.value.([]any); return ok }
 
 // errorf returns an error whose subject is the key.
@@ -61,94 +60,89 @@ func (e *entry) setField(pointer any) error {
 	return field.Check()
 }
 
-// parseTOML returns the table at the top of a file. The decoder gives their
-// values, and the parser their order, which is that of the trials.
-func parseTOML(text []byte) (*entry, error) {
-	if err := limitKeys(text); err != nil {
-		return nil, err
-	}
-	values := map[string]any{}
-	if err := toml.Unmarshal(text, &values); err != nil {
-		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			number, _ := syntax.Position()
-			lines := bytes.Split(text, []byte("\n"))
-			line := lines[min(max(number, 1), len(lines))-1]
-			err = fmt.Errorf("line %d: %w, in %+.60q", number, err, line) // escaped, to show a no-break space or a curly quote
-		}
-		return nil, err
-	}
+// parseTOML returns the table at the top of a file. It takes the library's parser, and not its
+// decoder, since the order of the keys is that of the trials, and an error names a key's line.
+func parseTOML(text []byte) (root *entry, err error) {
 	var parser unstable.Parser
 	parser.Reset(text)
-	root := &entry{value: values}
-	for table := root; parser.NextExpression(); {
-		switch node := parser.Expression(); node.Kind {
-		case unstable.KeyValue:
-			table.fill(text, node)
-		case unstable.Table:
-			table = root.follow(text, node)
-		case unstable.ArrayTable:
-			table = root.follow(text, node).nextItem()
+	root = &entry{}
+	for table := root; err == nil && parser.NextExpression(); {
+		if node := parser.Expression(); node.Kind == unstable.KeyValue {
+			err = table.set(text, node)
+		} else if table, err = root.follow(text, node); err == nil && node.Kind == unstable.ArrayTable {
+			table.value = []any{}
+			table = table.addItem()
 		}
 	}
-	return root, nil
-}
-
-// limitKeys refuses a file with far more keys than there are settings, since the time to read
-// a table grows with the square of their number. It leaves faults of syntax to the decoder.
-func limitKeys(text []byte) error {
-	keys := map[string]bool{}
-	var collect func(*unstable.Node)
-	collect = func(node *unstable.Node) {
-		if node.Kind == unstable.Key {
-			keys[string(node.Data)] = true
-		}
-		for children := node.Children(); children.Next(); {
-			collect(children.Node())
-		}
+	if syntax, ok := errors.AsType[*unstable.ParserError](parser.Error()); ok {
+		return nil, fmt.Errorf("line %d: toml: %w", parser.Shape(parser.Range(syntax.Highlight)).Start.Line, syntax)
 	}
-	var parser unstable.Parser
-	for parser.Reset(text); parser.NextExpression(); {
-		if collect(parser.Expression()); len(keys) > maxKeys {
-			return fmt.Errorf("it has over %d different keys: `rlcard sweep --help` shows a sweep's file", maxKeys)
-		}
-	}
-	return nil
+	return root, cmp.Or(err, parser.Error())
 }
 
 // follow returns the entry of a node's dotted key, and adds it if it is new.
-func (e *entry) follow(text []byte, node *unstable.Node) *entry {
+func (e *entry) follow(text []byte, node *unstable.Node) (*entry, error) {
 	for key := node.Key(); key.Next(); {
-		if e.isList() {
+		if e.isList() && len(e.children) > 0 {
 			e = e.children[len(e.children)-1]
 		}
-		name := string(key.Node().Data)
-		at := slices.IndexFunc(e.children, func(child *entry) bool { return child.spelt == name })
-		if at < 0 {
-			at, e.children = len(e.children), append(e.children, &entry{
-				key: strings.ReplaceAll(strings.ToLower(name), "_", "-"), spelt: name,
-				value: e.value.(map[string]any)[name], before: text[:key.Node().Raw.Offset],
-			})
+		next := &entry{key: strings.ReplaceAll(strings.ToLower(string(key.Node().Data)), "_", "-"), before: text[:key.Node().Raw.Offset]}
+		at := slices.IndexFunc(e.children, func(child *entry) bool { return child.key == next.key })
+		switch {
+		case !e.isTable():
+			return nil, e.errorf("is set twice")
+		case at < 0 && len(e.children) == maxKeys:
+			return nil, fmt.Errorf("it has over %d different keys in a table: `sweep --help` shows a sweep's file", maxKeys)
+		case at < 0:
+			at, e.children = len(e.children), append(e.children, next)
+		case key.IsLast() && (node.Kind == unstable.KeyValue || e.children[at].isList() != (node.Kind == unstable.ArrayTable)):
+			return nil, next.errorf("is set twice")
 		}
 		e = e.children[at]
 	}
-	return e
+	return e, nil
 }
 
-func (e *entry) nextItem() *entry {
-	e.children = append(e.children, &entry{key: e.key, value: e.value.([]any)[len(e.children)], before: e.before})
+func (e *entry) addItem() *entry {
+	e.children = append(e.children, &entry{key: e.key, before: e.before})
 	return e.children[len(e.children)-1]
 }
 
-// fill adds what a node holds.
-func (e *entry) fill(text []byte, node *unstable.Node) {
-	if node.Kind == unstable.KeyValue {
-		e, node = e.follow(text, node), node.Value()
+// set adds a key and its value to a table.
+func (e *entry) set(text []byte, pair *unstable.Node) error {
+	e, err := e.follow(text, pair)
+	if err != nil {
+		return err
 	}
-	for children := node.Children(); children.Next(); {
-		if node.Kind == unstable.Array {
-			e.nextItem().fill(text, children.Node())
-		} else {
-			e.fill(text, children.Node())
+	return e.take(text, pair.Value())
+}
+
+// take gives the entry the value of a node.
+func (e *entry) take(text []byte, node *unstable.Node) (err error) {
+	switch data := string(node.Data); node.Kind {
+	case unstable.InlineTable:
+		for pairs := node.Children(); err == nil && pairs.Next(); {
+			err = e.set(text, pairs.Node())
 		}
+	case unstable.Array:
+		list := []any{}
+		for items := node.Children(); err == nil && items.Next(); {
+			item := e.addItem()
+			err = item.take(text, items.Node())
+			list = append(list, item.value)
+		}
+		e.value = list
+	case unstable.Integer:
+		e.value, err = strconv.ParseInt(data, 0, 64)
+	case unstable.Float:
+		e.value, err = strconv.ParseFloat(strings.ReplaceAll(data, "_", ""), 64)
+	case unstable.Bool:
+		e.value = data == "true"
+	default:
+		e.value = data
 	}
+	if number, ok := errors.AsType[*strconv.NumError](err); ok {
+		return e.errorf("cannot be %.40s: %w", number.Num, number.Err)
+	}
+	return err
 }

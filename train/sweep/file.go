@@ -22,7 +22,7 @@ const (
 	maxFileBytes = 1 << 20
 	maxTrials    = 100_000
 	maxRungs     = 10
-	maxKeys      = 200   // different ones, in a file
+	maxKeys      = 200   // in a table
 	maxItems     = 1_000 // in the value of one setting
 )
 
@@ -83,7 +83,7 @@ func Parse(data []byte, options Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	} else if len(root.children) == 0 {
-		return nil, errors.New("it is empty: `rlcard sweep --help` shows one")
+		return nil, errors.New("it is empty: `sweep --help` shows one")
 	}
 	// The format comes first, since a newer one may explain any other fault.
 	if at := slices.IndexFunc(root.children, func(e *entry) bool { return e.key == "format" }); at >= 0 {
@@ -155,10 +155,8 @@ func (e *entry) each(take func(*entry) error) error {
 	if !e.isTable() {
 		return e.errorf("must be a table of settings")
 	}
-	for i, child := range e.children {
-		if slices.ContainsFunc(e.children[:i], func(other *entry) bool { return other.key == child.key }) {
-			return child.errorf("is set twice")
-		} else if err := take(child); err != nil {
+	for _, child := range e.children {
+		if err := take(child); err != nil {
 			return err
 		}
 	}

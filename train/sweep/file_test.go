@@ -62,8 +62,8 @@ func TestAListCrossesTheGridAndReplacesFixedSettings(t *testing.T) {
 func TestListsOfNames(t *testing.T) {
 	c := mustParse(t, `game = "ladder"
 variants = ["speed", "multi"]
-opponents = ["past", "exec:go a,b"]`).Candidates[0].Config
-	if len(c.Options.List("variants")) != 2 || !slices.Equal(c.Opponents, []string{"past", "exec:go a,b"}) {
+opponents = ["past", "heuristic:shed=1,free=2"]`).Candidates[0].Config
+	if len(c.Options.List("variants")) != 2 || !slices.Equal(c.Opponents, []string{"past", "heuristic:shed=1,free=2"}) {
 		t.Errorf("got %v and %q", c.Table, c.Opponents)
 	}
 }
@@ -210,14 +210,17 @@ var badFiles = map[string]string{
 	"game = 'ruler'\nhand = 5":                        "hand is an option of ladder",
 	"\ngame = 'chess'\nsteps = 1":                     "unknown game",
 	"\nsteps = 300k":                                  "line 2: toml:",
-	"steps =\u00a01":                                  `in "steps =\u00a01"`,
+	"steps =\u00a01":                                  "line 1: toml:",
 	"seeds = [1,\n":                                   "toml:",
-	"steps = 1\nsteps = 2":                            "line 2: toml: key steps is already defined",
+	"steps = 1\nsteps = 2":                            "line 2: steps is set twice",
 	"steps = 1\nSteps = 2":                            "line 2: steps is set twice",
 	"\nclip = [0.1, 0.2]":                             "line 2: clip takes one value here",
 	"[grid]\nclip = 0.1":                              "line 2: clip must be a list",
 	"[grid]\nclip = []":                               "line 2: clip must be a list",
 	"seeds = [1, 1]":                                  "line 1: seeds must be whole numbers, each listed once",
+	"steps = 1\nsteps.x = 2":                          "steps is set twice",
+	"list = []\n[list]":                               "line 2: list is set twice",
+	"steps = 99999999999999999999":                    "line 1: steps cannot be",
 	"seeds = 3":                                       "line 1: seeds must be a list",
 	"\nagainst = 'gredy'":                             `cannot be scored against "gredy": unknown agent`,
 	"[grid]\nopponents = ['past',\n'nobody']":         "with opponents=nobody: opponents: unknown agent",

@@ -12,18 +12,19 @@ import (
 	"github.com/rlcard/rlcard/train/tournament"
 )
 
-// final sets up the tournament of a table: the best trial of each finalist, and the
-// agent that they were scored against. Its folder is named for its plan, because a failed
-// trial that is tried again may change who plays.
+// final sets up the tournament of a table: the best trial of each finalist, and the agent that they were scored against.
+// Its folder is named for its plan, since a failed trial that is tried again may change who plays, and for any model that has changed.
 func (s *Sweep) final(finalists []*entrant) (*tournament.Folder, error) {
 	var names []string
+	changed := ""
 	for _, e := range finalists {
-		names = append(names, s.plan.runName(e.bestTrial(s.plan.Rungs-1)))
+		trial := e.bestTrial(s.plan.Rungs - 1)
+		names, changed = append(names, s.plan.runName(trial)), changed+s.changedModel(e, trial)
 	}
 	table := s.plan.Candidates[finalists[0].candidate].Config.Table
 	against := s.plan.asBegun(s.plan.Against, table)
-	if name := agents.ParseName(against); name.Model == "pretrained" && s.plan.Agents != nil && pretrained.Version() > 1 {
-		against = name.WithModel(fmt.Sprint("pretrained:v", pretrained.Version())) // a tournament with no digests would play the first
+	if name := agents.ParseName(against); name.Model == "pretrained" && s.plan.Pins != nil {
+		against = name.WithModel(fmt.Sprint("pretrained:v", pretrained.Version())) // a tournament with no pins would play the first
 	}
 	names = append(names, against)
 	game, err := env.Make(table.Game, table.Options)
@@ -31,11 +32,14 @@ func (s *Sweep) final(finalists []*entrant) (*tournament.Folder, error) {
 		return nil, err
 	}
 	games, pairs := cmp.Or(s.plan.FinalGames, s.plan.Games, settings.DefaultGames(game.Spec())), len(names)*(len(names)-1)/2
-	plan, err := tournament.NewPlan(game, names, games/pairs, env.Stream(s.plan.Seed, "sweep tournament"))
-	if err != nil {
-		return nil, err
+	plan := tournament.NewPlan(game, names, games/pairs, env.Stream(s.plan.Seed, "sweep tournament"))
+	named := plan
+	named.Format = 1 // a final that has begun is found whatever its format
+	dir := digest(named)
+	if changed != "" {
+		dir += "-" + digest(changed)
 	}
-	return tournament.Create(s.finalDir(digest(plan)), plan)
+	return tournament.Create(s.finalDir(dir), plan)
 }
 
 func (s *Sweep) playFinal(ctx context.Context, t task) error {
@@ -43,5 +47,5 @@ func (s *Sweep) playFinal(ctx context.Context, t task) error {
 	if err != nil {
 		return err
 	}
-	return tournament.Job{Folder: final, Base: s.dir, Catalog: s.catalog}.PlayAlone(ctx, t.Shards)
+	return tournament.Job{Folder: final, Base: s.dir, Catalog: s.catalog}.Play(ctx, t.Shards)
 }

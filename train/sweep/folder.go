@@ -12,10 +12,14 @@ import (
 
 // The files at the top of a sweep's folder.
 const (
-	planFile   = "sweep.json"
 	resultFile = "result.json"
 	reportFile = "report.html"
 )
+
+var kind = store.Kind{
+	Name: "sweep", Plan: "sweep.json", Format: format,
+	Files: []string{"trials/*/score-*.json", "stages/*.json", "finals", resultFile, reportFile, "curves.csv"},
+}
 
 // Sweep is a plan and the folder that holds its state.
 type Sweep struct {
@@ -26,37 +30,35 @@ type Sweep struct {
 
 // Create stores a plan in a folder, or takes up the same plan if it is there already.
 func Create(dir string, plan *Plan, catalog agents.Options) (*Sweep, error) {
+	held, err := kind.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer held.Close()
+	if !held.Begun {
+		return &Sweep{plan, dir, catalog}, held.WritePlan(plan)
+	}
 	s, err := Open(dir, catalog)
-	if err == nil {
-		if err := plan.checkContinues(s.plan); err != nil {
-			return nil, fmt.Errorf("%s holds %w: choose another folder, or undo the change to resume it", dir, err)
-		}
+	if err != nil {
+		return nil, err
 	}
-	if !errors.Is(err, fs.ErrNotExist) {
-		return s, err
-	}
-	for _, name := range []string{"trials", "stages", "finals", resultFile, reportFile, "curves.csv"} {
-		if store.Exists(filepath.Join(dir, name)) {
-			return nil, fmt.Errorf("%s already holds %s, which a sweep would overwrite: choose another folder", dir, name)
-		}
-	}
-	return &Sweep{plan, dir, catalog}, store.WriteJSON(filepath.Join(dir, planFile), plan, "")
+	return s, plan.checkContinues(held, s.plan)
 }
 
 // Open takes up the sweep in a folder.
 func Open(dir string, catalog agents.Options) (*Sweep, error) {
-	path, plan := filepath.Join(dir, planFile), &Plan{}
-	if err := store.ReadJSON(path, format, plan); err != nil {
+	plan := &Plan{}
+	if err := kind.ReadPlan(dir, plan); err != nil {
 		return nil, err
 	}
 	if plan.Trials() < 1 || plan.Trials() > maxTrials || plan.Rungs < 1 || plan.Rungs > maxRungs || plan.Factor < 1 || plan.Finalists < 1 {
-		return nil, fmt.Errorf("%s is not the plan of a sweep: choose another folder", path)
+		return nil, fmt.Errorf("%s is not the plan of a sweep: choose another folder", filepath.Join(dir, kind.Plan))
 	}
 	return &Sweep{plan, dir, catalog}, nil
 }
 
 // Exists reports whether a folder holds a sweep, finished or not.
-func Exists(dir string) bool { return store.Exists(filepath.Join(dir, planFile)) }
+func Exists(dir string) bool { return kind.In(dir) }
 
 // Load reads the result of a finished sweep.
 func Load(dir string) (*Result, error) {
@@ -69,6 +71,12 @@ func Load(dir string) (*Result, error) {
 		return nil, fmt.Errorf("the sweep in %s is not finished: the command that began it continues it, and writes the report", dir)
 	} else if errors.Is(err, store.ErrDamaged) || err == nil && !r.fits() {
 		return nil, fmt.Errorf("%s is not the result of this sweep: the command that began it writes it again", path)
+	}
+	for _, group := range s.plan.groups() {
+		all, _, _ := s.halve(group, s.plan.Rungs) // a score that cannot be read is not known to be stale
+		if stale := s.stale(all); stale != nil {
+			return nil, fmt.Errorf("%s has been trained further since the sweep scored it: the command that began the sweep scores it again", s.runDir(stale[0].Trial))
+		}
 	}
 	r.Dir = dir
 	return r, err

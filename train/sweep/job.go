@@ -12,35 +12,38 @@ import (
 	"github.com/rlcard/rlcard/train"
 )
 
-// Progress is how far a sweep has come: its Stage, which has a Name and a count of Tasks, and how many are Done.
-type Progress = job.Progress
-
 // Run carries the sweep out, or what is left of it, on this machine. It trains a trial on
-// each worker, or each core if workers is 0. A trial that fails stops no other. watch may be nil.
-func (s *Sweep) Run(ctx context.Context, workers int, watch func(Progress)) (*Result, error) {
-	unlock, err := store.Lock(s.dir)
+// each worker, or each core if workers is 0. A trial that fails stops no other. progress may be nil.
+func (s *Sweep) Run(ctx context.Context, workers int, progress func(stage string, fraction float64)) (*Result, error) {
+	if progress == nil {
+		progress = func(string, float64) {}
+	}
+	return s.Distribute(ctx, func(ctx context.Context) error { return job.Run(ctx, s.Job(), workers, progress) })
+}
+
+// Distribute is Run with the sweep's [Sweep.Job] done by a function, which may use other machines.
+func (s *Sweep) Distribute(ctx context.Context, do func(context.Context) error) (*Result, error) {
+	held, err := kind.Open(s.dir)
 	if err != nil {
 		return nil, err
 	}
-	defer unlock()
-	if watch == nil {
-		watch = func(Progress) {}
-	}
-	if err := job.Run(ctx, s.Job(), workers, watch); err != nil {
+	defer held.Close()
+	if err := do(ctx); err != nil {
 		return nil, err
 	}
-	return s.Finish(ctx)
+	return s.finish(ctx)
 }
 
-// Job returns the sweep's tasks, for workers on other machines. Once they are done, call [Sweep.Finish].
+// Job returns the sweep's tasks.
 func (s *Sweep) Job() job.Job { return stages{s} }
 
 // stages is a sweep as a job: a stage for each rung, and one for the final.
 type stages struct{ *Sweep }
 
-// task is a trial to take through a stage, or some shards of a final.
+// task is a trial to take through a stage, or to score again, or some shards of a final.
 type task struct {
 	Trial  int    `json:"trial"`
+	Again  bool   `json:"again,omitempty"`
 	Final  string `json:"final,omitempty"`
 	Shards []int  `json:"shards,omitempty"`
 }
@@ -52,7 +55,7 @@ const shardsPerTask = 8
 func (s stages) Begin(stage int) (job.Stage, error) {
 	tasks, finals := []task{}, []task{}
 	for _, group := range s.plan.groups() {
-		_, survivors, err := s.halve(group, stage)
+		all, survivors, err := s.halve(group, stage)
 		if err != nil {
 			return job.Stage{}, err
 		}
@@ -62,6 +65,9 @@ func (s stages) Begin(stage int) (job.Stage, error) {
 					tasks = append(tasks, task{Trial: e.trials[seed]})
 				}
 			}
+		}
+		if stage == s.plan.Rungs {
+			tasks = append(tasks, s.stale(all)...)
 		}
 		if stage == s.plan.Rungs && len(survivors) > 0 {
 			final, err := s.final(survivors)
@@ -113,6 +119,8 @@ func (s stages) Do(ctx context.Context, stage, number int, progress func(float64
 	}
 	if t.Final != "" {
 		return s.playFinal(ctx, t)
+	} else if t.Again {
+		return s.rescore(ctx, t.Trial)
 	}
 	return s.advance(ctx, t.Trial, stage, progress)
 }
@@ -125,6 +133,8 @@ func (s stages) GiveUp(stage, number int, cause error) error {
 	}
 	if t.Final != "" {
 		return fmt.Errorf("the final tournament failed: %w", cause)
+	} else if t.Again {
+		return s.startOver(t.Trial, cause)
 	}
 	if o, _ := s.outcome(t.Trial, stage); o.Score != nil {
 		return nil // it had finished, and only the news of that was lost

@@ -4,6 +4,10 @@
 // carries it out: a stage for each rung of successive halving, then one in which the
 // finalists are scored again, and play a tournament, on fresh deals.
 // docs/experiments.md describes the file.
+//
+// In the folder, sweep.json is the plan with every setting written out, and has the format of the whole folder.
+// Each trial is an ordinary run, with a score-*.json for each rung, for the final, and for the model as it is now if someone has
+// trained it further. stages/ lists the tasks of each stage, and finals/ has the tournaments.
 package sweep
 
 import (
@@ -33,8 +37,10 @@ type Plan struct {
 	Rungs      int         `json:"rungs"`
 	Factor     int         `json:"factor"`
 	Candidates []Candidate `json:"candidates"`
-	// Agents has the agents.Digest of each that the plan names, by its name and table. It is no part of the plan's own digest.
-	Agents map[string]string `json:"agents,omitzero"`
+	// Pins has what each agent that the plan names stood for, by its name and table. It is no part of the plan's digest.
+	Pins map[string]string `json:"agents,omitzero"`
+
+	named []namedAgent // of a plan that has just been parsed
 }
 
 // Candidate is one set of settings.
@@ -47,22 +53,28 @@ type Candidate struct {
 }
 
 // Digest is a short name that differs between plans, but not with how their files spell the same settings.
-// It names a sweep's default folder, so it takes the settings that were left out at their first defaults.
+// It names a sweep's default folder, and so does not change with the defaults.
 func (p *Plan) Digest() string {
-	bare, first := *p, train.DefaultsOf(1)
-	bare.Agents, bare.Candidates = nil, make([]Candidate, len(p.Candidates))
+	bare := *p
+	bare.Pins, bare.Candidates = nil, make([]Candidate, len(p.Candidates))
 	for i, c := range p.Candidates {
-		config := c.Config.AsBegun(first)
-		for _, name := range []string{"learning-rate", "entropy", "final-entropy"} {
-			if _, given := c.Settings[name]; !given && config.Init != "" {
-				field, _ := fields.Find(&config, name)
-				usual, _ := fields.Find(&first, name)
-				field.Take(usual)
-			}
-		}
-		bare.Candidates[i].Config = config
+		bare.Candidates[i].Config = c.atFirstDefaults()
 	}
 	return digest(bare)
+}
+
+// atFirstDefaults returns the config with each setting that was left out at its first default, with no regard to fine-tuning.
+func (c *Candidate) atFirstDefaults() train.Config {
+	first := train.DefaultsOf(1)
+	config := c.Config.AsBegun(first)
+	for _, name := range []string{"learning-rate", "entropy", "final-entropy"} {
+		if _, given := c.Settings[name]; !given && config.Init != "" {
+			field, _ := fields.Find(&config, name)
+			usual, _ := fields.Find(&first, name)
+			field.Take(usual)
+		}
+	}
+	return config
 }
 
 func digest(value any) string {

@@ -11,8 +11,8 @@ import (
 	"github.com/rlcard/rlcard/train/internal/seeds"
 )
 
-// Finish gathers the outcomes of a sweep whose tasks are all done, and saves them.
-func (s *Sweep) Finish(ctx context.Context) (*Result, error) {
+// finish gathers the outcomes of a sweep whose tasks are all done, and saves them.
+func (s *Sweep) finish(ctx context.Context) (*Result, error) {
 	r := &Result{Format: format, Dir: s.dir, Report: filepath.Join(s.dir, reportFile), Against: s.plan.Against, Plan: s.plan}
 	r.Trials = make([]Trial, s.plan.Trials())
 	for _, candidates := range s.plan.groups() {
@@ -70,7 +70,7 @@ func (s *Sweep) standing(dst []Trial, e *entrant) Standing {
 				t.Curve = append(append(t.Curve, o.Snapshots...), Point{o.Decisions, o.Seconds, o.CPUSeconds, *o.Score})
 			}
 		}
-		dst[trial] = t
+		dst[trial] = s.asItIsNow(t, e, trial)
 	}
 	for stage := range e.outcomes {
 		if scores := e.scores(stage); scores == nil {

@@ -25,6 +25,18 @@ type scorer struct {
 	deals   uint64
 }
 
+func (s *Sweep) newScorer(trial int) (scorer, error) {
+	config := s.plan.config(trial)
+	game, err := env.Make(config.Game, config.Options)
+	if err = cmp.Or(config.Check(), err); err != nil {
+		return scorer{}, err // this program lacks a part that the plan names
+	}
+	against, err := agents.New(s.plan.asBegun(s.plan.Against, config.Table), game, s.catalog)
+	return scorer{game, against, config.Kernel, env.Stream(s.plan.Seed, "sweep choice")}, err
+}
+
+func (s scorer) close() { _ = agents.Close(s.against) } // its moves are all made
+
 func (s scorer) score(ctx context.Context, model string, games int) (eval.Result, error) {
 	network, err := agents.LoadModel(model)
 	if err == nil && s.kernel != "" {
@@ -42,19 +54,29 @@ func (s scorer) score(ctx context.Context, model string, games int) (eval.Result
 
 // measure scores a trial that has been trained through a stage.
 func (s *Sweep) measure(ctx context.Context, trial, stage int, by scorer) (o outcome, err error) {
-	games := cmp.Or(s.plan.Games, settings.DefaultGames(by.game.Spec()))
-	if stage == s.plan.Rungs {
+	o, err = s.scoreModel(ctx, trial, stage == s.plan.Rungs, by)
+	if err == nil && stage < s.plan.Rungs {
+		o.Snapshots, err = s.scoreSnapshots(ctx, trial, stage, by, s.games(by.game))
+	}
+	return o, err
+}
+
+func (s *Sweep) games(game env.Game) int {
+	return cmp.Or(s.plan.Games, settings.DefaultGames(game.Spec()))
+}
+
+// scoreModel scores a trial's model as it stands, on the deals that pick or on the fresh ones.
+func (s *Sweep) scoreModel(ctx context.Context, trial int, fresh bool, by scorer) (outcome, error) {
+	games, model := s.games(by.game), s.model(trial)
+	if fresh {
 		games, by.deals = cmp.Or(s.plan.FinalGames, games), env.Stream(s.plan.Seed, "sweep final")
-	} else if o.Snapshots, err = s.scoreSnapshots(ctx, trial, stage, by, games); err != nil {
-		return o, err
 	}
 	result, err := by.score(ctx, s.runDir(trial), games)
 	if err != nil {
-		return o, err
+		return outcome{}, err
 	}
 	last, err := lastUpdate(s.runDir(trial))
-	o.Score, o.Games, o.Decisions, o.Seconds, o.CPUSeconds = &result.Score, result.Games, last.Decisions, last.Seconds, last.CPUSeconds
-	return o, err
+	return outcome{Score: &result.Score, Model: model, Games: result.Games, Decisions: last.Decisions, Seconds: last.Seconds, CPUSeconds: last.CPUSeconds}, err
 }
 
 // scoreSnapshots scores some of those that a trial took on its way to a rung, since the rung before.

@@ -108,7 +108,7 @@ func TestASweepResumesToTheSameResult(t *testing.T) {
 	for stops := 0; ; stops++ {
 		ctx, cancel := context.WithCancel(t.Context())
 		reports := 0
-		_, err := s.Run(ctx, 1, func(Progress) {
+		_, err := s.Run(ctx, 1, func(string, float64) {
 			if reports++; reports > 6 {
 				cancel()
 			}
@@ -212,7 +212,7 @@ func TestAReplacedAgentIsNamed(t *testing.T) {
 
 func TestASweepOfTheFirstReleaseKeepsItsBuiltInModel(t *testing.T) {
 	s := create(t, "init = 'pretrained'\nopponents = ['pretrained?sample', 'past']")
-	s.plan.Agents = nil
+	s.plan.Pins = nil
 	config := s.runConfig(0)
 	game, err := env.Make(config.Game, config.Options)
 	must(t, err)
@@ -239,9 +239,38 @@ func TestALostScoreHasAWayOut(t *testing.T) {
 	}
 }
 
+func TestATrialThatWasTrainedFurtherIsScoredAgain(t *testing.T) {
+	s := create(t, tiny+"seeds = [1]\n[grid]\nlearning-rate = [0.01, 0.03]\n[halving]\nrungs = 2\n")
+	before := run(t, s)
+	for _, trial := range before.Trials { // the winner, and one that was dropped
+		config, err := train.ReadConfig(trial.Run)
+		must(t, err)
+		config.Steps = 8000
+		_, err = train.Resume(t.Context(), trial.Run, config, train.Options{})
+		must(t, err)
+	}
+	if _, err := Load(s.dir); err == nil || !strings.Contains(err.Error(), "trained further") {
+		t.Errorf("the old result was loaded: %v", err)
+	}
+	after := run(t, s)
+	for i, trial := range after.Trials {
+		by, err := s.newScorer(i)
+		must(t, err)
+		want, err := by.score(t.Context(), trial.Run, 40)
+		if must(t, err); *trial.Score != want.Score || trial.Decisions < 8000 || *trial.Ranked().Score != *before.Trials[i].Score {
+			t.Errorf("got %+v, and its model scores %v", trial, want.Score)
+		}
+	}
+	if a, b := after.Tables[0], before.Tables[0]; !reflect.DeepEqual(a.Ranking, b.Ranking) || a.Best.Score == b.Best.Score || reflect.DeepEqual(a.Tournament, b.Tournament) {
+		t.Errorf("got %+v, after %+v", a, b)
+	}
+	_, err := Load(s.dir)
+	must(t, err)
+}
+
 func TestAFolderHoldsOneSweep(t *testing.T) {
 	s := create(t, simple)
-	if _, err := Create(s.dir, mustParse(t, "clip = 1\n"+simple), agents.Options{}); err == nil || !strings.Contains(err.Error(), "other settings") {
+	if _, err := Create(s.dir, mustParse(t, "clip = 1\n"+simple), agents.Options{}); err == nil || !strings.Contains(err.Error(), "trials.001.clip is") {
 		t.Errorf("another plan: got %v", err)
 	}
 	unlock, err := store.Lock(s.dir)
@@ -265,7 +294,7 @@ func TestStoredFormats(t *testing.T) {
 	if r.Best.Name != "learning-rate=0" || len(r.Tables[0].Tournament.Ratings) != 3 {
 		t.Errorf("got the result %+v", r)
 	}
-	must(t, os.WriteFile(filepath.Join(dir, planFile), []byte(`{"format":2,"seeds":"new"}`), 0o644))
+	must(t, os.WriteFile(filepath.Join(dir, kind.Plan), []byte(`{"format":2,"seeds":"new"}`), 0o644))
 	if _, err := Open(dir, agents.Options{}); err == nil || !strings.Contains(err.Error(), "upgrade rlcard") {
 		t.Errorf("a newer format: got %v", err)
 	}

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 
-	"github.com/rlcard/rlcard/agents"
-	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/store"
 	"github.com/rlcard/rlcard/train"
 	"github.com/rlcard/rlcard/train/eval"
@@ -16,6 +14,7 @@ import (
 // outcome is what one stage made of a trial: a score, or an error.
 type outcome struct {
 	Score      *eval.Interval `json:"score,omitempty"`
+	Model      string         `json:"model,omitempty"` // a digest of the model that was scored
 	Games      int            `json:"games"`
 	Decisions  int            `json:"decisions"`
 	Seconds    float64        `json:"seconds"`
@@ -51,22 +50,20 @@ func (s *Sweep) advance(ctx context.Context, trial, stage int, progress func(flo
 	if stage+1 < s.plan.Rungs && store.Exists(s.outcomePath(trial, stage+1)) {
 		return s.startOver(trial, fmt.Errorf("the score in %s is lost", s.outcomePath(trial, stage)))
 	}
-	config := s.plan.config(trial)
-	if err := config.Check(); err != nil {
-		return err // this program lacks a part that the plan names
+	if s.overshot(trial, stage) {
+		return s.startOver(trial, errors.New("it has been trained outside the sweep, and so no longer compares with the others"))
 	}
-	// The opponent starts first, so that no training is wasted if it cannot.
-	game, against, err := open(s.plan.asBegun(s.plan.Against, config.Table), config.Table, s.catalog)
+	by, err := s.newScorer(trial) // first, so that no training is wasted if the opponent cannot start
 	if err != nil {
 		return err
 	}
-	defer func() { _ = agents.Close(against) }() // its moves are all made
+	defer by.close()
 	if stage < s.plan.Rungs {
 		if err := s.train(ctx, trial, stage, progress); err != nil {
 			return err
 		}
 	}
-	o, err := s.measure(ctx, trial, stage, scorer{game, against, config.Kernel, env.Stream(s.plan.Seed, "sweep choice")})
+	o, err := s.measure(ctx, trial, stage, by)
 	if err != nil {
 		return err
 	}

@@ -2,85 +2,168 @@ package tournament
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/internal/job"
 	"github.com/rlcard/rlcard/internal/store"
 )
 
-// ChangedError is the error for agents whose files are not those that played a folder's games.
+// ChangedError is the error for agents that are not those that played a folder's games.
 type ChangedError struct {
 	Agents []string // as the result calls them
 }
 
 func (e ChangedError) Error() string {
-	return fmt.Sprintf("the files of %s have moved or changed since the tournament's games were played", strings.Join(e.Agents, " and "))
+	return strings.Join(e.Agents, " and ") + " has moved or changed, in its files or its play, since the tournament's games were played"
 }
 
-// ErrWithdrawn is wrapped by the error for added agents whose play failed before any of it was saved.
-var ErrWithdrawn = errors.New("did not join, and the tournament is as it was")
+// settle makes the plan in a held folder the one that the entrants and the options ask for.
+func settle(ctx context.Context, held *store.Folder, l *lineup, o Options) (*Folder, error) {
+	old := &Folder{}
+	plan, err := firstPlan(l.game, l.entrants, o)
+	if held.Begun {
+		if old, err = Open(held.Dir); err == nil {
+			plan, err = old.Plan.amend(held, l, o)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	forget, err := old.Plan.find(o.Replay)
+	if err != nil && held.Begun {
+		forget, err = plan.find(o.Replay) // by a new label
+	}
+	if err == nil {
+		plan.Pins, err = old.pin(ctx, l, plan, forget, o)
+	}
+	if err != nil {
+		return nil, err
+	}
+	f, err := newFolder(held.Dir, plan)
+	if err != nil || forget == nil && f.Plan.digest() == old.Plan.digest() {
+		return f, err
+	} else if held.Begun {
+		err = old.forget(append(forget, plan.Dropped...))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return f, held.WritePlan(f.Plan) // last, so that until then the old plan holds, and lacks only games that were to be forgotten
+}
 
-// amend makes the folder's plan a wanted one, which may have more agents, and forgets the games of the agents to replay.
-func (f *Folder) amend(wanted Plan, replay []string) (*Folder, error) {
-	plan, err := f.Plan.grow(wanted)
-	if err != nil {
-		return nil, fmt.Errorf("%s holds a tournament %w", f.Dir, err)
+// amend returns the plan for other entrants and options. The agents that it has keep their places.
+func (p Plan) amend(held *store.Folder, l *lineup, o Options) (Plan, error) {
+	fixed := func(table any, seed uint64) any { return map[string]any{"table": fmt.Sprint(table), "seed": seed} }
+	if err := held.Compare(fixed(p.Table, p.Seed), fixed(l.game.Spec().Table, o.Seed)); err != nil {
+		return p, err
 	}
-	next, err := newFolder(f.Dir, plan)
+	dropped, err := p.find(o.Drop)
 	if err != nil {
-		return nil, err
+		return p, err
 	}
-	forget, err := plan.find(replay)
-	if err != nil {
-		return nil, err
+	next := p
+	next.Agents, next.Labels, next.Gauntlet = slices.Clone(p.Agents), nil, o.Gauntlet
+	next.Dropped = slices.Sorted(slices.Values(slices.Concat(p.Dropped, dropped)))
+	at, rest := p.match(l.entrants, dropped)
+	for agent := range p.Agents {
+		label := p.label(agent)
+		if at[agent] >= 0 {
+			label = cmp.Or(l.entrants[at[agent]].Label, label)
+		} else if next.plays(agent) {
+			return p, fmt.Errorf("%s holds a tournament that also has %s: name it too, or --drop it", held.Dir, p.labels()[agent])
+		}
+		next.Labels = append(next.Labels, label)
 	}
+	if o.Gauntlet && (!p.Gauntlet || at[0] != 0) {
+		return p, fmt.Errorf("%s holds a tournament that is not a gauntlet of %s: choose another folder", held.Dir, l.entrants[0].Name)
+	}
+	for _, e := range rest {
+		next.Agents, next.Labels = append(next.Agents, e.Name), append(next.Labels, e.Label)
+	}
+	if len(rest) > 0 {
+		next.Grown = append(slices.Clone(p.Grown), len(p.Agents))
+	}
+	if sets := setsFor(o.Games, l.game); sets > p.Sets {
+		next.Sets, next.Extended = sets, append(slices.Clone(p.Extended), p.Sets)
+	} else if o.Games > 0 && sets < p.Sets {
+		o.notice("the tournament in %s has %d games for each pair, and keeps them all", held.Dir, p.Sets*l.game.Spec().Players)
+	}
+	return next, next.check()
+}
+
+// pin returns the pins for the folder's next plan. It refuses an agent that is not the one that played
+// the games that are kept. The zero Folder has played nothing.
+func (f *Folder) pin(ctx context.Context, l *lineup, next Plan, forget []int, o Options) (map[string]string, error) {
+	pins, labels := map[string]string{}, f.Plan.labels()
 	var changed []string
-	for _, agent := range f.Plan.Changed(f.Game, plan.Digests) {
-		if !slices.Contains(forget, agent) && f.hasGamesOf(agent) {
-			changed = append(changed, plan.labels()[agent])
+	for agent, name := range next.Agents {
+		if !next.plays(agent) {
+			continue
+		}
+		kept, then, playing := agent < len(labels) && !slices.Contains(forget, agent), f.Plan.Pins[name], name
+		if kept {
+			playing = job.AsBegun(name, l.game, then)
+		}
+		now, done := pins[name]
+		if !done {
+			var err error
+			if now, err = l.pin(ctx, name, playing); err != nil && kept && !job.Same(name, l.game, then, agents.Digest(playing, l.game)) {
+				return nil, fmt.Errorf("%s has moved or changed since the tournament began: %w", labels[agent], err)
+			} else if err != nil {
+				return nil, err
+			}
+			pins[name] = now
+		}
+		if !kept || !f.hasGamesOf(agent) {
+			continue
+		}
+		switch renamed := next.label(agent) != f.Plan.label(agent); {
+		case !job.Same(name, l.game, then, now):
+			changed = append(changed, labels[agent])
+		case renamed && !job.Certain(name, then):
+			return nil, fmt.Errorf("%s would take over the games of %s, and a change in that bot's play could go unseen: "+
+				"keep its label, or --replay it", next.label(agent), labels[agent])
+		case renamed:
+			o.notice("%s is the agent that has played as %s, and takes over its games", next.label(agent), labels[agent])
+		}
+		if playing != name {
+			o.notice("%s goes on as %s, which began this tournament; --replay would play the newest", name, playing)
+		}
+		if len(then) >= len(now) || job.Certain(name, then) && then != "" { // or else slight changes could add up
+			pins[name] = then
 		}
 	}
 	if changed != nil {
 		return nil, ChangedError{changed}
 	}
-	// A finished tournament is not rewritten just to learn digests that it has never had.
-	known := next.Plan
-	known.Digests = f.Plan.Digests
-	if forget == nil && (next.Plan.digest() == f.Plan.digest() || known.digest() == f.Plan.digest() && f.Pending() == nil) {
-		return f, nil
-	}
-	return next, f.rewrite(next.Plan, forget)
+	maps.DeleteFunc(pins, func(_, pin string) bool { return pin == "" })
+	return pins, nil
 }
 
-// rewrite saves each shard in today's format, without the games of some agents, and then the plan.
-// If it is cut short, the old plan holds, and lacks only games that were to be forgotten.
-func (f *Folder) rewrite(plan Plan, forget []int) error {
-	unlock, err := store.Lock(f.Dir)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	if forget != nil {
-		_ = os.Remove(f.path(resultFile)) // there is none if it was not finished
-	}
-	for number := range f.Plan.Shards() {
+// forget saves each shard in today's format, without the games of some agents.
+func (f *Folder) forget(agents []int) error {
+	_ = os.Remove(f.path(resultFile)) // there is none if it was not finished
+	for number := range f.Plan.shards() {
 		s, err := f.readShard(number)
 		if err != nil {
 			return err
 		}
 		had := len(s.Parts)
-		s.Parts = slices.DeleteFunc(s.Parts, func(p *part) bool { return p.hasAny(forget...) })
+		s.Parts = slices.DeleteFunc(s.Parts, func(p *part) bool { return p.hasAny(agents...) })
 		if len(s.Parts) < had || s.Format < shardFormat {
 			if err := f.writeShard(s); err != nil {
 				return err
 			}
 		}
 	}
-	return store.WriteJSON(f.path(planFile), plan, "  ")
+	return nil
 }
 
 func (p *part) hasAny(agents ...int) bool {
@@ -89,7 +172,7 @@ func (p *part) hasAny(agents ...int) bool {
 
 // hasGamesOf reports whether any shard may hold games of any of some agents.
 func (f *Folder) hasGamesOf(agents ...int) bool {
-	for number := range f.Plan.Shards() {
+	for number := range f.Plan.shards() {
 		if s, err := f.readShard(number); err != nil || slices.ContainsFunc(s.Parts, func(p *part) bool { return p.hasAny(agents...) }) {
 			return true
 		}
@@ -97,80 +180,55 @@ func (f *Folder) hasGamesOf(agents ...int) bool {
 	return false
 }
 
-// withdraw undoes the last addition of agents if none of its games was saved, so that a mistyped
-// command does not block the tournament. It returns the error that stopped the play.
-func (f *Folder) withdraw(cause error) error {
-	plan, last := f.Plan, len(f.Plan.Grown)-1
-	if last < 0 || f.hasGamesOf(upTo(len(plan.Agents))[plan.Grown[last]:]...) {
-		return cause
-	}
-	n := plan.Grown[last]
-	added := plan.labels()[n:]
-	plan.Agents, plan.Labels, plan.Grown = plan.Agents[:n], plan.Labels[:min(n, len(plan.Labels))], plan.Grown[:last]
-	if err := store.WriteJSON(f.path(planFile), plan, "  "); err != nil {
-		return errors.Join(cause, err)
-	}
-	return fmt.Errorf("%w\n%s %w", cause, strings.Join(added, " and "), ErrWithdrawn)
-}
-
-// grow returns the plan with what another one adds to it. The agents that it has keep their places.
-// An error follows the words "holds a tournament".
-func (p Plan) grow(wanted Plan) (Plan, error) {
-	const way = ": choose another folder"
-	switch {
-	case p.Table.String() != wanted.Table.String():
-		return p, fmt.Errorf("at %v"+way, p.Table)
-	case p.Seed != wanted.Seed || p.Sets != wanted.Sets:
-		return p, fmt.Errorf("on %d sets of deals from seed %d"+way, p.Sets, p.Seed)
-	case wanted.Gauntlet && (!p.Gauntlet || p.Agents[0] != wanted.Agents[0]):
-		return p, fmt.Errorf("that is not a gauntlet of %s"+way, wanted.Agents[0])
-	}
-	order, missing := match(p.Agents, wanted.Agents)
-	if missing != nil {
-		return p, fmt.Errorf("that also has %s: name all its agents, or choose another folder", strings.Join(missing, " and "))
-	}
-	next := p
-	next.Agents, next.Labels, next.Digests, next.Gauntlet = nil, nil, wanted.Digests, wanted.Gauntlet
-	for agent, at := range order {
-		next.Agents = append(next.Agents, wanted.Agents[at])
-		next.Labels = append(next.Labels, cmp.Or(wanted.label(at), p.label(agent)))
-	}
-	if len(order) > len(p.Agents) {
-		next.Grown = append(slices.Clone(p.Grown), len(p.Agents))
-	}
-	return next, nil
-}
-
-// match orders a list of names so that it begins as an older one does. It returns
-// their indices in that order, and those of the older names that it lacks.
-func match(older, names []string) (order []int, missing []string) {
-	rest := upTo(len(names))
-	for _, name := range older {
-		if at := slices.IndexFunc(rest, func(i int) bool { return names[i] == name }); at >= 0 {
-			order, rest = append(order, rest[at]), slices.Delete(rest, at, at+1)
-		} else {
-			missing = append(missing, name)
+// withdraw undoes the last addition of agents if none of its games was saved, so that a faulty
+// newcomer does not block the tournament. It returns the error that stopped the play.
+func (f *Folder) withdraw(held *store.Folder, cause error) error {
+	if last := len(f.Plan.Grown) - 1; last >= 0 {
+		plan, n := f.Plan, f.Plan.Grown[last]
+		plan.Agents, plan.Labels, plan.Grown = plan.Agents[:n], plan.Labels[:min(n, len(plan.Labels))], plan.Grown[:last]
+		if plan.check() == nil && !f.hasGamesOf(upTo(len(f.Plan.Agents))[n:]...) {
+			return errors.Join(cause, cmp.Or(held.WritePlan(plan), fmt.Errorf("%s did not join the tournament", strings.Join(f.Plan.labels()[n:], " and "))))
 		}
 	}
-	return append(order, rest...), missing
+	if f.Pending() == nil {
+		return cause
+	}
+	return errors.Join(cause, ErrUnfinished)
 }
 
-// find returns the agents that some names or labels stand for. Those with one name go together.
+// match finds each agent's entrant, by name, or -1 if it has none or is leaving. It also returns the entrants that are left over.
+func (p Plan) match(entrants []Entrant, leaving []int) (at []int, rest []Entrant) {
+	at = slices.Repeat([]int{-1}, len(p.Agents))
+	for _, byLabel := range []bool{true, false} { // so that agents with one name keep their labels
+		for i, e := range entrants {
+			for agent, name := range p.Agents {
+				if name == e.Name && at[agent] < 0 && p.plays(agent) && !slices.Contains(leaving, agent) &&
+					!slices.Contains(at, i) && (!byLabel || p.label(agent) == e.Label) {
+					at[agent] = i
+				}
+			}
+			if !byLabel && !slices.Contains(at, i) {
+				rest = append(rest, e)
+			}
+		}
+	}
+	return at, rest
+}
+
+// find returns the agents that some labels or names stand for. It passes over one that has been dropped.
 func (p Plan) find(names []string) (found []int, err error) {
 	labels := p.labels()
 	for _, name := range names {
-		at := slices.Index(labels, name)
-		if at < 0 {
-			at = slices.Index(p.Agents, name)
+		if !slices.Contains(labels, name) && !slices.Contains(p.Agents, name) && !slices.Contains(p.Labels, name) {
+			return nil, badPlan("the tournament has no agent %.60q: it has %s", name, strings.Join(slices.DeleteFunc(labels, isEmpty), ", "))
 		}
-		if at < 0 {
-			return nil, fmt.Errorf("%w %.60q: those of the tournament are %s", agents.ErrBadName, name, strings.Join(labels, ", "))
-		}
-		for agent := range p.Agents {
-			if p.Agents[agent] == p.Agents[at] {
+		for _, agent := range p.playing() {
+			if (labels[agent] == name || p.Agents[agent] == name && !slices.Contains(labels, name)) && !slices.Contains(found, agent) {
 				found = append(found, agent)
 			}
 		}
 	}
 	return found, nil
 }
+
+func isEmpty(s string) bool { return s == "" }

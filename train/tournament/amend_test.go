@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -31,7 +32,7 @@ func cell(r *Result, a, b string) *eval.Interval {
 func run(t *testing.T, game env.Game, o Options, entrants ...Entrant) (r *Result, played int) {
 	t.Helper()
 	o.Games, o.Seed, played = cmp.Or(o.Games, 24), 1, -1
-	o.Progress = func(int, int) { played++ }
+	o.Progress = func(string, float64) { played++ }
 	r, err := Run(t.Context(), game, entrants, o)
 	if err != nil {
 		t.Fatal(err)
@@ -48,10 +49,10 @@ func TestAnAddedAgentPlaysOnlyItsOwnGames(t *testing.T) {
 		entrants = slices.Insert(entrants, 0, slipper(share)) // their order does not matter
 		after, played := run(t, game, o, entrants...)
 		n := len(entrants)
-		if mixed := played - 2*(n-1)*24; played != after.Games-before.Games || mixed != min(n, 4)*((n+2)/4)*24 {
+		if mixed := played - 2*(n-1)*24; played != after.Games-before.Games || mixed != min(n, 4)*min((n+2)/4, maxRings)*24 {
 			t.Errorf("%d agents: %d games were played, and the total went from %d to %d", n, played, before.Games, after.Games)
 		}
-		if *cell(after, "0", "0.3") != *cell(before, "0", "0.3") || !after.Whole() || (after.Ratings[0].Mixed != nil) != (n <= 4) {
+		if *cell(after, "0", "0.3") != *cell(before, "0", "0.3") || (after.Ratings[0].Mixed != nil) != (n <= 4) {
 			t.Errorf("before:\n%s\nafter:\n%s", before.Markdown(), after.Markdown())
 		}
 		before = after
@@ -71,6 +72,10 @@ func TestStoredTournamentsOfEveryFormatContinueAndGrow(t *testing.T) {
 	fresh := Options{Dir: t.TempDir(), Games: 12}
 	run(t, game, fresh, entrants[:2]...)
 	want, _ := run(t, game, fresh, entrants...)
+	want.MatchWinRate = nil // which those did not count
+	for i := range want.Ratings {
+		want.Ratings[i].MatchWinRate = nil
+	}
 	for format, lacks := range map[string]int{"format1": 16 + 3*28, "format2": 16 + 28} {
 		dir := t.TempDir()
 		if err := cmp.Or(os.CopyFS(dir, os.DirFS("testdata/"+format)), os.Remove(filepath.Join(dir, shardFile(1)))); err != nil {
@@ -106,11 +111,66 @@ func TestAChangedAgentIsRefusedUntilItIsReplayed(t *testing.T) {
 	}
 }
 
+func TestAnAgentIsKnownByItsPlayAndIsNotRenamedInSilence(t *testing.T) {
+	t.Parallel()
+	var notices string
+	game, o := smallGame(), Options{Dir: t.TempDir(), Catalog: agents.Options{Notice: func(line string) { notices += line }}}
+	bot := func(label string, share float64) []Entrant {
+		return []Entrant{{Name: "bot", Label: label, Agent: slipping(share)}}
+	}
+	run(t, game, o, append(bot("v1", 1), Entrant{Name: "greedy"})...)
+	var changed ChangedError
+	if _, err := Resume(t.Context(), bot("v2", 0.1), o); !errors.As(err, &changed) || !slices.Equal(changed.Agents, []string{"v1"}) {
+		t.Fatalf("got %v", err)
+	}
+	if r := must(Resume(t.Context(), bot("first", 1), o)); r.Ratings[1].Agent != "first" || !strings.Contains(notices, "has played as v1") {
+		t.Errorf("got %v, and the notices %q", order(r), notices)
+	}
+	o.Drop = []string{"first"}
+	if r := must(Resume(t.Context(), bot("v2", 0), o)); len(r.Ratings) != 2 || cell(r, "v2", "greedy").Mean != 0 {
+		t.Errorf("got\n%s", r.Markdown())
+	}
+}
+
+func TestMoreGamesExtendATournament(t *testing.T) {
+	t.Parallel()
+	game, o, entrants := smallGame(), Options{Dir: t.TempDir()}, []Entrant{slipper(0), slipper(0.5), slipper(1)}
+	before, _ := run(t, game, o, entrants...)
+	for _, o.Games = range []int{100, 700} {
+		want, _ := run(t, game, Options{Games: o.Games}, entrants...)
+		got, played := run(t, game, o, entrants...)
+		if played != want.Games-before.Games || got.Ratings[0].Rating != want.Ratings[0].Rating || math.Abs(got.Cross[0][1].Low-want.Cross[0][1].Low) > 1e-9 {
+			t.Errorf("%d more games gave\n%s\nwant\n%s", played, got.Markdown(), want.Markdown())
+		}
+		before = got
+	}
+	if got, played := run(t, game, Options{Dir: o.Dir}, entrants...); played != 0 || got.Games != before.Games {
+		t.Errorf("asking for fewer played %d games, and left %d", played, got.Games)
+	}
+}
+
+func TestADroppedAgentLeavesNoTrace(t *testing.T) {
+	t.Parallel()
+	weakest := agents.Func(func(view env.View, _ *env.Rand) env.Action { return view.Legal()[0] })
+	game, o := smallGame(), Options{Dir: t.TempDir()}
+	stay := []Entrant{{Name: "greedy"}, {Name: "weakest", Agent: weakest}, {Name: "heuristic"}}
+	run(t, game, o, slices.Insert(slices.Clone(stay), 1, Entrant{Name: "random"})...)
+	want, _ := run(t, game, Options{}, stay...)
+	o.Drop = []string{"random"}
+	for _, mixed := range []int{3 * 24, 0} { // only the mixed tables are played again, and only once
+		got, played := run(t, game, o, stay...)
+		if played != mixed || got.Games != want.Games || !reflect.DeepEqual(got.Cross, want.Cross) || got.Ratings[0].Mixed == nil ||
+			got.Ratings[0].Rating < want.Ratings[0].Low || got.Ratings[0].Rating > want.Ratings[0].High {
+			t.Errorf("%d games gave\n%s\nwant\n%s", played, got.Markdown(), want.Markdown())
+		}
+	}
+}
+
 func TestAGauntletCanBecomeAWholeTournament(t *testing.T) {
 	t.Parallel()
 	game, dir, entrants := smallGame(), t.TempDir(), []Entrant{slipper(0.5), slipper(0), slipper(1), slipper(0.2)}
 	gauntlet, played := run(t, game, Options{Dir: dir, Gauntlet: true}, entrants...)
-	if played != 3*2*24 || cell(gauntlet, "0", "1") != nil || !bytes.Contains(gauntlet.Markdown(), []byte("0.5 among its copies")) || !must(Load(dir)).Whole() {
+	if played != 3*2*24 || cell(gauntlet, "0", "1") != nil || !bytes.Contains(gauntlet.Markdown(), []byte("0.5 among its copies")) || !reflect.DeepEqual(must(Load(dir)), gauntlet) {
 		t.Errorf("%d games gave\n%s", played, gauntlet.Markdown())
 	}
 	want, _ := run(t, game, Options{}, entrants...)
@@ -124,7 +184,7 @@ func TestAnAdditionThatFailsAtOnceIsUndone(t *testing.T) {
 	game, o := smallGame(), Options{Dir: t.TempDir(), Games: 24, Seed: 1}
 	want, _ := run(t, game, o, slipper(0), slipper(1))
 	broken := Entrant{Name: "broken", Agent: agents.Func(func(env.View, *env.Rand) env.Action { return -1 })}
-	if _, err := Run(t.Context(), game, []Entrant{slipper(0), slipper(1), broken}, o); !errors.Is(err, ErrWithdrawn) || !errors.Is(err, env.ErrIllegal) {
+	if _, err := Run(t.Context(), game, []Entrant{slipper(0), slipper(1), broken}, o); !errors.Is(err, env.ErrIllegal) || !strings.Contains(err.Error(), "broken did not join") {
 		t.Errorf("got %v", err)
 	}
 	if got, played := run(t, game, o, slipper(0), slipper(1)); played != 0 || !reflect.DeepEqual(got, want) {

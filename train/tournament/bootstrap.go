@@ -21,40 +21,46 @@ const (
 
 // pool holds the evidence of each shard, over one list of fields.
 type pool struct {
-	evidence             // its Wins and Times are those of the latest weigh
-	wins     [][]float64 // by shard
-	times    [][]float64 // by shard; without the fields that only later shards met
+	evidence // its Wins and Times are those of the latest weigh
+	shards   []counts
 }
 
-// add takes the parts of one shard, in a tournament of so many agents.
-func (p *pool) add(agents int, parts []*part) {
-	wins, times := make([]float64, agents), make([]float64, len(p.Fields))
+// counts is the evidence of one shard.
+type counts struct {
+	wins, times []float64
+	fields      []int // in the pool's list, for each of times
+}
+
+// add takes the parts of one shard. The pool knows an agent by its place among those playing.
+func (p *pool) add(playing []int, parts []*part) {
+	c := counts{wins: make([]float64, len(playing))}
+	place := func(agent int) int { at, _ := slices.BinarySearch(playing, agent); return at }
 	for _, part := range parts {
 		for i, agent := range part.Agents {
-			wins[agent] += part.Wins[i]
+			c.wins[place(agent)] += part.Wins[i]
 		}
-		for i, field := range part.Fields {
+		for _, field := range part.Fields {
 			p.field = p.field[:0]
 			for _, member := range field {
-				p.field = append(p.field, part.Agents[member])
+				p.field = append(p.field, place(part.Agents[member]))
 			}
-			at := p.find(p.field)
-			if at == len(times) {
-				times = append(times, 0)
-			}
-			times[at] += part.Times[i]
+			c.fields = append(c.fields, p.find(p.field))
 		}
+		c.times = append(c.times, part.Times...)
 	}
-	p.wins, p.times = append(p.wins, wins), append(p.times, times)
+	p.shards = append(p.shards, c)
 }
 
 // weigh sums the shards, each taken some number of times.
 func (p *pool) weigh(weights []float64) *evidence {
-	p.Wins = make([]float64, len(p.wins[0]))
+	p.Wins = make([]float64, len(p.shards[0].wins))
 	clear(p.Times)
 	for shard, weight := range weights {
-		floats.AddScaled(p.Wins, weight, p.wins[shard])
-		floats.AddScaled(p.Times[:len(p.times[shard])], weight, p.times[shard])
+		c := p.shards[shard]
+		floats.AddScaled(p.Wins, weight, c.wins)
+		for i, field := range c.fields {
+			p.Times[field] += weight * c.times[i]
+		}
 	}
 	return &p.evidence
 }
@@ -69,10 +75,10 @@ type ratings struct {
 // rate fits the ratings. The games of a set share their deals, and the rounds of a
 // game are linked by the trades, so it resamples shards, which are made of whole sets.
 func (p *pool) rate(ctx context.Context, seed uint64) (*ratings, error) {
-	agents, shards := len(p.wins[0]), len(p.wins)
+	agents, shards := len(p.shards[0].wins), len(p.shards)
 	ones := func(n int) []float64 { return slices.Repeat([]float64{1}, n) }
-	weights, imagined := ones(shards), prior{ones(agents), ones(agents)}
-	best, err := likelihood{p.weigh(weights), imagined}.fit(make([]float64, agents))
+	weights, priors := ones(shards), prior{ones(agents), ones(agents)}
+	best, err := likelihood{p.weigh(weights), priors}.fit(make([]float64, agents))
 	if err != nil {
 		return nil, err
 	}
@@ -87,9 +93,9 @@ func (p *pool) rate(ctx context.Context, seed uint64) (*ratings, error) {
 			weights[source.IntN(shards)]++
 		}
 		for a := range agents { // so that an agent which always wins is not taken as known exactly
-			imagined.wins[a], imagined.losses[a] = rng.ExpFloat64(), rng.ExpFloat64()
+			priors.wins[a], priors.losses[a] = rng.ExpFloat64(), rng.ExpFloat64()
 		}
-		strengths, err := likelihood{p.weigh(weights), imagined}.fit(best)
+		strengths, err := likelihood{p.weigh(weights), priors}.fit(best)
 		if err != nil {
 			return nil, err
 		}

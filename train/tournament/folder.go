@@ -11,86 +11,72 @@ import (
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/store"
+	"github.com/rlcard/rlcard/internal/words"
 )
 
-// format is the version of a plan's file and a result's, and of which games a plan stands for.
-const format = 1
+// The newest formats of a plan and of a result.
+const planFormat, resultFormat = 2, 1
 
 // The files of a folder.
 const (
-	planFile     = "tournament.json"
 	shardDir     = "shards"
 	resultFile   = "result.json"
 	csvFile      = "result.csv"
 	markdownFile = "result.md"
 )
 
+var kind = store.Kind{
+	Name: "tournament", Plan: "tournament.json", Format: planFormat,
+	Files: []string{shardDir + "/*.json", resultFile, csvFile, markdownFile, "report.html", "config.json"},
+}
+
 // Folder is a tournament on disk. Playing its shards needs no lock: each
 // is written whole, and whoever writes it writes the same.
 type Folder struct {
 	Dir  string
 	Plan Plan
-	Game env.Game
 
+	game   env.Game
 	design *design
 }
 
 func newFolder(dir string, plan Plan) (*Folder, error) {
-	if err := plan.Check(); err != nil {
-		return nil, err
-	}
 	game, err := env.Make(plan.Table.Game, plan.Table.Options)
-	if err != nil {
-		return nil, err
+	if err = cmp.Or(err, plan.check()); err != nil {
+		return nil, fmt.Errorf("%s: %v", filepath.Join(dir, kind.Plan), err) // not wrapped, since the fault is no caller's
 	}
-	plan.Format, plan.Table = format, game.Spec().Table
+	plan.Table, plan.fresh = game.Spec().Table, false
 	for len(plan.Labels) > 0 && plan.Labels[len(plan.Labels)-1] == "" {
 		plan.Labels = plan.Labels[:len(plan.Labels)-1]
 	}
-	return &Folder{Dir: dir, Plan: plan, Game: game, design: newDesign(plan, game.Spec().Players)}, nil
+	return &Folder{Dir: dir, Plan: plan, game: game, design: newDesign(plan, game.Spec().Players)}, nil
 }
 
-// Create starts a tournament in a folder, or takes up the one that is there. The plan may
-// then add agents and labels, or end a gauntlet. The Folder's own plan has the agents in the
-// order in which they joined. An agent whose digest has changed is a [ChangedError], unless
-// it is among those to replay, whose games are forgotten.
-func Create(dir string, plan Plan, replay ...string) (*Folder, error) {
-	f, err := newFolder(dir, plan)
+// Create stores a plan in a folder, unless that has one, for a [Job] to play. It pins no agents.
+func Create(dir string, plan Plan) (*Folder, error) {
+	held, err := kind.Open(dir)
 	if err != nil {
 		return nil, err
 	}
-	if Exists(dir) {
-		old, err := Open(dir)
-		if err != nil {
+	defer held.Close()
+	if !held.Begun {
+		if err := held.WritePlan(plan); err != nil {
 			return nil, err
 		}
-		return old.amend(f.Plan, replay)
 	}
-	for _, name := range []string{shardDir, resultFile, csvFile, markdownFile, "report.html", "config.json"} {
-		if store.Exists(f.path(name)) && !Exists(dir) {
-			return nil, fmt.Errorf("%s already holds %s, and a tournament needs a folder of its own: choose another folder", dir, name)
-		}
-	}
-	return f, store.WriteJSON(f.path(planFile), f.Plan, "  ")
+	return Open(dir)
 }
 
 // Exists reports whether a folder holds a tournament, finished or not.
-func Exists(dir string) bool { return store.Exists(filepath.Join(dir, planFile)) }
+func Exists(dir string) bool { return kind.In(dir) }
 
-// Open opens a folder that Create made.
+// Open reads the plan of a tournament.
 func Open(dir string) (*Folder, error) {
 	var plan Plan
-	path := filepath.Join(dir, planFile)
-	if err := store.ReadJSON(path, format, &plan); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no tournament in %s: it has no %s", dir, planFile)
-	} else if err != nil {
+	if err := kind.ReadPlan(dir, &plan); err != nil {
 		return nil, err
 	}
-	f, err := newFolder(dir, plan)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return f, nil
+	return newFolder(dir, plan)
 }
 
 func (f *Folder) path(name string) string { return filepath.Join(f.Dir, name) }
@@ -119,6 +105,7 @@ func (f *Folder) readShard(number int) (*shard, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; delete it to have it played again", err)
 	}
+	s.Parts = slices.DeleteFunc(s.Parts, func(p *part) bool { return p.hasAny(f.Plan.Dropped...) }) // a worker may have been late
 	return s, nil
 }
 
@@ -127,25 +114,9 @@ func (f *Folder) writeShard(s *shard) error {
 	return store.WriteJSON(f.path(shardFile(s.Number)), s, "")
 }
 
-// agenda lists what some shards lack.
-func (f *Folder) agenda(shards []int) (*agenda, error) {
-	a := &agenda{plan: f.Plan, design: f.design}
-	for _, number := range shards {
-		if number < 0 || number >= f.Plan.Shards() {
-			return nil, fmt.Errorf("there is no shard %d: they run from 0 to %d", number, f.Plan.Shards()-1)
-		}
-		s, err := f.readShard(number)
-		if err != nil {
-			return nil, err
-		}
-		a.add(number, s.lacks(f.design))
-	}
-	return a, nil
-}
-
 // Pending lists the shards that lack games. A damaged one is left for [Folder.Merge] to report.
 func (f *Folder) Pending() (shards []int) {
-	for number := range f.Plan.Shards() {
+	for number := range f.Plan.shards() {
 		if s, err := f.readShard(number); err == nil && len(s.lacks(f.design)) > 0 {
 			shards = append(shards, number)
 		}
@@ -153,17 +124,20 @@ func (f *Folder) Pending() (shards []int) {
 	return shards
 }
 
-// Play plays the games that some shards lack, and saves each shard as it ends.
-// Progress counts all other games as done.
-func (f *Folder) Play(ctx context.Context, shards []int, players Players) error {
-	a, err := f.agenda(slices.Compact(slices.Sorted(slices.Values(shards))))
-	if err != nil || a.games == 0 {
-		return err
+// play plays the games that some shards lack, and saves each shard as it ends.
+func (f *Folder) play(ctx context.Context, shards []int, p players) error {
+	q := queue{plan: f.Plan, design: f.design}
+	for _, number := range slices.Compact(slices.Sorted(slices.Values(shards))) {
+		if number < 0 || number >= f.Plan.shards() {
+			return fmt.Errorf("there is no shard %d: they run from 0 to %d", number, f.Plan.shards()-1)
+		}
+		s, err := f.readShard(number)
+		if err != nil {
+			return err
+		}
+		q.add(number, s.lacks(f.design))
 	}
-	if len(players.Agents) != len(f.Plan.Agents) {
-		return fmt.Errorf("the tournament has %d agents, not %d", len(f.Plan.Agents), len(players.Agents))
-	}
-	return a.play(ctx, f.Game, players, func(number int, parts []*part) error {
+	return q.play(ctx, f.game, p, func(number int, parts []*part) error {
 		s, err := f.readShard(number) // another process may have played it meanwhile
 		if err != nil || len(s.lacks(f.design)) == 0 {
 			return err
@@ -173,31 +147,26 @@ func (f *Folder) Play(ctx context.Context, shards []int, players Players) error 
 	})
 }
 
-// Finish plays all that the folder lacks, while no other process may amend it, and merges it.
-func (f *Folder) Finish(ctx context.Context, players Players) (*Result, error) {
-	unlock, err := store.Lock(f.Dir)
+// mergeAlone is Merge while no other process may amend the folder.
+func (f *Folder) mergeAlone(ctx context.Context) (*Result, error) {
+	held, err := kind.Open(f.Dir)
 	if err != nil {
 		return nil, err
 	}
-	defer unlock()
-	if err := f.Play(ctx, upTo(f.Plan.Shards()), players); ctx.Err() != nil {
-		return nil, ctx.Err()
-	} else if err != nil {
-		return nil, f.withdraw(err)
-	}
+	defer held.Close()
 	return f.Merge(ctx)
 }
 
 // Merge sums up the shards once all are played, and saves the result as JSON, CSV and Markdown.
 func (f *Folder) Merge(ctx context.Context) (*Result, error) {
 	sums := newTotals(f.Plan, f.design)
-	for number := range f.Plan.Shards() {
+	for number := range f.Plan.shards() {
 		s, err := f.readShard(number)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
 		if len(s.lacks(f.design)) > 0 {
-			return nil, fmt.Errorf("%d of the %d shards in %s are still to be played", len(f.Pending()), f.Plan.Shards(), f.Dir)
+			return nil, fmt.Errorf("%d of the %d shards in %s are still to be played", len(f.Pending()), f.Plan.shards(), f.Dir)
 		}
 		sums.add(s)
 	}
@@ -212,32 +181,10 @@ func (f *Folder) Merge(ctx context.Context) (*Result, error) {
 // Load reads the result of a finished tournament from its folder.
 func Load(dir string) (*Result, error) {
 	r, path := new(Result), filepath.Join(dir, resultFile)
-	if err := store.ReadJSON(path, format, r); errors.Is(err, fs.ErrNotExist) && Exists(dir) {
-		return nil, fmt.Errorf("the tournament in %s is not finished: continue it with rlcard tournament --resume", dir)
+	if err := store.ReadJSON(path, resultFormat, r); errors.Is(err, fs.ErrNotExist) && Exists(dir) {
+		return nil, fmt.Errorf("the tournament in %s is not finished: continue it with %s tournament --resume", dir, words.Program)
 	} else if err != nil {
 		return nil, err
 	}
-	if !r.Whole() {
-		return nil, fmt.Errorf("%s is damaged: its cross table does not match its ratings", path)
-	}
 	return r, nil
-}
-
-// Whole reports whether a result that was read from a file has a score for every pair of its agents that met.
-func (r *Result) Whole() bool {
-	n := len(r.Ratings)
-	if n < 2 || len(r.Cross) != n {
-		return false
-	}
-	for a, row := range r.Cross {
-		if len(row) != n {
-			return false
-		}
-		for b, cell := range row {
-			if met := a != b && (!r.Gauntlet || r.Ratings[a].Index == 0 || r.Ratings[b].Index == 0); met != (cell != nil) {
-				return false
-			}
-		}
-	}
-	return !r.Gauntlet || r.challenger() >= 0
 }

@@ -55,7 +55,7 @@ func (e *evidence) addRound(seats, places []int) {
 func (e *evidence) find(field []int) int {
 	e.key = e.key[:0]
 	for _, agent := range field {
-		e.key = append(e.key, byte(agent)) // MaxAgents fits
+		e.key = append(e.key, byte(agent)) // maxAgents fits
 	}
 	i, found := e.index[string(e.key)]
 	if !found {

@@ -42,7 +42,7 @@ func simulated(t *testing.T, seed uint64, strengths []float64, shards, rounds, r
 				e.addRound(seats, places)
 			}
 		}
-		all.add(len(e.Wins), []*part{{Agents: upTo(len(e.Wins)), evidence: e}})
+		all.add(upTo(len(e.Wins)), []*part{{Agents: upTo(len(e.Wins)), evidence: e}})
 	}
 	r, err := all.rate(t.Context(), seed)
 	if err != nil {
@@ -83,7 +83,7 @@ func TestAnAgentThatAlwaysWinsIsFiniteAndUncertain(t *testing.T) {
 	for _, wins := range []float64{10, 1e4, 1e9} {
 		all := new(pool)
 		for range 10 {
-			all.add(2, []*part{{Agents: upTo(2), evidence: evidence{Wins: []float64{wins / 10, 0}, Fields: [][]int{{0, 1}}, Times: []float64{wins / 10}}}})
+			all.add(upTo(2), []*part{{Agents: upTo(2), evidence: evidence{Wins: []float64{wins / 10, 0}, Fields: [][]int{{0, 1}}, Times: []float64{wins / 10}}}})
 		}
 		r, err := all.rate(t.Context(), 1)
 		if err != nil {

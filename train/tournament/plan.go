@@ -4,70 +4,107 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/settings"
 )
 
 const (
-	// MaxAgents bounds a tournament, whose work grows with the square of its agents.
-	MaxAgents = 128
-
-	minSets   = 2 // one set says nothing of how sets differ
+	maxAgents = 128 // since the work grows with their square
+	minSets   = 2   // one set says nothing of how sets differ
 	maxSets   = 1 << 30
-	maxShards = 128
+	maxShards = 128 // of the first sets, and of each extension
 )
+
+// ErrBadPlan is wrapped by the error for entrants or options that no tournament can have.
+var ErrBadPlan = errors.New("bad tournament")
+
+type planError struct{ error }
+
+func (planError) Is(target error) bool { return target == ErrBadPlan }
+
+func badPlan(format string, args ...any) error { return planError{fmt.Errorf(format, args...)} }
 
 // Plan decides every game of a tournament.
 type Plan struct {
-	Format int       `json:"format"`
-	Table  env.Table `json:"table"`
-	Agents []string  `json:"agents"`
-	// Digests has the [agents.Digest] of each name, if the caller knows them, so that
-	// a model or a bot which has changed since is not taken for the same player.
-	Digests map[string]string `json:"models,omitempty"`
-	Seed    uint64            `json:"seed"`
-	Sets    int               `json:"sets"` // of deals; each is played at every table, from every seat
+	// Format also says which games the plan stands for: in format 1, the same agents share a mixed table in every set.
+	Format int               `json:"format"`
+	Table  env.Table         `json:"table"`
+	Agents []string          `json:"agents"`
+	Pins   map[string]string `json:"models,omitempty"` // by name, so that an agent that has changed is not taken for the same player
+	Seed   uint64            `json:"seed"`
+	Sets   int               `json:"sets"` // of deals; each is played at every table, from every seat
 
 	// Labels has what the result calls the first agents. An empty one stands for the agent's name.
 	Labels []string `json:"labels,omitempty"`
 	// Gauntlet leaves out all games but those between the first agent and each of the rest.
 	Gauntlet bool `json:"gauntlet,omitempty"`
-	// Grown has how many agents there were before each addition. [Create] keeps it.
-	Grown []int `json:"grown,omitempty"`
+	// Grown and Extended have how many agents, and how many sets, there were before each addition.
+	Grown    []int `json:"grown,omitempty"`
+	Extended []int `json:"extended,omitempty"`
+	// Dropped lists the agents that have left. They keep their places in Agents, by which the shards know the others.
+	Dropped []int `json:"dropped,omitempty"`
+
+	fresh bool // it is in no folder yet
 }
 
-// NewPlan plans a tournament in which each agent plays some games against copies
-// of each other agent. They are rounded up to whole sets, and to at least two.
-func NewPlan(game env.Game, agents []string, games int, seed uint64) (Plan, error) {
-	spec := game.Spec()
-	plan := Plan{Format: format, Table: spec.Table, Agents: agents, Seed: seed, Sets: max((games+spec.Players-1)/spec.Players, minSets)}
-	return plan, plan.Check()
+// NewPlan plans a tournament in which each agent plays some games against copies of each other one.
+func NewPlan(game env.Game, agents []string, games int, seed uint64) Plan {
+	return Plan{Format: planFormat, Table: game.Spec().Table, Agents: agents, Seed: seed, Sets: setsFor(games, game)}
 }
 
-// Check reports why [Create] would refuse the plan.
-func (p Plan) Check() error {
-	if n := len(p.Agents); n < 2 || n > MaxAgents {
-		return fmt.Errorf("a tournament takes from 2 to %d agents, not %d", MaxAgents, n)
+func setsFor(games int, game env.Game) int { return max((games-1)/game.Spec().Players+1, minSets) }
+
+// firstPlan is that of a tournament that has not begun.
+func firstPlan(game env.Game, entrants []Entrant, o Options) (Plan, error) {
+	p := NewPlan(game, nil, cmp.Or(o.Games, defaultGames(game.Spec(), len(entrants), o.Gauntlet)), o.Seed)
+	for _, e := range entrants {
+		p.Agents, p.Labels = append(p.Agents, e.Name), append(p.Labels, e.Label)
 	}
-	if p.Sets < minSets || p.Sets > maxSets {
-		return fmt.Errorf("a tournament takes from %d to %d sets of deals, not %d", minSets, maxSets, p.Sets)
+	if p.Gauntlet, p.fresh = o.Gauntlet, true; len(o.Replay)+len(o.Drop) > 0 {
+		return p, badPlan("only a tournament that has begun can replay or drop an agent: name its folder with --resume")
 	}
-	if len(p.Labels) > len(p.Agents) {
-		return fmt.Errorf("there are %d labels for %d agents", len(p.Labels), len(p.Agents))
+	return p, p.check()
+}
+
+// defaultGames gives up to six pairs of agents an evaluation's games each way. More pairs share the same total, down to a floor.
+func defaultGames(spec env.Spec, agents int, gauntlet bool) int {
+	const fullPairs, floorSets = 6, 30
+	full, pairs := settings.DefaultGames(spec), agents*(agents-1)/2
+	if gauntlet {
+		pairs = agents - 1
 	}
-	for i, label := range p.Labels {
-		if label != "" && slices.Contains(p.Labels[:i], label) {
-			return fmt.Errorf("two agents have the label %.40q", label)
+	return min(full, max(full*fullPairs/max(pairs, 1), floorSets*spec.Players))
+}
+
+func (p Plan) check() error {
+	rises := func(from int, steps []int, to int) bool {
+		all := slices.Concat([]int{from}, steps, []int{to})
+		return slices.IsSorted(all) && len(slices.Compact(all)) == len(steps)+2
+	}
+	switch n := len(p.Agents); {
+	case n > maxAgents:
+		return badPlan("a tournament takes from 2 to %d agents, not %d", maxAgents, n)
+	case len(p.playing()) < 2:
+		return badPlan("a tournament needs two or more agents")
+	case p.Sets < minSets || p.Sets > maxSets:
+		return badPlan("a tournament takes from %d to %d sets of deals, not %d", minSets, maxSets, p.Sets)
+	case len(p.Labels) > n:
+		return badPlan("there are %d labels for %d agents", len(p.Labels), n)
+	case !rises(1, p.Grown, n), !rises(minSets-1, p.Extended, p.Sets), !rises(-1, p.Dropped, n):
+		return badPlan("a tournament of %d agents and %d sets cannot have grown from %v and %v, and lost %v", n, p.Sets, p.Grown, p.Extended, p.Dropped)
+	case p.Gauntlet && !p.plays(0):
+		return badPlan("a gauntlet cannot lose its first agent")
+	}
+	seen := map[string]bool{}
+	for _, agent := range p.playing() {
+		if label := p.label(agent); label != "" && seen[label] {
+			return badPlan("two agents have the label %.40q", label)
 		}
-	}
-	before := 1
-	for _, n := range p.Grown {
-		if n <= before || n >= len(p.Agents) {
-			return fmt.Errorf("a tournament of %d agents cannot have grown from %v", len(p.Agents), p.Grown)
-		}
-		before = n
+		seen[p.label(agent)] = true
 	}
 	return nil
 }
@@ -79,18 +116,31 @@ func (p Plan) digest() string {
 
 // origin is the plan without all that may be amended.
 func (p Plan) origin() Plan {
-	founders := append(slices.Clone(p.Grown), len(p.Agents))[0]
-	return Plan{Table: p.Table, Agents: p.Agents[:founders], Seed: p.Seed, Sets: p.Sets}
+	first := func(before []int, now int) int { return append(slices.Clone(before), now)[0] }
+	return Plan{Table: p.Table, Agents: p.Agents[:first(p.Grown, len(p.Agents))], Seed: p.Seed, Sets: first(p.Extended, p.Sets)}
 }
 
-// Shards returns how many shards there are. They are numbered from 0.
-func (p Plan) Shards() int { return min(p.Sets, maxShards) }
+func (p Plan) plays(agent int) bool { return !slices.Contains(p.Dropped, agent) }
 
-// span returns a shard's sets: from first to just before end.
-func (p Plan) span(shard int) (first, end int) {
-	at := func(shard int) int { return int(int64(shard) * int64(p.Sets) / int64(p.Shards())) }
-	return at(shard), at(shard + 1)
+// playing lists the agents that have not been dropped.
+func (p Plan) playing() []int {
+	return slices.DeleteFunc(upTo(len(p.Agents)), func(agent int) bool { return !p.plays(agent) })
 }
+
+// bounds returns the first set of each shard, and then the number of sets.
+func (p Plan) bounds() []int {
+	bounds := []int{0}
+	for _, end := range append(slices.Clone(p.Extended), p.Sets) {
+		first := bounds[len(bounds)-1]
+		shards := int64(min(end-first, maxShards))
+		for shard := range shards {
+			bounds = append(bounds, first+int((shard+1)*int64(end-first)/shards))
+		}
+	}
+	return bounds
+}
+
+func (p Plan) shards() int { return len(p.bounds()) - 1 }
 
 func (p Plan) label(agent int) string {
 	if agent < len(p.Labels) {
@@ -99,16 +149,16 @@ func (p Plan) label(agent int) string {
 	return ""
 }
 
-// labels returns each agent's label, or else its name, with a number on those that repeat.
+// labels returns each agent's label, or else its name, with a number on those that repeat. One that has been dropped has none.
 func (p Plan) labels() []string {
-	labels := make([]string, 0, len(p.Agents))
-	for agent, name := range p.Agents {
-		name = cmp.Or(p.label(agent), name)
+	labels := make([]string, len(p.Agents))
+	for _, agent := range p.playing() {
+		name := cmp.Or(p.label(agent), p.Agents[agent])
 		label := name
-		for n := 2; slices.Contains(labels, label); n++ {
+		for n := 2; slices.Contains(labels[:agent], label); n++ {
 			label = fmt.Sprintf("%s (%d)", name, n)
 		}
-		labels = append(labels, label)
+		labels[agent] = label
 	}
 	return labels
 }

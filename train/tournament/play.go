@@ -11,75 +11,79 @@ import (
 	"github.com/rlcard/rlcard/train/eval"
 )
 
-// Players is who plays a tournament, and how.
-type Players struct {
-	Agents  []agents.Agent // one for each of the plan's names
-	Workers int            // 0 for every core; it changes no result
-	// Progress, if set, is called at the start and after each game, with how many of the whole tournament's are done.
-	Progress func(done, total int)
+// players is who plays a tournament, and how.
+type players struct {
+	agents   []agents.Agent // one for each of the plan's names
+	workers  int
+	progress func(stage string, fraction float64) // may be nil
 }
 
 // task is what one shard lacks. Its games run by set, then by seating, then by player.
 type task struct {
 	shard, firstSet int
 	seatings        []*seating
-	start, end      int // of its games, in an agenda
+	start, end      int // of its games, in a queue
 }
 
-// agenda numbers the games of some tasks from 0, so that one schedule plays them all.
-type agenda struct {
+// queue numbers the games of some tasks from 0, so that one schedule plays them all.
+type queue struct {
 	plan   Plan
 	design *design
 	tasks  []task
 	games  int
 }
 
-func (a *agenda) add(shard int, groups []*group) {
+func (q *queue) add(shard int, groups []*group) {
 	if len(groups) == 0 {
 		return
 	}
-	first, end := a.plan.span(shard)
-	t := task{shard: shard, firstSet: first, start: a.games, end: a.games + (end-first)*a.design.games(groups)}
+	bounds := q.plan.bounds()
+	first, end := bounds[shard], bounds[shard+1]
+	t := task{shard: shard, firstSet: first, start: q.games, end: q.games + (end-first)*q.design.games(groups)}
 	for _, g := range groups {
 		for i := range g.seatings {
 			t.seatings = append(t.seatings, &g.seatings[i])
 		}
 	}
-	a.tasks, a.games = append(a.tasks, t), t.end
+	q.tasks, q.games = append(q.tasks, t), t.end
 }
 
 // locate splits a game's number. The player is the one to whom seat 0 has moved.
-func (a *agenda) locate(game int) (t *task, s *seating, set, player int) {
-	t = &a.tasks[sort.Search(len(a.tasks), func(i int) bool { return a.tasks[i].end > game })]
-	at, player := (game-t.start)/a.design.players, (game-t.start)%a.design.players
+func (q *queue) locate(game int) (t *task, s *seating, set, player int) {
+	t = &q.tasks[sort.Search(len(q.tasks), func(i int) bool { return q.tasks[i].end > game })]
+	at, player := (game-t.start)/q.design.players, (game-t.start)%q.design.players
 	return t, t.seatings[at%len(t.seatings)], t.firstSet + at/len(t.seatings), player
 }
 
 // play plays the tasks, and hands over each one's parts as it ends.
-func (a *agenda) play(ctx context.Context, game env.Game, players Players, save func(shard int, parts []*part) error) error {
-	d := a.design
+func (q *queue) play(ctx context.Context, game env.Game, p players, save func(shard int, parts []*part) error) error {
+	if q.games == 0 {
+		return nil
+	}
+	d := q.design
 	schedule := eval.Schedule{
-		Agents: players.Agents, Games: a.games, Seed: a.plan.Seed, Workers: players.Workers, Prompt: players.Progress != nil,
+		Agents: p.agents, Games: q.games, Seed: q.plan.Seed, Workers: p.workers, Prompt: p.progress != nil,
 		Seat: func(dst []int, game int) int {
-			_, s, set, player := a.locate(game)
+			_, s, set, player := q.locate(game)
 			d.seat(dst, *s, set, player)
 			return set
 		},
 		Luck: func(game int) int {
-			_, s, set, player := a.locate(game)
+			_, s, set, player := q.locate(game)
 			return (s.first+set*s.step)*d.players + player
 		},
 	}
-	scores, total := scorer{parts: map[*group]*part{}, rounds: float64(game.Spec().Rounds)}, a.plan.Sets*d.games(d.groups)
-	if players.Progress != nil {
-		players.Progress(total-a.games, total)
-	}
-	return eval.Play(ctx, game, schedule, func(o *eval.Outcome) error {
-		t, s, _, player := a.locate(o.Game)
-		scores.add(o, s, player)
-		if players.Progress != nil {
-			players.Progress(total-a.games+o.Game+1, total)
+	scores, total := scorer{parts: map[*group]*part{}, rounds: float64(game.Spec().Rounds)}, q.plan.Sets*d.games(d.groups)
+	report := func(played int) { // all other games count as done
+		if p.progress != nil {
+			p.progress("playing", float64(total-q.games+played)/float64(total))
 		}
+	}
+	report(0)
+	return eval.Play(ctx, game, schedule, func(o *eval.Outcome) error {
+		t, s, _, player := q.locate(o.Game)
+		scores.add(o, s, player)
+		report(o.Game + 1)
 		if o.Game+1 < t.end {
 			return nil
 		}
@@ -94,9 +98,12 @@ type scorer struct {
 	parts  map[*group]*part
 	rounds float64
 
-	seats          []int              // of this game, as its part numbers the agents
-	points, played [MaxAgents]float64 // each agent's points and rounds in the sample so far
+	seats  []int             // of this game, as its part numbers the agents
+	sample [maxAgents]sample // by agent
 }
+
+// sample is an agent's sums over one set of deals: at a pair's seating, or at all the mixed ones together.
+type sample struct{ points, matches, seats float64 }
 
 func (c *scorer) add(o *eval.Outcome, s *seating, player int) {
 	g, players := s.group, len(o.Seats)
@@ -108,22 +115,25 @@ func (c *scorer) add(o *eval.Outcome, s *seating, player int) {
 	for seat, agent := range o.Seats {
 		agent, _ = slices.BinarySearch(g.agents, agent)
 		c.seats = append(c.seats, agent)
-		c.points[agent], c.played[agent] = c.points[agent]+o.Returns[seat], c.played[agent]+c.rounds
+		c.sample[agent].points += o.Returns[seat]
+		c.sample[agent].matches += o.MatchWin(seat)
+		c.sample[agent].seats++
 	}
 	for places := range slices.Chunk(o.Places, players) {
 		p.addRound(c.seats, places)
 	}
-	// A sample is one set of deals: at a pair's seating, or at all the mixed ones together.
 	if player < players-1 || g.mixed() && s != &g.seatings[len(g.seatings)-1] {
 		return
 	}
 	for agent := range g.agents {
+		sums, cell := c.sample[agent], 2*agent+(1-agent)
 		if g.mixed() {
-			p.Mixed[agent].Add(c.points[agent], c.played[agent])
+			p.Mixed[agent].Add(sums.points, sums.seats*c.rounds)
+			p.Matches[agent].Add(sums.matches, sums.seats)
 		} else if agent == c.seats[player] || players == 2 { // it sat alone
-			other := 1 - agent
-			p.Cross[2*agent+other].Add(c.points[agent], c.played[agent])
+			p.Cross[cell].Add(sums.points, sums.seats*c.rounds)
+			p.Matches[cell].Add(sums.matches, sums.seats)
 		}
-		c.points[agent], c.played[agent] = 0, 0
+		c.sample[agent] = sample{}
 	}
 }

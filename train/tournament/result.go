@@ -3,6 +3,8 @@ package tournament
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -24,10 +26,15 @@ type Result struct {
 	// Cross[a][b] is the score of Ratings[a] among copies of Ratings[b], and nil where
 	// a is b, or the two did not meet.
 	Cross [][]*eval.Interval `json:"cross"`
+	// MatchWinRate is laid out as Cross, and has the share of those games in which the agent had the highest total.
+	// It is nil if some were played by a release that did not count them.
+	MatchWinRate [][]*eval.Interval `json:"match_win_rate,omitempty"`
 	// Indistinct lists the neighbours in Ratings that cannot be told apart.
 	Indistinct [][2]string `json:"indistinct"`
 	// Cycles lists agents of which each beats the next, and the last beats the first.
 	Cycles [][]string `json:"cycles"`
+
+	noun string // what to call an agent, if not that
 }
 
 // Rating is an agent's strength on the Elo scale, where the mean of all is 0.
@@ -42,35 +49,89 @@ type Rating struct {
 	Lead *eval.Interval `json:"lead,omitempty"`
 	// Mixed is the score at mixed tables, and nil where there were none, or none that all shared alike.
 	Mixed *eval.Interval `json:"mixed,omitempty"`
+	// MatchWinRate is the share of its games at those tables in which it had the highest total.
+	MatchWinRate *eval.Interval `json:"match_win_rate,omitempty"`
+}
+
+// UnmarshalJSON refuses a result that lacks a score for a pair of its agents that met. One that counts no matches
+// is from a plan of format 1, whose agents may have met unlike fields at the mixed tables. It then leaves those scores out.
+func (r *Result) UnmarshalJSON(data []byte) error {
+	type plain Result
+	if err := json.Unmarshal(data, (*plain)(r)); err != nil {
+		return err
+	}
+	if len(r.Ratings) < 2 || !r.fits(r.Cross) || r.MatchWinRate != nil && !r.fits(r.MatchWinRate) || r.Gauntlet && r.challenger() < 0 {
+		return errors.New("its cross table does not match its ratings")
+	}
+	if game, err := env.Make(r.Table.Game, r.Table.Options); r.MatchWinRate == nil && (err != nil || !symmetric(len(r.Ratings), game.Spec().Players)) {
+		for i := range r.Ratings {
+			r.Ratings[i].Mixed = nil
+		}
+	}
+	return nil
+}
+
+func (r *Result) fits(table [][]*eval.Interval) bool {
+	for a, row := range table {
+		if len(table) != len(r.Ratings) || len(row) != len(table) {
+			return false
+		}
+		for b, cell := range row {
+			if met := a != b && (!r.Gauntlet || r.Ratings[a].Index == 0 || r.Ratings[b].Index == 0); met != (cell != nil) {
+				return false
+			}
+		}
+	}
+	return len(table) > 0
 }
 
 // totals sums up the shards of a plan, one at a time.
 type totals struct {
 	plan         Plan
 	design       *design
-	cross, mixed []eval.Tally // as a part's, over all the agents
+	cross, mixed []figures // as a part's, over all the agents
+	uncounted    bool      // some part has no matches
 	pool         pool
 }
 
+// figures is how an agent fared at one kind of table.
+type figures struct{ score, matches eval.Tally }
+
 func newTotals(plan Plan, d *design) *totals {
 	n := len(plan.Agents)
-	return &totals{plan: plan, design: d, cross: make([]eval.Tally, n*n), mixed: make([]eval.Tally, n)}
+	return &totals{plan: plan, design: d, cross: make([]figures, n*n), mixed: make([]figures, n)}
 }
 
 func (t *totals) add(s *shard) {
-	n := len(t.plan.Agents)
-	t.pool.add(n, s.Parts)
+	playing := t.plan.playing()
+	t.pool.add(playing, s.Parts)
 	for _, p := range s.Parts {
-		for cell, tally := range p.Cross {
-			a, b := p.Agents[cell/len(p.Agents)], p.Agents[cell%len(p.Agents)]
-			t.cross[a*n+b].Merge(tally)
+		t.uncounted = t.uncounted || p.Matches == nil
+		merge := func(dst *figures, scores []eval.Tally, cell int) {
+			if dst.score.Merge(scores[cell]); p.Matches != nil {
+				dst.matches.Merge(p.Matches[cell])
+			}
 		}
-		if t.design.balanced && len(p.Mixed) == n { // or else the agents met unlike fields, and their scores do not compare
-			for a, tally := range p.Mixed {
-				t.mixed[a].Merge(tally)
+		for cell := range p.Cross {
+			a, b := p.Agents[cell/len(p.Agents)], p.Agents[cell%len(p.Agents)]
+			merge(&t.cross[a*len(t.plan.Agents)+b], p.Cross, cell)
+		}
+		if t.design.balanced && len(p.Mixed) == len(playing) { // or else the agents met unlike fields, and their scores do not compare
+			for cell, agent := range p.Agents {
+				merge(&t.mixed[agent], p.Mixed, cell)
 			}
 		}
 	}
+}
+
+// intervals returns nil for what was not played, or not counted.
+func (t *totals) intervals(f figures) (score, matches *eval.Interval) {
+	if f.score.Samples() > 0 {
+		if score = new(f.score.Interval(-1, 1)); !t.uncounted {
+			matches = new(f.matches.Interval(0, 1))
+		}
+	}
+	return score, matches
 }
 
 func (t *totals) result(ctx context.Context) (*Result, error) {
@@ -80,27 +141,31 @@ func (t *totals) result(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	r := &Result{
-		Format: format, Table: plan.Table, Seed: plan.Seed, Gauntlet: plan.Gauntlet,
+		Format: resultFormat, Table: plan.Table, Seed: plan.Seed, Gauntlet: plan.Gauntlet,
 		Games: plan.Sets * t.design.games(t.design.groups), Sets: plan.Sets, Indistinct: [][2]string{},
 	}
-	for a, label := range plan.labels() {
-		rating := fit.interval(func(ratings []float64) float64 { return ratings[a] })
-		r.Ratings = append(r.Ratings,
-			Rating{Agent: label, Index: a, Rating: rating.Mean, Low: rating.Low, High: rating.High, Mixed: score(t.mixed[a])})
-		if plan.label(a) != "" {
-			r.Ratings[a].FullName = plan.Agents[a]
+	playing, labels := plan.playing(), plan.labels()
+	of := func(ratings []float64, agent int) float64 { return ratings[slices.Index(playing, agent)] }
+	for _, a := range playing {
+		i := fit.interval(func(ratings []float64) float64 { return of(ratings, a) })
+		rating := Rating{Agent: labels[a], Index: a, Rating: i.Mean, Low: i.Low, High: i.High}
+		if rating.Mixed, rating.MatchWinRate = t.intervals(t.mixed[a]); plan.label(a) != "" {
+			rating.FullName = plan.Agents[a]
 		}
+		r.Ratings = append(r.Ratings, rating)
 	}
 	slices.SortStableFunc(r.Ratings, func(a, b Rating) int { return cmp.Compare(b.Rating, a.Rating) })
 	for rank, a := range r.Ratings {
-		row := make([]*eval.Interval, n)
+		scores, matches := make([]*eval.Interval, len(playing)), make([]*eval.Interval, len(playing))
 		for column, b := range r.Ratings {
-			row[column] = score(t.cross[a.Index*n+b.Index])
+			scores[column], matches[column] = t.intervals(t.cross[a.Index*n+b.Index])
 		}
-		r.Cross = append(r.Cross, row)
-		if rank+1 < n {
+		if r.Cross = append(r.Cross, scores); !t.uncounted {
+			r.MatchWinRate = append(r.MatchWinRate, matches)
+		}
+		if rank+1 < len(playing) {
 			next := r.Ratings[rank+1]
-			lead := fit.interval(func(ratings []float64) float64 { return ratings[a.Index] - ratings[next.Index] })
+			lead := fit.interval(func(ratings []float64) float64 { return of(ratings, a.Index) - of(ratings, next.Index) })
 			r.Ratings[rank].Lead = &lead
 			if lead.Low <= 0 {
 				r.Indistinct = append(r.Indistinct, [2]string{a.Agent, next.Agent})
@@ -111,16 +176,29 @@ func (t *totals) result(ctx context.Context) (*Result, error) {
 	return r, nil
 }
 
+// Renamed returns a copy of the result in which the agents have other names, and its text calls each by a noun.
+func (r *Result) Renamed(noun string, rename func(name string) string) *Result {
+	c := *r
+	c.noun = noun
+	c.Ratings, c.Indistinct, c.Cycles = slices.Clone(r.Ratings), slices.Clone(r.Indistinct), slices.Clone(r.Cycles)
+	for i, rating := range r.Ratings {
+		c.Ratings[i].Agent = rename(rating.Agent)
+	}
+	for i, pair := range r.Indistinct {
+		c.Indistinct[i] = [2]string{rename(pair[0]), rename(pair[1])}
+	}
+	for i, cycle := range r.Cycles {
+		c.Cycles[i] = nil
+		for _, name := range cycle {
+			c.Cycles[i] = append(c.Cycles[i], rename(name))
+		}
+	}
+	return &c
+}
+
 // challenger returns the rank of the agent that a gauntlet is for.
 func (r *Result) challenger() int {
 	return slices.IndexFunc(r.Ratings, func(r Rating) bool { return r.Index == 0 })
-}
-
-func score(t eval.Tally) *eval.Interval {
-	if t.Samples() == 0 {
-		return nil
-	}
-	return new(t.Interval(-1, 1))
 }
 
 // findCycles returns the shortest cycle through each agent that is on one, unless an earlier cycle has shown it.

@@ -11,7 +11,7 @@ import (
 const shardFormat = 2
 
 // shard is all that a Result needs from some sets of deals. Its size is bounded
-// by the seatings, however many sets it holds.
+// by the ways to seat the agents, however many sets it holds.
 type shard struct {
 	Format int     `json:"format"`
 	Plan   string  `json:"plan"` // a digest, so that no other tournament takes it for its own
@@ -24,6 +24,8 @@ type part struct {
 	Agents []int        `json:"agents"`
 	Cross  []eval.Tally `json:"cross,omitempty"` // by agent, then by the agent in the other seats
 	Mixed  []eval.Tally `json:"mixed,omitempty"` // by agent
+	// Matches has the matches won, laid out as Cross or Mixed is. A shard may lack it.
+	Matches []eval.Tally `json:"matches,omitempty"`
 	evidence
 }
 
@@ -35,6 +37,7 @@ func newPart(g *group) *part {
 	} else {
 		p.Cross = make([]eval.Tally, n*n)
 	}
+	p.Matches = make([]eval.Tally, len(p.Mixed)+len(p.Cross))
 	return p
 }
 
@@ -46,7 +49,7 @@ func (p *part) fits(agents int) bool {
 	n, negative := len(p.Agents), func(x float64) bool { return x < 0 }
 	within := func(list []int, n int) bool { return len(list) >= 2 && slices.Min(list) >= 0 && slices.Max(list) < n }
 	return within(p.Agents, agents) && (p.Cross == nil || len(p.Cross) == n*n) && (p.Mixed == nil || len(p.Mixed) == n) &&
-		len(p.Wins) == n && len(p.Times) == len(p.Fields) &&
+		(p.Matches == nil || len(p.Matches) == len(p.Mixed)+len(p.Cross)) && len(p.Wins) == n && len(p.Times) == len(p.Fields) &&
 		!slices.ContainsFunc(p.Wins, negative) && !slices.ContainsFunc(p.Times, negative) &&
 		!slices.ContainsFunc(p.Fields, func(field []int) bool { return !within(field, n) })
 }

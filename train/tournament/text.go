@@ -2,6 +2,7 @@ package tournament
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"strconv"
@@ -26,6 +27,9 @@ func (r *Result) Sections(escape func(name string) string) []Section {
 	if r.Gauntlet {
 		sections[1] = r.gauntletTable(shown)
 	}
+	if r.MatchWinRate != nil {
+		sections = append(sections, r.matchTable(shown))
+	}
 	say := func(format string, args ...any) {
 		sections = append(sections, Section{Caption: fmt.Sprintf(format, args...)})
 	}
@@ -33,7 +37,7 @@ func (r *Result) Sections(escape func(name string) string) []Section {
 		say("Cannot be told apart: %s and %s.", shown(pair[0]), shown(pair[1]))
 	}
 	if len(r.Indistinct) == 0 {
-		say("Each agent is clearly ahead of the next.")
+		say("Each %s is clearly ahead of the next.", cmp.Or(r.noun, "agent"))
 	}
 	for _, cycle := range r.Cycles {
 		chain := ""
@@ -53,16 +57,23 @@ func (r *Result) ratingsTable(shown func(name string) string) Section {
 	if r.Ratings[0].Mixed != nil {
 		rows[0] = append(rows[0], "score at mixed tables")
 	}
+	if r.Ratings[0].MatchWinRate != nil {
+		rows[0] = append(rows[0], "matches won there")
+	}
 	for a, rating := range r.Ratings {
-		row := []string{strconv.Itoa(a + 1), shown(rating.Agent), bracket(rating.interval(), 0), bracket(rating.Lead, 0), bracket(rating.Mixed, 3)}
+		row := []string{
+			strconv.Itoa(a + 1), shown(rating.Agent), bracket(rating.interval(), 0), bracket(rating.Lead, 0), bracket(rating.Mixed, 3), percent(rating.MatchWinRate),
+		}
 		rows = append(rows, row[:len(rows[0])])
 	}
 	return Section{fmt.Sprintf("%d games of %v on %d sets of deals, with 95%% intervals", r.Games, r.Table, r.Sets), rows}
 }
 
+// roomy is the most agents whose tables have room for intervals.
+const roomy = 5
+
 // crossTable gives each interval, by its two ends if it is lopsided. To stay narrow with many agents, it gives the longest side of all.
 func (r *Result) crossTable(shown func(name string) string) Section {
-	const roomy = 5
 	rows, widest := [][]string{{"#", "agent"}}, 0.0
 	for a, rating := range r.Ratings {
 		row := []string{strconv.Itoa(a + 1), shown(rating.Agent)}
@@ -88,17 +99,45 @@ func (r *Result) crossTable(shown func(name string) string) Section {
 	return Section{caption, rows}
 }
 
+// matchTable says who wins the match. It is a cross table or, for a gauntlet, that table's one row and one column.
+func (r *Result) matchTable(shown func(name string) string) Section {
+	if r.Gauntlet {
+		return Section{"The matches won in the same games", r.gauntletRows(shown, r.MatchWinRate, percent)}
+	}
+	rows, widest := [][]string{{"#", "agent"}}, 0.0
+	for a, rating := range r.Ratings {
+		row := []string{strconv.Itoa(a + 1), shown(rating.Agent)}
+		for _, cell := range r.MatchWinRate[a] {
+			if row = append(row, percent(cell)); cell != nil && len(r.Ratings) > roomy {
+				row[len(row)-1], widest = fmt.Sprintf("%.0f%%", 100*cell.Mean), max(widest, cell.Margin())
+			}
+		}
+		rows[0] = append(rows[0], row[0])
+		rows = append(rows, row)
+	}
+	caption := "The share of those matches that each row won, by total points"
+	if widest > 0 {
+		caption += fmt.Sprintf(". No interval reaches further than %.1f points from it", 100*widest)
+	}
+	return Section{caption, rows}
+}
+
 // gauntletTable is the one row and the one column that a gauntlet's cross table has.
 func (r *Result) gauntletTable(shown func(name string) string) Section {
+	rows := r.gauntletRows(shown, r.Cross, func(i *eval.Interval) string { return bracket(i, 3) })
+	return Section{"The scores of the gauntlet. Its opponents did not meet, and are rated by these games alone", rows}
+}
+
+func (r *Result) gauntletRows(shown func(name string) string, table [][]*eval.Interval, format func(*eval.Interval) string) [][]string {
 	a := r.challenger()
 	name := shown(r.Ratings[a].Agent)
 	rows := [][]string{{"#", "opponent", name + " among its copies", "it among copies of " + name}}
 	for b, rating := range r.Ratings {
 		if b != a {
-			rows = append(rows, []string{strconv.Itoa(b + 1), shown(rating.Agent), bracket(r.Cross[a][b], 3), bracket(r.Cross[b][a], 3)})
+			rows = append(rows, []string{strconv.Itoa(b + 1), shown(rating.Agent), format(table[a][b]), format(table[b][a])})
 		}
 	}
-	return Section{"The scores of the gauntlet. Its opponents did not meet, and are rated by these games alone", rows}
+	return rows
 }
 
 func (r Rating) interval() *eval.Interval {
@@ -110,6 +149,13 @@ func bracket(i *eval.Interval, digits int) string {
 		return "-"
 	}
 	return fmt.Sprintf("%+.*f [%+.*f, %+.*f]", digits, i.Mean, digits, i.Low, digits, i.High)
+}
+
+func percent(i *eval.Interval) string {
+	if i == nil {
+		return "-"
+	}
+	return fmt.Sprintf("%.1f%% [%.1f, %.1f]", 100*i.Mean, 100*i.Low, 100*i.High)
 }
 
 var markdownEscaper = strings.NewReplacer(
@@ -132,14 +178,27 @@ func (r *Result) Markdown() []byte {
 	return text[1:]
 }
 
-// CSV writes a row for each agent, best first: its rating, and its row of the cross table.
+// CSV writes a row for each agent, best first: its rating, its row of the cross table, and the matches that it won.
 func (r *Result) CSV() []byte {
-	rows := [][]string{{"rank", "agent", "rating", "low", "high", "lead", "lead_low", "lead_high", "mixed", "mixed_low", "mixed_high"}}
+	rows := [][]string{{"rank", "agent", "rating", "low", "high"}}
+	head := func(name string) { rows[0] = append(rows[0], name, name+"_low", name+"_high") }
+	head("lead")
+	head("mixed")
+	for a := range r.Ratings {
+		head(fmt.Sprint("vs_", a+1))
+	}
+	if r.MatchWinRate != nil {
+		head("match_win_rate")
+	}
+	for a := range r.MatchWinRate {
+		head(fmt.Sprint("match_win_rate_vs_", a+1))
+	}
 	for a, rating := range r.Ratings {
-		column := fmt.Sprint("vs_", a+1)
-		rows[0] = append(rows[0], column, column+"_low", column+"_high")
-		row := []string{strconv.Itoa(a + 1), words.Cell(rating.Agent)}
-		for _, i := range append([]*eval.Interval{rating.interval(), rating.Lead, rating.Mixed}, r.Cross[a]...) {
+		row, cells := []string{strconv.Itoa(a + 1), words.Cell(rating.Agent)}, append([]*eval.Interval{rating.interval(), rating.Lead, rating.Mixed}, r.Cross[a]...)
+		if r.MatchWinRate != nil {
+			cells = append(append(cells, rating.MatchWinRate), r.MatchWinRate[a]...)
+		}
+		for _, i := range cells {
 			if i == nil {
 				row = append(row, "", "", "")
 				continue

@@ -12,6 +12,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/rlcard/rlcard/agents"
@@ -38,29 +39,29 @@ func slipping(share float64) agents.Func {
 }
 
 // slips returns agents that are named for how often they slip.
-func slips(shares ...float64) (names []string, players Players) {
+func slips(shares ...float64) (names []string, players players) {
 	for _, share := range shares {
-		names, players.Agents = append(names, fmt.Sprint(share)), append(players.Agents, slipping(share))
+		names, players.agents = append(names, fmt.Sprint(share)), append(players.agents, slipping(share))
 	}
 	return names, players
 }
 
 func create(t *testing.T, game env.Game, names []string, games int) *Folder {
-	return must(Create(t.TempDir(), must(NewPlan(game, names, games, 1))))
+	return must(Create(t.TempDir(), NewPlan(game, names, games, 1)))
 }
 
 // inMemory plays a tournament without its files.
-func inMemory(t *testing.T, game env.Game, names []string, games int, players Players) *Result {
+func inMemory(t *testing.T, game env.Game, names []string, games int, players players) *Result {
 	var entrants []Entrant
 	for i, name := range names {
-		entrants = append(entrants, Entrant{Name: name, Agent: players.Agents[i]})
+		entrants = append(entrants, Entrant{Name: name, Agent: players.agents[i]})
 	}
 	return must(Run(t.Context(), game, entrants, Options{Games: games, Seed: 1}))
 }
 
-func finish(t *testing.T, f *Folder, players Players) *Result {
+func finish(t *testing.T, f *Folder, players players) *Result {
 	t.Helper()
-	if err := f.Play(t.Context(), f.Pending(), players); err != nil {
+	if err := f.play(t.Context(), f.Pending(), players); err != nil {
 		t.Fatal(err)
 	}
 	return must(f.Merge(t.Context()))
@@ -91,7 +92,7 @@ func TestRatingsRecoverAKnownOrder(t *testing.T) {
 
 func TestTwinsCannotBeToldApart(t *testing.T) {
 	for _, name := range []string{"ruler", "ladder"} {
-		r := inMemory(t, must(env.Make(name, nil)), []string{"greedy", "greedy"}, 100, Players{Agents: []agents.Agent{agents.Greedy(), agents.Greedy()}})
+		r := inMemory(t, must(env.Make(name, nil)), []string{"greedy", "greedy"}, 100, players{agents: []agents.Agent{agents.Greedy(), agents.Greedy()}})
 		if a := r.Ratings[0]; a.Rating != 0 || a.High <= 0 || r.Cross[0][1].Mean != 0 || !slices.Equal(r.Indistinct, [][2]string{{"greedy", "greedy (2)"}}) {
 			t.Errorf("got\n%s", r.Markdown())
 		}
@@ -101,17 +102,17 @@ func TestTwinsCannotBeToldApart(t *testing.T) {
 func TestTheCrossTableIsWhatEvalGives(t *testing.T) {
 	weakest := agents.Func(func(view env.View, _ *env.Rand) env.Action { return view.Legal()[0] })
 	strongest := agents.Func(func(view env.View, _ *env.Rand) env.Action { return view.Legal()[len(view.Legal())-1] })
-	players := []agents.Agent{weakest, agents.Greedy(), strongest}
+	all := []agents.Agent{weakest, agents.Greedy(), strongest}
 	for _, seats := range []int{2, 5} {
 		game := must(env.Make("ruler", env.Options{"players": seats, "ranks": 5}))
-		r := inMemory(t, game, []string{"a", "b", "c"}, 150*seats, Players{Agents: players}) // so some shards hold two sets
+		r := inMemory(t, game, []string{"a", "b", "c"}, 150*seats, players{agents: all}) // so some shards hold two sets
 		for i, a := range r.Ratings {
 			for j, b := range r.Ratings {
 				if i == j {
 					continue
 				}
-				want := must(eval.Run(t.Context(), game, players[a.Index], players[b.Index], eval.Options{Games: 150 * seats, Seed: 1})).Score
-				if *r.Cross[i][j] != want {
+				want := must(eval.Run(t.Context(), game, all[a.Index], all[b.Index], eval.Options{Games: 150 * seats, Seed: 1}))
+				if wins := r.MatchWinRate[i][j]; *r.Cross[i][j] != want.Score || math.Abs(wins.Low-want.MatchWinRate.Low)+math.Abs(wins.Mean-want.MatchWinRate.Mean) > 1e-9 {
 					t.Errorf("%d players, %s among %s: got %v, want %v", seats, a.Agent, b.Agent, r.Cross[i][j], want)
 				}
 			}
@@ -122,8 +123,8 @@ func TestTheCrossTableIsWhatEvalGives(t *testing.T) {
 func TestEveryAgentHasEverySeatAsOften(t *testing.T) {
 	for _, players := range []int{2, 3, 4, 7, 20} {
 		for _, n := range []int{2, 3, 5, 11} {
-			d, seats, counts := newDesign(Plan{Agents: make([]string, n), Seed: 1}, players), make([]int, players), make([]int, n*players)
-			a := agenda{plan: Plan{Sets: 10}, design: d}
+			d, seats, counts := newDesign(Plan{Format: planFormat, Agents: make([]string, n), Seed: 1}, players), make([]int, players), make([]int, n*players)
+			a := queue{plan: Plan{Sets: 10}, design: d}
 			a.add(7, d.groups)
 			for game := range a.games {
 				_, s, set, first := a.locate(game)
@@ -175,18 +176,18 @@ func TestCycles(t *testing.T) {
 func TestShardsMayBeStoppedAndPlayedAnyhow(t *testing.T) {
 	game := must(env.Make("ruler", nil))
 	names, players := slips(0, 0.3, 1)
-	players.Workers = 1
+	players.workers = 1
 	want := finish(t, create(t, game, names, 40), players)
 
 	f := create(t, game, names, 40)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	players.Workers, players.Progress = 3, func(done, total int) {
-		if done == total*65/100 {
+	players.workers, players.progress = 3, func(_ string, done float64) {
+		if done >= 0.65 {
 			cancel()
 		}
 	}
-	if err := f.Play(ctx, []int{9, 2, 5, 0, 1, 3, 2}, players); !errors.Is(err, context.Canceled) {
+	if err := f.play(ctx, []int{9, 2, 5, 0, 1, 3, 2}, players); !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v", err)
 	}
 	if _, err := f.Merge(t.Context()); err == nil || !strings.Contains(err.Error(), "still to be played") {
@@ -196,11 +197,11 @@ func TestShardsMayBeStoppedAndPlayedAnyhow(t *testing.T) {
 		t.Errorf("loading half a tournament gave %v", err)
 	}
 
-	pending, played, last := f.Pending(), 0, 0
-	players.Progress = func(done, _ int) { played, last = played+1, done }
+	pending, played, last := f.Pending(), 0, 0.0
+	players.progress = func(_ string, done float64) { played, last = played+1, done }
 	got := finish(t, must(Open(f.Dir)), players)
-	if slices.Contains(pending, 1) || !slices.Contains(pending, 9) || played-1 != len(pending)*want.Games/10 || last != want.Games {
-		t.Errorf("the shards %v took %d games, and ended at %d of %d", pending, played, last, want.Games)
+	if slices.Contains(pending, 1) || !slices.Contains(pending, 9) || played-1 != len(pending)*want.Games/10 || last != 1 {
+		t.Errorf("the shards %v took %d games, and ended at %v", pending, played, last)
 	}
 	if !reflect.DeepEqual(got, want) || !reflect.DeepEqual(must(Load(f.Dir)), want) {
 		t.Errorf("got\n%s\nwant\n%s", got.Markdown(), want.Markdown())
@@ -212,7 +213,7 @@ func TestAShardStopsGrowing(t *testing.T) {
 	names, players := slips(1, 1, 1, 1)
 	fields := func(sets int) int {
 		f, n := create(t, game, names, 4*sets*maxShards), 0
-		if err := f.Play(t.Context(), []int{0}, players); err != nil {
+		if err := f.play(t.Context(), []int{0}, players); err != nil {
 			t.Fatal(err)
 		}
 		for _, p := range must(f.readShard(0)).Parts {
@@ -240,21 +241,23 @@ func TestFormat1StillResumes(t *testing.T) {
 	if err := os.Remove(filepath.Join(dir, shardFile(1))); err != nil {
 		t.Fatal(err)
 	}
-	got := finish(t, must(Open(dir)), Players{Agents: []agents.Agent{agents.Random(), agents.Greedy()}})
-	if !bytes.Equal(got.Markdown(), want.Markdown()) {
+	got := must(Resume(t.Context(), nil, Options{Dir: dir}))
+	if !bytes.Equal(got.Markdown(), want.Markdown()) || got.Ratings[0].Mixed == nil {
 		t.Errorf("got\n%s\nwant\n%s", got.Markdown(), want.Markdown())
 	}
 }
 
 func TestFaultyFoldersAreRefused(t *testing.T) {
 	for _, c := range []struct{ file, old, new, want string }{
-		{planFile, `"format": 1`, `"format": 2`, "upgrade rlcard"},
-		{planFile, `"format": 1,`, ``, "no format"},
-		{planFile, `"sets": 3`, `"sets": 0`, "sets of deals, not 0"},
-		{planFile, `"seed": 1`, `"seed": 2`, "not shard 0 of this tournament"},
-		{planFile, `"seed": 1`, `"seed": 1, "grown": [2]`, "cannot have grown"},
+		{kind.Plan, `"format": 1`, `"format": 3`, "upgrade rlcard"},
+		{kind.Plan, `"format": 1,`, ``, "no format"},
+		{kind.Plan, `"sets": 3`, `"sets": 0`, "sets of deals, not 0"},
+		{kind.Plan, `"seed": 1`, `"seed": 2`, "not shard 0 of this tournament"},
+		{kind.Plan, `"seed": 1`, `"seed": 1, "grown": [2]`, "cannot have grown"},
+		{kind.Plan, `"seed": 1`, `"seed": 1, "extended": [3]`, "cannot have grown"},
+		{kind.Plan, `"seed": 1`, `"seed": 1, "dropped": [7]`, "and lost [7]"},
 		{shardFile(1), `"format":1`, `"format":2`, "delete it"},
-		{planFile, `"ruler"`, `"snap"`, "unknown game"},
+		{kind.Plan, `"ruler"`, `"snap"`, "unknown game"},
 		{shardFile(1), `"format":1`, `"format":3`, "upgrade rlcard"},
 		{shardFile(1), `"shard":1`, `"shard":2`, "delete it"},
 		{shardFile(1), `"fields":[[0`, `"fields":[[9`, "delete it"},
@@ -278,21 +281,35 @@ func TestFaultyFoldersAreRefused(t *testing.T) {
 	}
 }
 
-func TestCreateOverwritesNothing(t *testing.T) {
-	dir := copyOfFormat1(t)
-	plan := must(Open(dir)).Plan
-	if f := must(Create(dir, plan)); f.Pending() != nil {
-		t.Errorf("the same plan has the shards %v to play again", f.Pending())
+func TestOfTwoTournamentsInOneNewFolderOneIsRefused(t *testing.T) {
+	game := smallGame()
+	for range 10 {
+		dir, results := t.TempDir(), make([]*Result, 2)
+		var both sync.WaitGroup
+		for i := range results {
+			both.Go(func() {
+				results[i], _ = Run(t.Context(), game, []Entrant{{Name: "random"}, {Name: "greedy"}}, Options{Dir: dir, Games: 8, Seed: uint64(i)})
+			})
+		}
+		both.Wait()
+		if f := must(Open(dir)); results[1-f.Plan.Seed] != nil || !reflect.DeepEqual(must(f.Merge(t.Context())), results[f.Plan.Seed]) {
+			t.Fatalf("the folder has seed %d, and the results are %v", f.Plan.Seed, results)
+		}
 	}
-	plan.Sets++
-	if _, err := Create(dir, plan); err == nil {
-		t.Error("another plan took over the folder")
-	}
-	if err := os.Remove(filepath.Join(dir, planFile)); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := Create(dir, plan); err == nil {
-		t.Error("a folder with results in it was taken over")
+}
+
+// The copies are one agent, so their intervals must all hold one true score.
+func TestEqualAgentsScoreAlikeAtMixedTables(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ players, copies int }{{4, 7}, {6, 3}, {3, 4}} {
+		entrants := append(slices.Repeat([]Entrant{{Name: "greedy"}}, c.copies), Entrant{Name: "random"})
+		r := must(Run(t.Context(), must(env.Make("ruler", env.Options{"players": c.players, "rounds": 1})), entrants, Options{Games: 400, Seed: 1}))
+		truth := -r.Ratings[c.copies].Mixed.Mean / float64(c.copies)
+		for _, copy := range r.Ratings[:c.copies] {
+			if math.Abs(copy.Mixed.Mean-truth) > 1.5*copy.Mixed.Margin() {
+				t.Errorf("%+v: %s scores %v, and the mean of the copies is %.3f", c, copy.Agent, copy.Mixed, truth)
+			}
+		}
 	}
 }
 

@@ -29,7 +29,7 @@ const (
 	noWorkerFits = "no worker fits" // the type of an error that ends the job
 )
 
-// heartbeat is the story of a task so far. Temporal hands the last one to the next attempt.
+// heartbeat is the state of a task so far. Temporal hands the last one to the next attempt.
 // The attempts that it does not count have lost their worker.
 type heartbeat struct {
 	Done       float64 `json:"done"`
@@ -45,34 +45,34 @@ type call func(ctx context.Context, j job.Job, progress func(float64)) error
 
 // attempt makes a call, and says whether its error is worth another attempt.
 func (w *Worker) attempt(ctx context.Context, s step, call call) error {
-	var story heartbeat
-	_ = activity.GetHeartbeatDetails(ctx, &story) // a first attempt has none
-	if int(activity.GetInfo(ctx).Attempt)-1-story.Errors-story.HandedBack >= maxLosses {
+	var state heartbeat
+	_ = activity.GetHeartbeatDetails(ctx, &state) // a first attempt has none
+	if int(activity.GetInfo(ctx).Attempt)-1-state.Errors-state.HandedBack >= maxLosses {
 		return failure(fmt.Errorf("the task lost its worker %d times: is it running out of memory?", maxLosses), "", true)
 	}
-	work, progress, stop := beat(ctx, heartbeat{Done: story.Done, Errors: story.Errors, HandedBack: story.HandedBack}, min(s.HeartbeatTimeout/4, time.Second))
+	work, progress, stop := beat(ctx, heartbeat{Done: state.Done, Errors: state.Errors, HandedBack: state.HandedBack}, min(s.HeartbeatTimeout/4, time.Second))
 	j, openErr := w.open(s.Request, activity.GetInfo(ctx).WorkflowExecution.RunID)
 	err := openErr
 	if err == nil {
 		err = w.whenUnlocked(work, func() error { return call(work, j, progress) })
 	}
 	stopped := work.Err() != nil
-	story.Done = stop()
-	defer func() { activity.RecordHeartbeat(ctx, story) }()
+	state.Done = stop()
+	defer func() { activity.RecordHeartbeat(ctx, state) }()
 	switch {
 	case err == nil:
 		return nil
 	case temporal.IsCanceledError(context.Cause(ctx)):
 		return temporal.NewCanceledError()
 	case stopped:
-		story.HandedBack, story.Unfit = story.HandedBack+1, nil
+		state.HandedBack, state.Unfit = state.HandedBack+1, nil
 		return failure(errors.New("the worker was stopped"), "", false)
 	case openErr != nil, errors.Is(err, agents.ErrNoExec), errors.Is(err, agents.ErrBadName), errors.Is(err, train.ErrBadConfig):
-		return w.handBack(ctx, s, &story, err)
+		return w.handBack(ctx, s, &state, err)
 	}
 	w.Say("%s: %v", s.Dir, err)
-	story.Errors, story.Unfit = story.Errors+1, nil
-	return failure(err, "", story.Errors >= maxErrors)
+	state.Errors, state.Unfit = state.Errors+1, nil
+	return failure(err, "", state.Errors >= maxErrors)
 }
 
 // whenUnlocked waits out a lock. Its holder may be a frozen worker, which lets go when it wakes or dies.
@@ -94,18 +94,18 @@ func (w *Worker) whenUnlocked(ctx context.Context, try func() error) error {
 
 // handBack leaves a task to other workers, since this one cannot see its folder or lacks something that it names.
 // The job fails once every worker on the queue has done so, and no other has come for a heartbeat's timeout.
-func (w *Worker) handBack(ctx context.Context, s step, story *heartbeat, cause error) error {
+func (w *Worker) handBack(ctx context.Context, s step, state *heartbeat, cause error) error {
 	now := activity.GetInfo(ctx).StartedTime
-	if story.HandedBack++; story.Unfit == nil {
-		story.UnfitSince = now
+	if state.HandedBack++; state.Unfit == nil {
+		state.UnfitSince = now
 	}
-	if !slices.Contains(story.Unfit, w.identity) {
-		story.Unfit = append(story.Unfit, w.identity)
+	if !slices.Contains(state.Unfit, w.identity) {
+		state.Unfit = append(state.Unfit, w.identity)
 		w.Say("%s: leaving a task to other workers: %v", s.Dir, cause)
 	}
-	if now.Sub(story.UnfitSince) >= s.HeartbeatTimeout {
+	if now.Sub(state.UnfitSince) >= s.HeartbeatTimeout {
 		fleet, err := w.fleet(ctx)
-		if err == nil && !slices.ContainsFunc(fleet, func(other string) bool { return !slices.Contains(story.Unfit, other) }) {
+		if err == nil && !slices.ContainsFunc(fleet, func(other string) bool { return !slices.Contains(state.Unfit, other) }) {
 			return failure(fmt.Errorf("no worker can do the job: %w", cause), noWorkerFits, true)
 		}
 	}
@@ -121,9 +121,9 @@ func failure(err error, kind string, final bool) error {
 
 // beat sends the latest fraction done by the clock, since one update or game may take any time, until stop is called.
 // The context ends when the worker is stopped. The activity's own lives on, for the last heartbeat to be sent.
-func beat(ctx context.Context, story heartbeat, every time.Duration) (work context.Context, progress func(float64), stop func() (done float64)) {
+func beat(ctx context.Context, state heartbeat, every time.Duration) (work context.Context, progress func(float64), stop func() (done float64)) {
 	var fraction atomic.Uint64
-	fraction.Store(math.Float64bits(story.Done))
+	fraction.Store(math.Float64bits(state.Done))
 	work, cancel := context.WithCancel(ctx)
 	end, ticker, stopping := make(chan struct{}), time.NewTicker(max(every, time.Millisecond)), activity.GetWorkerStopChannel(ctx)
 	go func() {
@@ -132,8 +132,8 @@ func beat(ctx context.Context, story heartbeat, every time.Duration) (work conte
 		for {
 			select {
 			case <-ticker.C:
-				story.Done = math.Float64frombits(fraction.Load())
-				activity.RecordHeartbeat(ctx, story)
+				state.Done = math.Float64frombits(fraction.Load())
+				activity.RecordHeartbeat(ctx, state)
 			case <-stopping:
 				cancel()
 				stopping = nil

@@ -176,7 +176,7 @@ func aWrongRootLeavesTheJobToOthers(t *testing.T, c *Cluster, r Request) {
 	must(t, err)
 	<-refusals
 	defer serve(t, c, right)()
-	must(t, run.Wait(t.Context(), func(job.Progress) {}))
+	must(t, run.Wait(t.Context(), func(string, float64) {}, func() {}))
 	if len(j.attempts) != 6 || j.givenUp != nil {
 		t.Errorf("did %v, and gave up %q", j.attempts, j.givenUp)
 	}
@@ -271,7 +271,7 @@ func historiesStayUnderTheLimits(t *testing.T, c *Cluster, r Request) {
 	start := time.Now()
 	run, err := c.Start(ctx, r)
 	must(t, err)
-	must(t, run.Wait(ctx, func(job.Progress) {}))
+	must(t, run.Wait(ctx, func(string, float64) {}, func() {}))
 	t.Logf("%d empty tasks took %v", *manyTasks, time.Since(start))
 	if len(j.attempts) != *manyTasks {
 		t.Errorf("%d of the tasks were done", len(j.attempts))

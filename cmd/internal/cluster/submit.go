@@ -5,9 +5,12 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/taskqueue/v1"
+	workflowpb "go.temporal.io/api/workflow/v1"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/converter"
 	"go.temporal.io/sdk/temporal"
@@ -41,34 +44,43 @@ func (c *Cluster) Start(ctx context.Context, r Request) (*Run, error) {
 	return run, nil
 }
 
-// Idle reports whether the queue is known to have had no worker lately.
-func (c *Cluster) Idle(ctx context.Context) bool {
-	workers, err := c.workers(ctx)
-	return err == nil && len(workers) == 0
-}
-
-// workers lists those that the server has heard from in the last few minutes. Even a busy one asks for workflows.
+// workers lists those that have lately asked for workflows, as even a busy one does. The server remembers one that
+// has gone for five minutes, so each is held against the latest, by the server's own clock.
 func (c *Cluster) workers(ctx context.Context) (identities []string, err error) {
 	queue, err := c.client.DescribeTaskQueue(ctx, c.queue, enums.TASK_QUEUE_TYPE_WORKFLOW)
 	for _, poller := range queue.GetPollers() {
-		identities = append(identities, poller.Identity)
+		if !slices.ContainsFunc(queue.GetPollers(), func(other *taskqueue.PollerInfo) bool {
+			return other.LastAccessTime.AsTime().Sub(poller.LastAccessTime.AsTime()) > 2*pollTimeout
+		}) {
+			identities = append(identities, poller.Identity)
+		}
 	}
 	return identities, err
 }
 
-// Wait waits for the job to end, and calls watch now and then. If ctx ends first, the job goes on.
-func (r *Run) Wait(ctx context.Context, watch func(job.Progress)) error {
+// Wait waits for the job to end. If ctx ends first, the job goes on.
+// It calls progress now and then, and unattended each time that no worker has had a task of the job for a few seconds.
+func (r *Run) Wait(ctx context.Context, progress func(stage string, fraction float64), unattended func()) error {
+	const patience = 5 // in looks
 	ended := make(chan error, 1)
 	go func() { ended <- r.handle.Get(ctx, nil) }()
-	for pause := time.Second; ; {
+	var last status
+	for pause, idle := time.Second, 0; ; {
 		select {
 		case err := <-ended:
 			return r.explain(ctx, err)
 		case <-time.After(pause):
 		}
 		start := time.Now()
-		if progress, known := r.progress(ctx); known {
-			watch(progress)
+		if now, err := r.status(ctx); err == nil {
+			if idle++; now.attended || now.done > last.done {
+				idle = 0
+			}
+			if last = now; idle == patience {
+				unattended()
+			} else if now.counted {
+				progress(now.stage.Name, now.done/float64(max(now.stage.Tasks, 1)))
+			}
 		}
 		pause = min(max(time.Second, 10*time.Since(start)), time.Minute) // a large job is asked less often
 	}
@@ -99,27 +111,39 @@ func (r *Run) Cancel(ctx context.Context) (ended bool, err error) {
 	return ended || err == nil, nil
 }
 
-// progress works out how far the stage has come, from the tasks that are pending and their heartbeats.
-func (r *Run) progress(ctx context.Context) (p job.Progress, known bool) {
+// status is how a job stands.
+type status struct {
+	stage    job.Stage
+	done     float64 // of the stage's tasks
+	counted  bool    // all the stage's tasks have been queued, so done is right
+	attended bool    // a worker has one of them
+}
+
+// status works that out from the tasks that are pending, and their heartbeats.
+func (r *Run) status(ctx context.Context) (s status, err error) {
 	const eventsBeforeTasks = 4
 	ctx, cancel := context.WithTimeout(ctx, 2*dialTimeout)
 	defer cancel()
-	decoder := converter.GetDefaultDataConverter()
-	whole, err := r.cluster.client.DescribeWorkflow(ctx, r.ID, "")
-	if err != nil || len(whole.RawResponse.PendingChildren) == 0 || whole.GetMemoValue(stageMemo, &p.Stage) != nil {
-		return p, false
+	started := func(task *workflowpb.PendingActivityInfo) bool {
+		return task.State == enums.PENDING_ACTIVITY_STATE_STARTED
 	}
-	p.Done = float64(p.Stage.Tasks)
+	whole, err := r.cluster.client.DescribeWorkflow(ctx, r.ID, "")
+	if err != nil {
+		return s, err
+	}
+	s.counted = len(whole.RawResponse.PendingChildren) > 0 && whole.GetMemoValue(stageMemo, &s.stage) == nil
+	s.done, s.attended = float64(s.stage.Tasks), slices.ContainsFunc(whole.RawResponse.PendingActivities, started)
 	for _, child := range whole.RawResponse.PendingChildren {
 		batch, err := r.cluster.client.DescribeWorkflow(ctx, child.WorkflowId, child.RunId)
-		if err != nil || batch.RawResponse.WorkflowExecutionInfo.HistoryLength <= eventsBeforeTasks {
-			return p, false
+		if err != nil {
+			return s, err
 		}
+		s.counted = s.counted && batch.RawResponse.WorkflowExecutionInfo.HistoryLength > eventsBeforeTasks
 		for _, task := range batch.RawResponse.PendingActivities {
 			var last heartbeat
-			_ = decoder.FromPayloads(task.HeartbeatDetails, &last) // one that has sent none has done nothing
-			p.Done -= 1 - last.Done
+			_ = converter.GetDefaultDataConverter().FromPayloads(task.HeartbeatDetails, &last) // one that has sent none has done nothing
+			s.done, s.attended = s.done-(1-last.Done), s.attended || started(task)
 		}
 	}
-	return p, true
+	return s, nil
 }

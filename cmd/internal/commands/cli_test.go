@@ -76,7 +76,8 @@ func TestMain(m *testing.M) {
 	defer func() { _ = os.RemoveAll(buildDir) }()
 	// The commands note which programs their user trusts among that user's settings. Go keeps its own there too.
 	settings, _ := os.UserConfigDir()
-	if err := cmp.Or(os.Setenv("GOENV", cmp.Or(os.Getenv("GOENV"), filepath.Join(settings, "go", "env"))), os.Setenv("XDG_CONFIG_HOME", buildDir)); err != nil {
+	if err := cmp.Or(os.Setenv("GOENV", cmp.Or(os.Getenv("GOENV"), filepath.Join(settings, "go", "env"))),
+		os.Setenv("XDG_CONFIG_HOME", filepath.Join(buildDir, "settings"))); err != nil {
 		panic(err)
 	}
 	m.Run()

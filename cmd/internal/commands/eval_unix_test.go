@@ -70,8 +70,13 @@ func TestATournamentTellsARebuiltBotFromTheOldOne(t *testing.T) {
 	t.Parallel()
 	script, dir := filepath.Join(t.TempDir(), "bot"), t.TempDir()
 	args := []string{"tournament", "greedy", "mine=" + firstLegalBot(t, script, fourFives), "--players", "2", "--ranks", "4", "--rounds", "1", "--games", "70", "--seed", "3", "--workers", "1", "--format", "csv"}
-	resume := printedCommand(t, rlcard(t, append(args, "--out", dir)...))
+	if r := rlcard(t, append(args, "--out", dir)...); r.code != 1 || !strings.Contains(r.err, "no answer to the request") {
+		t.Errorf("a faulty bot gave %+v", r)
+	}
+	firstLegalBot(t, script, neverMatched+neverMatched)
+	mustRun(t, append(args, "--out", dir, "--games", "20")...)
 
+	resume := []string{"tournament", "--resume", dir, "--games", "70"}
 	firstLegalBot(t, script, neverMatched)
 	if r := rlcard(t, resume...); r.code != 1 || !strings.Contains(r.err, "add --replay mine") {
 		t.Errorf("got %+v", r)

@@ -97,7 +97,7 @@ func (a *app) report(ctx context.Context, o *reportOptions, dirs []string) (err 
 		}
 	}
 	progress := a.newProgress()
-	o.Seed, o.Workers, o.Progress = a.seed, a.workers, progress.games
+	o.Seed, o.Workers, o.Progress = a.seed, a.workers, progress.report
 	var written report.Report
 	if o.agent != "" {
 		written, err = a.writeHabits(ctx, o)

@@ -87,7 +87,7 @@ func TestReportsOfRunsAndTournaments(t *testing.T) {
 		{"cup --players 5", "cup is at ruler (players 4", 2},
 		{"cup --game ruler --players 4", "", 0},
 		{"dmc --game Ladder --hand 7", "", 0},
-		{"dmc --out dmc/config.json", ".html, .svg or .png", 2},
+		{"dmc --out dmc/page.json", ".html, .svg or .png", 2},
 		{"dmc cup", "cup is a tournament", 2},
 		{"greedy", "rlcard report --agent greedy", 2},
 		{"dmc --agent greedy", "not both", 2},

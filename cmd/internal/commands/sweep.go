@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rlcard/rlcard/internal/job"
 	"github.com/rlcard/rlcard/internal/settings"
 	"github.com/rlcard/rlcard/train/eval"
+	"github.com/rlcard/rlcard/train/report"
 	"github.com/rlcard/rlcard/train/sweep"
 )
 
@@ -19,6 +19,7 @@ type sweepOptions struct {
 	out, against string
 	table        *settings.Table
 	temporal     *temporalOptions
+	consent      *execConsent
 }
 
 func (a *app) sweepCommand() *cobra.Command {
@@ -53,6 +54,7 @@ and a flag of the table replaces the file's setting:
 	flags := command.Flags()
 	flags.StringVar(&o.out, "out", "", "the sweep's folder (default one under runs/, named for the file and its settings)")
 	flags.StringVar(&o.against, "against", "", "the agent that trials are scored against (default the file's, or greedy)")
+	o.consent = bindExecConsent(flags)
 	o.table = settings.BindTable(flags)
 	o.temporal = bindSubmission(flags)
 	return command
@@ -62,7 +64,8 @@ func (a *app) sweep(ctx context.Context, path string, o *sweepOptions) error {
 	if err := o.temporal.check(); err != nil {
 		return err
 	}
-	plan, err := sweep.Read(path, sweep.Options{Seed: a.seed, Against: o.against, Table: o.table.Named(), Catalog: a.catalog})
+	catalog := a.guardedCatalog(o.consent, filepath.Dir(path))
+	plan, err := sweep.Read(path, sweep.Options{Seed: a.seed, Against: o.against, Table: o.table.Named(), Catalog: catalog})
 	if errors.Is(err, sweep.ErrBadFile) {
 		return usageError{err}
 	} else if err != nil {
@@ -72,7 +75,6 @@ func (a *app) sweep(ctx context.Context, path string, o *sweepOptions) error {
 	if dir == "" {
 		dir = filepath.Join("runs", fmt.Sprintf("%s-%.8s", strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), plan.Digest()))
 	}
-	catalog := a.catalog
 	catalog.Notice = nil // reading the file has said it once, and each trial would again
 	s, err := sweep.Create(dir, plan, catalog)
 	if err != nil {
@@ -81,11 +83,11 @@ func (a *app) sweep(ctx context.Context, path string, o *sweepOptions) error {
 	a.say("Sweeping in %s (trials: %d)", dir, plan.Trials())
 	var result *sweep.Result
 	if o.temporal.Address == "" {
-		watch, erase := a.watchJob()
-		result, err = s.Run(ctx, a.workers, watch)
-		erase()
-	} else if err = a.submit(ctx, o.temporal, sweepJob, dir); err == nil {
-		result, err = s.Finish(ctx)
+		progress := a.newProgress()
+		result, err = s.Run(ctx, a.workers, progress.report)
+		progress.clear()
+	} else {
+		result, err = s.Distribute(ctx, func(ctx context.Context) error { return a.submit(ctx, o.temporal, sweepJob, dir) })
 	}
 	if errors.Is(err, context.Canceled) {
 		return stopped("Stopped, and saved. The same command continues the sweep.")
@@ -97,21 +99,6 @@ func (a *app) sweep(ctx context.Context, path string, o *sweepOptions) error {
 		return err
 	}
 	return a.reportFailures(result)
-}
-
-// watchJob shows the progress of each stage of a job in turn.
-func (a *app) watchJob() (watch func(job.Progress), erase func()) {
-	var stage job.Stage
-	progress := a.newProgress()
-	return func(p job.Progress) {
-		if p.Stage != stage {
-			progress.clear()
-			stage, progress = p.Stage, a.newProgress()
-		}
-		progress.update(p.Done/float64(max(stage.Tasks, 1)), func() string {
-			return fmt.Sprintf("%s, %d of %d", stage.Name, int(p.Done+1e-6), stage.Tasks)
-		})
-	}, func() { progress.clear() }
 }
 
 func (a *app) reportFailures(r *sweep.Result) error {
@@ -152,13 +139,17 @@ func showSweep(p *page, r *sweep.Result) {
 			p.line("and %d more, in result.json", more)
 		}
 		if table.Tournament != nil {
-			p.line("\nThe final: the best trial of each finalist, on fresh deals")
-			showTournament(p, table.Tournament)
+			p.line("\n%s\n", report.SweepFinal)
+			showTournament(p, r.Finalists(table))
 		}
+		p.line("\n%s", report.SweepFinding(r, table))
 		if best := table.Best; best != nil {
 			p.line("\nBest: %s, with seed %d, in %s", best.Name, best.Seed, best.Run)
 			p.line("It scores %s on fresh deals, which played no part in picking it.", formatScore(best.Score))
 		}
+	}
+	for _, note := range r.Changed() {
+		p.line("%s", note)
 	}
 	showReport(p, r.Report)
 }

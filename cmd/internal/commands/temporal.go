@@ -90,13 +90,13 @@ func (a *app) submit(ctx context.Context, o *temporalOptions, kind, dir string) 
 	} else {
 		a.say("Started the workflow %s", run.ID)
 	}
-	if c.Idle(ctx) {
+	progress := a.newProgress()
+	err = run.Wait(ctx, progress.report, func() {
+		progress.clear()
 		worker := append([]string{"worker", "--root", filepath.Dir(request.Dir)}, o.words()...)
-		a.say("No worker is on the queue yet. Start one with:\n  %s", commandLine(worker...))
-	}
-	watch, erase := a.watchJob()
-	err = run.Wait(ctx, watch)
-	erase()
+		a.say("No worker is taking the work: there is none on the queue, or all are busy with other jobs. Start one with:\n  %s", commandLine(worker...))
+	})
+	progress.clear()
 	if err == nil || ctx.Err() == nil {
 		return err
 	}

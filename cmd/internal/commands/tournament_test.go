@@ -45,8 +45,11 @@ func TestTournamentInEveryFormat(t *testing.T) {
 			t.Errorf("no %q in\n%s", want, out)
 		}
 	}
-	if r := rlcard(t, "tournament", "random", "greedy", "--games", "80", "--out", s.Folder); r.code != 1 || !strings.Contains(r.err, "another folder") {
+	if r := rlcard(t, "tournament", "random", "greedy", "--seed", "2", "--out", s.Folder); r.code != 1 || !strings.Contains(r.err, "another folder") {
 		t.Errorf("other settings in the same folder gave %+v", r)
+	}
+	if runJSON(t, &s, "tournament", "--resume", s.Folder, "heuristic", "--games", "80", "--drop", "random"); s.Games != 320 || s.Ratings[0].Agent != "heuristic" {
+		t.Errorf("got %+v", s)
 	}
 }
 
@@ -60,7 +63,7 @@ func TestTournamentMistakesLeaveNoFolder(t *testing.T) {
 		"greedy random --format xml":        "--format must",
 		"greedy random --format csv --json": "drop one",
 		"greedy random --snapshots":         "folder of a run",
-		"--resume x --games 8":              "folder alone",
+		"greedy random --drop greedy":       "has begun",
 		"a=greedy a=random":                 "two agents have the label",
 		"greedy a=random --name b --name c": "left over",
 		"greedy random --replay greedy":     "has begun",

@@ -50,7 +50,7 @@ Temporal's own settings, such as TEMPORAL_API_KEY and TEMPORAL_TLS_CLIENT_CERT_P
 
 func (a *app) worker(ctx context.Context, o *workerOptions) error {
 	if o.temporal.Address == "" {
-		return usagef("name the server, as in: rlcard worker --temporal 127.0.0.1:7233")
+		return usagef("name the server, as in: %s", commandLine("worker", "--temporal", "127.0.0.1:7233"))
 	}
 	if err := o.temporal.check(); err != nil {
 		return err
