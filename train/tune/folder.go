@@ -1,21 +1,20 @@
 package tune
 
 import (
-	"encoding/json"
-	"errors"
+	"context"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/internal/job"
 	"github.com/rlcard/rlcard/internal/store"
 )
 
-// format is the version of tune.json.
-const format = 1
+var kind = store.Kind{Name: "search", Plan: "tune.json", Format: 2}
+
+// Exists reports whether a folder holds a search.
+func Exists(dir string) bool { return kind.In(dir) }
 
 // plan is all that decides the candidates and their scores.
 type plan struct {
@@ -25,70 +24,105 @@ type plan struct {
 	Start      []float64   `json:"start"`
 	Against    string      `json:"against"`
 	Seed       uint64      `json:"seed"`
-	Digests    [2]string   `json:"digests"` // of the agent's files, and of the opponent's
+	Pins       [2]string   `json:"digests"` // of the agent at its start, and of the opponent
 }
 
 // folder is what tune.json holds. The method needs no state of its own: it is told the same scores again.
 type folder struct {
-	Format      int           `json:"format"`
-	Plan        plan          `json:"plan"`
+	Format int  `json:"format"`
+	Plan   plan `json:"plan"`
+	// Inherited counts the first generations, which another method drew for a file of format 1. The search goes on from their winner.
+	Inherited   int           `json:"inherited,omitempty"`
 	Generations [][]Candidate `json:"generations"`
 
-	path   string // "" for a search that is not kept
-	unlock func()
+	held *store.Folder // nil for a search that is not kept
 }
 
-func (s *search) openFolder() (f *folder, err error) {
-	want := plan{
-		s.game.Spec().Table, s.space.template, s.space.parameters, s.space.start, s.Against, s.Seed,
-		[2]string{agents.Digest(s.space.name(s.space.start), s.game), agents.Digest(s.Against, s.game)},
-	}
-	f = &folder{Format: format, Plan: want, unlock: func() {}}
-	if s.Dir == "" {
+// openFolder takes up the search in s.Dir, if there is one, with the version of its opponent.
+func (s *search) openFolder(ctx context.Context) (f *folder, err error) {
+	want := plan{Table: s.game.Spec().Table, Agent: s.space.template, Parameters: s.space.parameters, Start: s.space.start, Against: s.Against, Seed: s.Seed}
+	if f = (&folder{Plan: want}); s.Dir == "" {
 		return f, nil
 	}
-	if err := os.MkdirAll(s.Dir, 0o777); err != nil {
+	if f.held, err = kind.Open(s.Dir); err != nil {
 		return nil, err
 	}
-	if f.unlock, err = store.Lock(s.Dir); err != nil {
-		return nil, err
+	if f.held.Begun {
+		err = f.takeUp(want)
+		s.Against = job.AsBegun(s.Against, s.game, f.Plan.Pins[1])
 	}
-	stored := folder{path: filepath.Join(s.Dir, "tune.json")}
-	if err = store.ReadJSON(stored.path, format, &stored); err == nil {
-		err = stored.check(want)
+	if err == nil {
+		err = s.pin(ctx, f)
 	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		f.unlock()
-		return nil, err
+	if err != nil {
+		f.close()
 	}
-	f.path, f.Generations = stored.path, stored.Generations
-	return f, nil
+	return f, err
 }
 
-// check refuses to continue any search but the one that was planned.
-func (f *folder) check(want plan) error {
-	stored, size := f.Plan, population(len(want.Parameters))
-	stored.Digests = want.Digests
-	a, _ := json.Marshal(stored) // both hold finite numbers
-	b, _ := json.Marshal(want)
-	switch {
-	case !slices.Equal(a, b):
-		return fmt.Errorf("%s holds another search, of %s against %s with seed %d: give that search's command, or choose another folder",
-			f.path, stored.Agent, stored.Against, stored.Seed)
-	case f.Plan.Digests != want.Digests:
-		return fmt.Errorf("the files of the agent or of its opponent have changed since the search in %s began: choose another folder", f.path)
+// takeUp reads the stored search, and refuses any but the one that is wanted.
+func (f *folder) takeUp(want plan) error {
+	f.Plan = plan{}
+	if err := f.held.ReadPlan(f); err != nil {
+		return err
 	}
-	for _, generation := range f.Generations {
-		if len(generation) != size || slices.ContainsFunc(generation, func(c Candidate) bool { return len(c.Values) != len(want.Parameters) }) {
-			return fmt.Errorf("%s is %w: delete it to start again", f.path, store.ErrDamaged)
+	if f.Format == 1 {
+		f.Inherited = len(f.Generations)
+	}
+	if err := f.held.Compare(f.Plan.ranges(), want.ranges()); err != nil {
+		return fmt.Errorf("%w\nA search draws each generation within its ranges, and learns its next steps from them. A new one can begin at its winner, with --start", err)
+	}
+	stored := f.Plan
+	stored.Pins = want.Pins
+	if err := f.held.Compare(stored, want); err != nil {
+		return err
+	}
+	if f.Inherited < 0 || f.Inherited > len(f.Generations) || slices.ContainsFunc(f.Generations, func(generation []Candidate) bool {
+		return len(generation) != population(len(want.Parameters)) ||
+			slices.ContainsFunc(generation, func(c Candidate) bool { return len(c.Values) != len(want.Parameters) })
+	}) {
+		return fmt.Errorf("%s is %w: delete it to start again", f.held.Path(kind.Plan), store.ErrDamaged)
+	}
+	return nil
+}
+
+func (p plan) ranges() any {
+	byName := map[string]Parameter{}
+	for _, parameter := range p.Parameters {
+		byName[parameter.Name] = parameter
+	}
+	return map[string]any{"parameter": byName}
+}
+
+// pin notes who plays a new search, and refuses to mix other players' scores into one that has begun.
+func (s *search) pin(ctx context.Context, f *folder) error {
+	quiet := s.Agents
+	quiet.Notice = nil
+	for i, name := range []string{s.space.name(s.space.start), s.Against} {
+		pin, err := job.Pin(ctx, name, s.game, quiet)
+		if err != nil && (i > 0 || ctx.Err() != nil) {
+			return err
+		} else if err != nil { // the starting point may crash, as any candidate may
+			pin = agents.Digest(name, s.game)
+		}
+		if !f.held.Begun {
+			f.Plan.Pins[i] = pin
+		} else if !job.Same(name, s.game, f.Plan.Pins[i], pin) {
+			return fmt.Errorf("%s has changed, in its files or its play, since the search in %s began: choose another folder", name, s.Dir)
 		}
 	}
 	return nil
 }
 
 func (f *folder) add(generation []Candidate) error {
-	if f.Generations = append(f.Generations, generation); f.path == "" {
+	if f.Format, f.Generations = kind.Format, append(f.Generations, generation); f.held == nil {
 		return nil
 	}
-	return store.WriteJSON(f.path, f, "")
+	return store.WriteJSON(f.held.Path(kind.Plan), f, "")
+}
+
+func (f *folder) close() {
+	if f.held != nil {
+		f.held.Close()
+	}
 }

@@ -35,7 +35,7 @@ func (e Effect) size() (size float64) {
 // measure plays the winner on fresh deals, beside the starting point.
 func (s *search) measure(ctx context.Context) (r Result, err error) {
 	r = Result{
-		Start: s.space.name(s.space.start), Against: s.Against, Parameters: map[string]float64{},
+		Start: s.space.name(s.space.start), MidRange: s.space.midRange, Against: s.Against, Parameters: map[string]float64{},
 		Generations: len(s.generations), Games: s.games, Crashes: crashesIn(slices.Concat(s.generations...)),
 	}
 	options := eval.Options{

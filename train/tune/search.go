@@ -32,6 +32,13 @@ func (c Candidate) fitness() float64 {
 	return c.Score
 }
 
+func fitnessOf(generation []Candidate) (all []float64) {
+	for _, c := range generation {
+		all = append(all, c.fitness())
+	}
+	return all
+}
+
 // search is one Run.
 type search struct {
 	Options
@@ -40,7 +47,8 @@ type search struct {
 	against agents.Agent
 
 	generations [][]Candidate
-	games       int // that they played
+	games       int  // that they played
+	method      *cma // which has been told of them, unless they are all from a file of format 1
 }
 
 // gamesEach returns the games of each candidate in a generation. Later ones differ less, and so play
@@ -50,27 +58,24 @@ func (s *search) gamesEach(generation int) int {
 }
 
 // run plays generations until the budget is spent. It takes those that are in the folder from there.
-func (s *search) run(ctx context.Context) error {
-	size := population(len(s.space.parameters))
-	if least := size * s.gamesEach(0); s.Games < 0 || s.Games > 0 && s.Games < least {
-		return badSearch("one generation takes %d games, and the budget is %d", least, s.Games)
-	}
-	folder, err := s.openFolder()
-	if err != nil {
-		return err
-	}
-	defer folder.unlock()
-	method, start := newCMA(s.space.origin(), env.Stream(s.Seed, "candidates")), time.Now()
-	defer method.close()
+func (s *search) run(ctx context.Context, folder *folder) error {
+	size, start := population(len(s.space.parameters)), time.Now()
 	if s.Time > 0 {
 		var cancel func()
 		ctx, cancel = context.WithTimeoutCause(ctx, s.Time, errTimeUp)
 		defer cancel()
 	}
 	for n := 0; s.Games == 0 || s.games+size*s.gamesEach(n) <= s.Games; n++ {
-		points := method.ask()
-		if points == nil {
-			break
+		if n == folder.Inherited {
+			origin := s.space.start
+			if finalists := s.finalists(); finalists != nil {
+				origin = finalists[0]
+			}
+			s.method = s.space.newCMA(origin, env.Stream(s.Seed, "candidates"))
+		}
+		var points [][]float64
+		if s.method != nil {
+			points = s.method.ask()
 		}
 		if n == len(folder.Generations) {
 			generation, err := s.playGeneration(ctx, n, points)
@@ -85,7 +90,9 @@ func (s *search) run(ctx context.Context) error {
 			s.Progress("searching", max(share(s.games, s.Games), share(time.Since(start), s.Time)))
 		}
 		s.generations, s.games = folder.Generations[:n+1], s.games+size*s.gamesEach(n)
-		method.tell(s.generations[n])
+		if s.method != nil {
+			s.method.tell(fitnessOf(s.generations[n]))
+		}
 	}
 	if s.generations == nil {
 		return fmt.Errorf("the first generation took longer than the search's %v", s.Time)
@@ -138,8 +145,8 @@ func crashesIn(candidates []Candidate) []Candidate {
 	return slices.DeleteFunc(append([]Candidate{}, candidates...), func(c Candidate) bool { return c.Error == "" })
 }
 
-// finalists returns the values to measure, in order of preference. The best single score is mostly
-// luck, so the first is the mean of the better halves of the last generations. The rest stand in if that crashes.
+// finalists returns the values to measure, in order of preference. The first is the method's best.
+// If that crashes, the better halves of the last generations stand in: their mean, and then each of them.
 func (s *search) finalists() (all [][]float64) {
 	for _, generation := range slices.Backward(s.generations[len(s.generations)*3/4:]) {
 		ranked := slices.SortedStableFunc(slices.Values(generation), func(a, b Candidate) int { return cmp.Compare(b.fitness(), a.fitness()) })
@@ -159,5 +166,8 @@ func (s *search) finalists() (all [][]float64) {
 		}
 		mean[i] = p.round(mean[i])
 	}
-	return slices.Insert(all, 0, mean)
+	if all = slices.Insert(all, 0, mean); s.method != nil && s.method.means != nil {
+		all = slices.Insert(all, 0, s.space.at(s.method.best()))
+	}
+	return all
 }

@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -20,16 +21,47 @@ type Parameter struct {
 	Low   float64 `json:"low"`
 	High  float64 `json:"high"`
 	Whole bool    `json:"whole,omitempty"`
+	Log   bool    `json:"log,omitempty"` // each doubling takes as much of the range
 }
 
-// at returns the value at a coordinate of the search, in which the range runs from 0 to 1 and is
-// mirrored at its ends. It keeps three figures of the range, so that people can read it.
-func (p Parameter) at(x float64) float64 {
-	return p.round(p.Low + math.Abs(math.Remainder(x, 2))*(p.High-p.Low))
+// bend is the share of a range, at each end, in which the search's coordinate slows down and turns back.
+const bend = 0.05
+
+// fold turns a coordinate of the search, which has no limits, into a share of the range. It is mirrored just beyond
+// the ends, and meets them smoothly, so that an optimum at an end looks like any other (as in pycma's BoundTransform).
+func fold(x float64) float64 {
+	x = math.Abs(math.Remainder(x+bend, 2+4*bend)) - bend
+	if x < bend {
+		return (x + bend) * (x + bend) / (4 * bend)
+	} else if x > 1-bend {
+		return 1 - (1+bend-x)*(1+bend-x)/(4*bend)
+	}
+	return x
 }
 
+// at returns the value at a share of the range.
+func (p Parameter) at(share float64) float64 {
+	if p.Log {
+		return p.round(p.Low * math.Pow(p.High/p.Low, share))
+	}
+	return p.round(p.Low + share*(p.High-p.Low))
+}
+
+// share returns how far along the range a value lies.
+func (p Parameter) share(value float64) float64 {
+	if value = min(max(value, p.Low), p.High); p.Log {
+		return math.Log(value/p.Low) / math.Log(p.High/p.Low)
+	}
+	return (value - p.Low) / (p.High - p.Low)
+}
+
+// round keeps three figures of the range, or of the value if the range is by ratios, so that people can read it.
 func (p Parameter) round(value float64) float64 {
-	scale := math.Pow10(2 - int(math.Floor(math.Log10(p.High-p.Low))))
+	size := p.High - p.Low
+	if p.Log {
+		size = min(size, value)
+	}
+	scale := math.Pow10(2 - int(math.Floor(math.Log10(size))))
 	if p.Whole || scale < 1 {
 		scale = 1
 	}
@@ -41,23 +73,37 @@ type space struct {
 	template   string // a name with {NAME} for each parameter
 	parameters []Parameter
 	start      []float64
+	midRange   []string // the parameters that start at the middle of their range, for want of a value
 }
 
 var placeholder = regexp.MustCompile(`\{[\w-]+\}`)
 
-func newSpace(agent string, parameters []Parameter, game env.Game) (s space, err error) {
-	s = space{template: agent, parameters: slices.Clone(parameters)}
+func newSpace(agent string, o Options, game env.Game) (s space, err error) {
+	s = space{template: agent, parameters: slices.Clone(o.Parameters), midRange: []string{}}
 	if !placeholder.MatchString(agent) {
 		err = s.takeDeclared(game)
 	} else {
-		for _, p := range parameters {
-			s.start = append(s.start, p.at(0.5))
+		for _, p := range s.parameters {
+			s.start, s.midRange = append(s.start, p.at(0.5)), append(s.midRange, p.Name)
 		}
+	}
+	if err == nil {
+		err = s.check()
 	}
 	if err != nil {
 		return s, err
 	}
-	return s, s.check()
+	for _, name := range slices.Sorted(maps.Keys(o.Start)) {
+		at, value := slices.IndexFunc(s.parameters, func(p Parameter) bool { return sameKey(name, p.Name) }), o.Start[name]
+		switch {
+		case at < 0:
+			return s, badSearch("%.40s has a start, but is not among the parameters to search", name)
+		case math.IsNaN(value) || math.IsInf(value, 0) || s.parameters[at].Whole && value != math.Round(value):
+			return s, badSearch("%s cannot start at %v", name, value)
+		}
+		s.start[at], s.midRange = value, slices.DeleteFunc(s.midRange, func(other string) bool { return sameKey(name, other) })
+	}
+	return s, nil
 }
 
 // takeDeclared turns the name of an agent that declares its parameters into a template.
@@ -112,6 +158,8 @@ func (s *space) check() error {
 			return badSearch("the agent's name has no {%s}", p.Name)
 		case !(p.Low < p.High) || math.IsInf(p.High-p.Low, 0):
 			return badSearch("%s needs a range, with its low end first, as in %[1]s=0:5", p.Name)
+		case p.Log && (p.Low <= 0 || math.IsInf(p.High/p.Low, 0)):
+			return badSearch("%s has a log range, so its low end must be above 0", p.Name)
 		case p.Whole && (p.Low != math.Round(p.Low) || p.High != math.Round(p.High)):
 			return badSearch("%s is a whole number, so the ends of its range must be too", p.Name)
 		case slices.ContainsFunc(s.parameters[:i], func(other Parameter) bool { return other.isAt("{" + p.Name + "}") }):
@@ -138,20 +186,22 @@ func (s *space) name(values []float64) string {
 	})
 }
 
-// origin returns the coordinates of the starting point.
-func (s *space) origin() []float64 {
-	x := make([]float64, len(s.parameters))
+// newCMA starts the optimiser at some values.
+func (s *space) newCMA(values []float64, seed uint64) *cma {
+	origin, steps := make([]float64, len(values)), make([]float64, len(values))
 	for i, p := range s.parameters {
-		x[i] = min(max((s.start[i]-p.Low)/(p.High-p.Low), 0), 1)
+		if origin[i] = p.share(values[i]); p.Whole {
+			steps[i] = 1 / (p.High - p.Low)
+		}
 	}
-	return x
+	return newCMA(origin, steps, seed)
 }
 
 // at returns the values at some coordinates.
 func (s *space) at(x []float64) []float64 {
 	values := make([]float64, len(x))
 	for i, p := range s.parameters {
-		values[i] = p.at(x[i])
+		values[i] = p.at(fold(x[i]))
 	}
 	return values
 }

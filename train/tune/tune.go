@@ -1,7 +1,8 @@
 // Package tune searches for the parameters with which an agent scores best.
 //
 // The search is CMA-ES. Each generation draws candidates around a mean, plays them all on
-// the same deals, and moves the mean towards the better ones. docs/heuristics.md has an example.
+// the same deals, and moves the mean towards the better ones. Later generations differ less, and so play
+// more games. The best single score is mostly luck, so the winner is the average of the later means. docs/heuristics.md has an example.
 package tune
 
 import (
@@ -21,6 +22,9 @@ type Options struct {
 	// Parameters are those to search. One with no range takes the range that the agent declares.
 	// If there are none, the search takes all that the agent declares: see [agents.Parameters].
 	Parameters []Parameter
+	// Start has the values to start from, and to measure the winner against, by name. One that it
+	// lacks is the agent's default or, for a {NAME}, the middle of the range.
+	Start map[string]float64
 	// Against is the agent in the other seats: by default heuristic, or greedy in a game that has none.
 	Against string
 
@@ -47,7 +51,10 @@ type Result struct {
 	Agent      string             `json:"agent"`
 	Parameters map[string]float64 `json:"parameters"`
 	Start      string             `json:"start"`
-	Against    string             `json:"against"`
+	// MidRange names the parameters that had no value to start from. If there are any,
+	// the start is nobody's choice, and a gain over it is no gain for the agent's author.
+	MidRange []string `json:"mid_range"`
+	Against  string   `json:"against"`
 	// Result is on deals that had no part in the search. Its Difference is
 	// from the starting point, and is nil if the starting point crashes.
 	Result eval.Result `json:"result"`
@@ -67,10 +74,10 @@ func badSearch(format string, args ...any) error {
 }
 
 // Run tunes a named agent. In the name, {NAME} stands for a parameter, as in "exec:./bot --patience {p}",
-// and the search starts from the middle of its range. An agent that declares its parameters needs
+// and the search starts from its Options.Start. An agent that declares its parameters needs
 // no braces, and starts from the values that its name gives it.
 func Run(ctx context.Context, game env.Game, agent string, options Options) (Result, error) {
-	space, err := newSpace(agent, options.Parameters, game)
+	space, err := newSpace(agent, options, game)
 	if err != nil {
 		return Result{}, err
 	}
@@ -87,14 +94,20 @@ func Run(ctx context.Context, game env.Game, agent string, options Options) (Res
 	if options.Agents.Notice == nil {
 		options.Agents.Notice = func(string) {}
 	}
-	against, err := agents.New(options.Against, game, options.Agents)
+	s := &search{Options: options, game: game, space: space}
+	if least := population(len(space.parameters)) * s.gamesEach(0); s.Games < 0 || s.Games > 0 && s.Games < least {
+		return Result{}, badSearch("one generation takes %d games, and the budget is %d", least, s.Games)
+	}
+	folder, err := s.openFolder(ctx)
 	if err != nil {
 		return Result{}, err
 	}
-	defer func() { _ = agents.Close(against) }() // its moves are all made
-
-	s := &search{Options: options, game: game, space: space, against: against}
-	if err := s.run(ctx); err != nil {
+	defer folder.close()
+	if s.against, err = agents.New(s.Against, game, options.Agents); err != nil {
+		return Result{}, err
+	}
+	defer func() { _ = agents.Close(s.against) }() // its moves are all made
+	if err := s.run(ctx, folder); err != nil {
 		return Result{}, err
 	}
 	return s.measure(ctx)

@@ -86,15 +86,32 @@ func TestAContinuedSearchEqualsOneThatNeverStopped(t *testing.T) {
 		t.Fatalf("got %+v, %v", want, err)
 	}
 	options.Dir, options.Workers = t.TempDir(), 3
-	if err := os.CopyFS(options.Dir, os.DirFS("testdata/format1")); err != nil { // the same search, stopped at 1,000 games
-		t.Fatal(err)
+	for _, options.Games = range []int{1000, 4000} {
+		if got, err := run(agent, options); err != nil || reflect.DeepEqual(got, want) != (options.Games == 4000) {
+			t.Errorf("got %+v, %v, want %+v", got, err, want)
+		}
 	}
-	if got, err := run(agent, options); err != nil || !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v, %v, want %+v", got, err, want)
+	options.Parameters[0].High = 9
+	if _, err := run(agent, options); err == nil || !strings.Contains(err.Error(), "a.high is 5, not 9") || !strings.Contains(err.Error(), "within its ranges") {
+		t.Errorf("with another range: %v", err)
 	}
-	options.Seed++
-	if _, err := run(agent, options); err == nil || !strings.Contains(err.Error(), "holds another search") {
-		t.Errorf("with another seed: %v", err)
+}
+
+func TestStoredSearchesOfEveryFormatKeepTheirGenerations(t *testing.T) {
+	t.Parallel()
+	for format, winner := range map[string]string{"format1": "sloppy:x=1.87,n=6", "format2": "sloppy:x=1.76,n=5"} {
+		options := tune.Options{Parameters: []tune.Parameter{{Name: "a", High: 5}, {Name: "b", High: 10, Whole: true}}, Games: 1000, Dir: t.TempDir()}
+		if err := os.CopyFS(options.Dir, os.DirFS("testdata/"+format)); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := run("sloppy:x={a},n={B}", options); err != nil || got.Agent != winner {
+			t.Errorf("%s: got %s, %v", format, got.Agent, err)
+		}
+		options.Games = 8000
+		got, err := run("sloppy:x={a},n={B}", options)
+		if again, _ := run("sloppy:x={a},n={B}", options); err != nil || math.Abs(got.Parameters["a"]-1.5) > 0.3 || !reflect.DeepEqual(got, again) {
+			t.Errorf("%s went on to %s, %v, and then gave %s", format, got.Agent, err, again.Agent)
+		}
 	}
 }
 
@@ -129,6 +146,7 @@ func TestBadSearchesNameTheirFault(t *testing.T) {
 		{"sloppy:x={y}", "has no {x}", []tune.Parameter{x}},
 		{"sloppy:x={x},n={n}", "{n} needs a range", []tune.Parameter{x}},
 		{"sloppy:x={x}", "x needs a range", []tune.Parameter{{Name: "x"}}},
+		{"sloppy:x={x}", "above 0", []tune.Parameter{{Name: "x", High: 1, Log: true}}},
 		{"sloppy", "one generation takes 448 games", nil},
 	} {
 		_, err := run(test.agent, tune.Options{Parameters: test.parameters, Games: 100})

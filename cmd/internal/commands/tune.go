@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,8 +20,8 @@ import (
 
 type tuneOptions struct {
 	tune.Options
-	table      *settings.Table
-	parameters []string
+	table             *settings.Table
+	parameters, start []string
 }
 
 func (a *app) tuneCommand() *cobra.Command {
@@ -31,10 +31,11 @@ func (a *app) tuneCommand() *cobra.Command {
 		Short: "Search for the best parameters of a heuristic or a bot",
 		Long: `Search for the parameters with which an agent scores best, and measure the winner on
 fresh deals beside the starting point. In AGENT, {NAME} stands for a parameter, and
---param gives its range. heuristic and expert know their own, and --param narrows the choice.`,
+--param gives its range. --start gives the value that you use today, so that the gain is
+measured from there. heuristic and expert know their own, and --param narrows the choice.`,
 		Example: `  rlcard tune heuristic --players 3
   rlcard tune heuristic --param patience --param lead=0:4 --against pretrained
-  rlcard tune "exec:python3 bot.py --patience {p}" --param p=0:5 --out runs/patience`,
+  rlcard tune "exec:python3 bot.py --patience {p}" --param p=0:5 --start p=1 --out runs/patience`,
 		Args:      oneArg("the agent to tune"),
 		ValidArgs: agents.Names(),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -45,7 +46,8 @@ fresh deals beside the starting point. In AGENT, {NAME} stands for a parameter, 
 		},
 	}
 	flags := command.Flags()
-	flags.StringArrayVar(&o.parameters, "param", nil, "a parameter to search, as `NAME=LOW:HIGH`, with :int after it for whole numbers; may be repeated")
+	flags.StringArrayVar(&o.parameters, "param", nil, "a parameter to search, as `NAME=LOW:HIGH`, with :int after it for whole numbers, or :log for a search by ratios; may be repeated")
+	flags.StringArrayVar(&o.start, "start", nil, "a parameter's present value, as `NAME=VALUE`; may be repeated (default the agent's own, or else mid-range)")
 	flags.StringVar(&o.Against, "against", "", "the agent in all the other seats (default heuristic, or else greedy)")
 	flags.Var(settings.Count(&o.Games), "games", "games of the whole search (default 40k for each parameter, or 10k of a bot's)")
 	flags.DurationVar(&o.Time, "time", 0, "end the search after this long, such as 90s")
@@ -55,30 +57,48 @@ fresh deals beside the starting point. In AGENT, {NAME} stands for a parameter, 
 	return command
 }
 
-// parseParameter reads NAME, NAME=LOW:HIGH or NAME=LOW:HIGH:int.
+// parseParameter reads NAME, or NAME=LOW:HIGH with any of :int and :log after it.
 func parseParameter(text string) (p tune.Parameter, err error) {
-	name, ends, hasRange := strings.Cut(text, "=")
+	name, rest, hasRange := strings.Cut(text, "=")
 	if p.Name = strings.TrimSpace(name); !hasRange {
 		return p, nil
 	}
-	ends, p.Whole = strings.CutSuffix(strings.ToLower(strings.ReplaceAll(ends, " ", "")), ":int")
-	low, high, _ := strings.Cut(ends, ":")
-	if p.Low, err = strconv.ParseFloat(low, 64); err == nil {
-		p.High, err = strconv.ParseFloat(high, 64)
+	parts := strings.Split(strings.ToLower(strings.ReplaceAll(rest, " ", "")), ":")
+	if len(parts) >= 2 {
+		p.Whole, p.Log = slices.Contains(parts[2:], "int"), slices.Contains(parts[2:], "log")
+		if p.Low, err = strconv.ParseFloat(parts[0], 64); err == nil {
+			p.High, err = strconv.ParseFloat(parts[1], 64)
+		}
 	}
-	if err != nil || !(p.Low < p.High) {
-		return p, usagef("--param takes NAME=LOW:HIGH, with the low end first, as in p=0:5 or n=1:13:int, not %.40q", text)
+	if err != nil || !(p.Low < p.High) || slices.ContainsFunc(parts[2:], func(kind string) bool { return kind != "int" && kind != "log" }) {
+		return p, usagef("--param takes NAME=LOW:HIGH, with the low end first, as in p=0:5, n=1:13:int or r=0.01:100:log, not %.40q", text)
 	}
 	return p, nil
 }
 
-func (a *app) tune(ctx context.Context, o *tuneOptions, agent string) error {
+func (o *tuneOptions) parse() error {
 	for _, text := range o.parameters {
 		p, err := parseParameter(text)
 		if err != nil {
 			return err
 		}
 		o.Parameters = append(o.Parameters, p)
+	}
+	o.Start = map[string]float64{}
+	for _, text := range o.start {
+		name, number, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(text, " ", "")), "=")
+		value, err := strconv.ParseFloat(number, 64)
+		if _, twice := o.Start[name]; err != nil || twice {
+			return usagef("--start takes NAME=VALUE, once for each parameter, as in p=1.5, not %.40q", text)
+		}
+		o.Start[name] = value
+	}
+	return nil
+}
+
+func (a *app) tune(ctx context.Context, o *tuneOptions, agent string) error {
+	if err := o.parse(); err != nil {
+		return err
 	}
 	game, err := gameFor(o.table, agent, o.Against)
 	if err != nil {
@@ -89,22 +109,15 @@ func (a *app) tune(ctx context.Context, o *tuneOptions, agent string) error {
 		if o.Dir, err = newFolder("runs", "tune"); err != nil {
 			return err
 		}
-		defer func() { _ = os.Remove(o.Dir) }() // succeeds only if the search never started
+		defer removeUnused(o.Dir, tune.Exists)
 		again = append(again, "--out", o.Dir)
 	}
 
-	progress, stage := a.newProgress(), ""
-	o.Seed, o.Workers, o.Agents = a.seed, a.workers, a.catalog
+	progress := a.newProgress()
+	o.Seed, o.Workers, o.Agents, o.Progress = a.seed, a.workers, a.catalog, progress.report
 	o.Agents.Notice = func(line string) {
 		progress.clear()
 		a.catalog.Notice(line)
-	}
-	o.Progress = func(name string, fraction float64) {
-		if name != stage {
-			progress.clear()
-			progress, stage = a.newProgress(), name
-		}
-		progress.update(fraction, func() string { return stage })
 	}
 	result, err := tune.Run(ctx, game, agent, o.Options)
 	progress.clear()
@@ -140,21 +153,29 @@ func showTuned(p *page, r tune.Result) {
 	}
 	p.line("\non %d fresh games\tscore [95%% interval]", r.Result.Games)
 	p.line("the winner\t%s", formatScore(r.Result.Score))
-	if r.Result.Versus != nil {
-		p.line("the start\t%s", formatScore(r.Result.Versus.Score))
-		p.line("gain\t%s", formatScore(*r.Result.Difference))
+	start, gain := "the start", "gain"
+	if len(r.MidRange) > 0 {
+		start, gain = "mid-range", "difference"
 	}
-	p.line("\n%s The winner is:\n  %s", verdictOnGain(r.Result.Difference), shellquote.Join(r.Agent))
+	if r.Result.Versus != nil {
+		p.line("%s\t%s", start, formatScore(r.Result.Versus.Score))
+		p.line("%s\t%s", gain, formatScore(*r.Result.Difference))
+	}
+	p.line("\n%s The winner is:\n  %s", verdictOnGain(r), shellquote.Join(r.Agent))
 }
 
-func verdictOnGain(gain *eval.Interval) string {
-	switch {
+func verdictOnGain(r tune.Result) string {
+	switch gain := r.Result.Difference; {
 	case gain == nil:
 		return "The starting point crashes, so there is no gain to measure."
-	case gain.Low > 0:
-		return "The gain is significant."
 	case gain.High < 0:
 		return "The winner is worse than the starting point: keep that, or raise --games."
+	case len(r.MidRange) > 0:
+		return fmt.Sprintf("The search began at the middle of the range of %s, so this does not say whether the winner beats your own values.\n"+
+			"To measure that, give them with --start %s=VALUE.", strings.Join(r.MidRange, ", "), r.MidRange[0])
+	case gain.Low > 0:
+		return "The gain is significant."
+	default:
+		return fmt.Sprintf("The gain is not significant: it could be as low as %+.3f.", gain.Low)
 	}
-	return fmt.Sprintf("The gain is not significant: it could be as low as %+.3f.", gain.Low)
 }

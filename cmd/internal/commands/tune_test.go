@@ -23,6 +23,23 @@ func TestTuneEndsWithANameToPaste(t *testing.T) {
 	}
 }
 
+func TestTuneClaimsAGainOnlyOverAGivenStart(t *testing.T) {
+	t.Parallel()
+	args := []string{"tune", "heuristic:size={s}", "--param", "s=0.001:4:log", "--rounds", "1", "--games", "1k", "--eval-games", "600"}
+	if out := mustRun(t, append(args, "--out", t.TempDir())...); !strings.Contains(out, "--start s=VALUE") || strings.Contains(out, "significant") {
+		t.Errorf("got %s", out)
+	}
+	var r struct{ Start string }
+	if runJSON(t, &r, append(args, "--start", "S = 1.5", "--out", t.TempDir())...); r.Start != "heuristic:size=1.5" {
+		t.Errorf("got %+v", r)
+	}
+	for flag, want := range map[string]string{"--start=s": "NAME=VALUE", "--start=t=1": "not among", "--param=t=1": "low end first", "--param=t=0:1:lg": ":log"} {
+		if r := rlcard(t, append(args, flag, "--out", t.TempDir())...); r.code != 2 || !strings.Contains(r.err, want) {
+			t.Errorf("%s: got %+v", flag, r)
+		}
+	}
+}
+
 func TestTuneSaysWhenItGainedNothing(t *testing.T) {
 	t.Parallel()
 	out := mustRun(t, "tune", "heuristic", "--param", "block=1.99:2.01", "--rounds", "1", "--games", "300", "--out", t.TempDir())
