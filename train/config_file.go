@@ -19,6 +19,7 @@ import (
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/fields"
+	"github.com/rlcard/rlcard/internal/jsontext"
 	"github.com/rlcard/rlcard/internal/plaintext"
 	"github.com/rlcard/rlcard/internal/store"
 )
@@ -56,10 +57,10 @@ func parseConfig(data []byte) (Config, error) {
 	line := func(offset int) int { return 1 + bytes.Count(data[:max(offset, 0)], []byte("\n")) }
 	var values map[string]json.RawMessage
 	var syntax *json.SyntaxError
-	switch err := json.Unmarshal(data, &values); {
-	case errors.As(err, &syntax) && int(syntax.Offset) == len(data):
-		return Config{}, fmt.Errorf("the config is empty or cut off: %w", err)
-	case syntax != nil:
+	switch err := jsontext.Unmarshal(data, &values); {
+	case errors.Is(err, jsontext.ErrCutOff):
+		return Config{}, errors.New("the config is empty or cut off")
+	case errors.As(err, &syntax):
 		return Config{}, fmt.Errorf("line %d is not JSON: %w", line(int(syntax.Offset)-1), err)
 	case err != nil:
 		return Config{}, errors.New("a config is one JSON object")

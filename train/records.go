@@ -107,7 +107,9 @@ func (r *records) taskOf(line record.Line) (*task, error) {
 }
 
 func (r *records) imitates(agent string) bool {
-	return slices.ContainsFunc(r.config.Agents, func(name string) bool { return strings.EqualFold(name, agent) })
+	return slices.ContainsFunc(r.config.Agents, func(name string) bool {
+		return strings.EqualFold(name, agent) || record.IsPerson(strings.ToLower(name)) && record.IsPerson(agent)
+	})
 }
 
 // replay referees a game, and shows the decisions of the players to imitate. It returns each player's final return.

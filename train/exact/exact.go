@@ -31,8 +31,8 @@ var ErrTooLarge = errors.New("the table is too large for an exact best response"
 
 // Options adjusts BestResponse. The zero value is ready to use.
 type Options struct {
-	Workers  int                    // 0 for every core; it changes no result
-	Progress func(fraction float64) // called by one goroutine at a time
+	Workers  int                                  // 0 for every core; it changes no result
+	Progress func(stage string, fraction float64) // called by one goroutine at a time
 }
 
 // Result is the expected score of a best response.
@@ -42,12 +42,7 @@ type Result struct {
 	Deals int       // how many different ones there are
 }
 
-// Check reports, without searching, why BestResponse would refuse a table or an agent.
-func Check(ctx context.Context, game env.Game, agent agents.Agent) error {
-	_, err := plan(ctx, game, agent)
-	return err
-}
-
+// plan lists the deals, unless the table or the agent must be refused.
 func plan(ctx context.Context, game env.Game, agent agents.Agent) ([]deal, error) {
 	deals, err := listDeals(game)
 	if err != nil {
@@ -94,7 +89,7 @@ func BestResponse(ctx context.Context, game env.Game, agent agents.Agent, option
 			reporting.Lock()
 			defer reporting.Unlock()
 			if searched += len(s.deals); err == nil && options.Progress != nil {
-				options.Progress(float64(searched) / float64(players*len(deals)))
+				options.Progress("playing every deal", float64(searched)/float64(players*len(deals)))
 			}
 			return err
 		})

@@ -3,6 +3,7 @@ package commands
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -38,9 +39,7 @@ func (a *app) exploitExactly(ctx context.Context, name string, game env.Game, fl
 	}
 	defer lineup{agent}.close()
 	start, progress := time.Now(), a.newProgress()
-	best, err := exact.BestResponse(ctx, game, agent, exact.Options{Workers: a.workers, Progress: func(fraction float64) {
-		progress.update(fraction, func() string { return "playing every deal" })
-	}})
+	best, err := exact.BestResponse(ctx, game, agent, exact.Options{Workers: a.workers, Progress: progress.report})
 	progress.clear()
 	table := game.Spec().Table
 	switch {
@@ -71,47 +70,22 @@ func exactTarget(name string, game env.Game, options agents.Options) (agents.Age
 	return agent, err
 }
 
-// smallerTable suggests the Ruler table with the most ranks that would do, for as many of the players as it can.
+// smallerTable suggests a table of the same game that would do.
 func (a *app) smallerTable(ctx context.Context, name string, table env.Table) string {
-	var variants []string
-	if table.Game == "ruler" {
-		variants = table.Options.List("variants")
-	}
 	quiet := a.catalog
 	quiet.Notice = nil
-	for players := min(max(table.Options.Int("players"), 2), 6); players >= 2; players-- {
-		var found []string
-		for ranks := 2; ; ranks++ {
-			options := env.Options{"players": players, "decks": 1, "ranks": ranks, "rounds": 1}
-			if len(variants) > 0 {
-				options["variants"] = variants
-			}
-			game, err := env.Make("ruler", options)
-			if err != nil && ranks < players { // too few cards so far
-				continue
-			}
-			if err != nil || !fitsExactly(ctx, name, game, quiet) {
-				break
-			}
-			found = []string{"exploit", name, "--exact", "--players", strconv.Itoa(players), "--ranks", strconv.Itoa(ranks), "--rounds", "1"}
-		}
-		if len(variants) > 0 && found != nil {
-			found = append(found, "--variant", strings.Join(variants, ","))
-		}
-		if found != nil && table.Game != "ruler" {
-			return "A small table of Ruler would do: " + commandLine(found...)
-		} else if found != nil {
-			return "This would do: " + commandLine(found...)
+	smaller, found := exact.Smaller(ctx, table, func(game env.Game) (agents.Agent, error) { return exactTarget(name, game, quiet) })
+	if !found {
+		return fmt.Sprintf("No table of %s is small enough for %s: drop --exact to train a response instead", table.Game, name)
+	}
+	words := []string{"exploit", name, "--exact", "--game", smaller.Game}
+	rules, _ := env.Lookup(smaller.Game) // it has just been set up
+	for _, option := range rules.Options {
+		if list := smaller.Options.List(option.Name); len(list) > 0 {
+			words = append(words, "--"+option.Flag(), strings.Join(list, ","))
+		} else if option.Choices == nil {
+			words = append(words, "--"+option.Flag(), strconv.Itoa(smaller.Options.Int(option.Name)))
 		}
 	}
-	return "Ruler with --players 3 --ranks 3 --rounds 1 would do, though not for this agent: drop --exact to train a response instead"
-}
-
-func fitsExactly(ctx context.Context, name string, game env.Game, options agents.Options) bool {
-	agent, err := exactTarget(name, game, options)
-	if err != nil {
-		return false
-	}
-	defer lineup{agent}.close()
-	return exact.Check(ctx, game, agent) == nil
+	return "This would do: " + commandLine(words...)
 }

@@ -16,9 +16,9 @@ func TestExploitExactly(t *testing.T) {
 		t.Errorf("got %+v", g)
 	}
 	for args, says := range map[string]string{
-		"greedy":                                  "rlcard exploit greedy --exact --players 4 --ranks 4 --rounds 1",
-		"random --game ladder --players 3":        "A small table of Ruler would do",
-		"random --players 3":                      "rlcard exploit random --exact --players 3 --ranks 3 --rounds 1",
+		"greedy":                                  "rlcard exploit greedy --exact --game ruler --players 4 --decks 1 --ranks 4 --rounds 1",
+		"random --game ladder --players 3":        "No table of ladder is small enough",
+		"random --players 3":                      "rlcard exploit random --exact --game ruler --players 3 --decks 1 --ranks 3 --rounds 1",
 		"search --players 4 --ranks 3 --rounds 1": "plays at random",
 		"greedy --steps 1k":                       "drop --steps",
 	} {

@@ -2,13 +2,15 @@ package commands
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/pflag"
 
+	"github.com/rlcard/rlcard/internal/words"
 	"github.com/rlcard/rlcard/train"
 )
 
-// responseOptions are the flags of a command that trains a best response to a frozen agent.
+// responseOptions are the flags of a command that trains a response to a frozen agent.
 type responseOptions struct {
 	flags    *pflag.FlagSet
 	training *train.Settings
@@ -19,7 +21,7 @@ type responseOptions struct {
 func bindResponse(flags *pflag.FlagSet, steps int) *responseOptions {
 	o, defaults := &responseOptions{flags: flags}, train.Defaults()
 	defaults.Steps = steps
-	flags.StringVar(&o.out, "out", "", "keep the best response's run in this folder")
+	flags.StringVar(&o.out, "out", "", "keep the response's run in this folder; the same command then goes on with it")
 	o.training = bindTraining(flags, defaults, "steps", "time", "hidden", "init")
 	return o
 }
@@ -34,10 +36,20 @@ func (o *responseOptions) config(a *app, target string) (train.Config, error) {
 	return config, nil
 }
 
-// respond trains a best response, in dir unless that is empty, and measures it in some games.
-func (a *app) respond(ctx context.Context, target string, config train.Config, dir string, games int) (train.Summary, error) {
-	progress := a.newProgress()
-	defer progress.clear()
-	config.EvalGames = games
-	return train.BestResponse(ctx, dir, target, config, trainingOptions(a.guardedCatalog(new(execConsent), dir), progress, config.Against()))
+// options returns those of a run that shows its progress. It notes the programs that were typed, so that train can resume it.
+func (o *responseOptions) options(a *app, p *progress) train.Options {
+	return trainingOptions(a.guardedCatalog(new(execConsent), o.out), p, "")
+}
+
+// failure says what became of a response that was interrupted.
+func (o *responseOptions) failure(ctx context.Context, err error) error {
+	switch {
+	case ctx.Err() == nil:
+		return err
+	case !errors.Is(err, context.Canceled):
+		return stopped(words.Program + ": " + err.Error())
+	case o.out == "":
+		return stopped("Stopped. Nothing was kept, since there was no --out.")
+	}
+	return stopped("Stopped, and saved in " + o.out + ". The same command goes on from there.")
 }

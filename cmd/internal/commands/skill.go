@@ -2,19 +2,11 @@ package commands
 
 import (
 	"context"
-	"fmt"
-	"maps"
-	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/rlcard/rlcard/agents"
-	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/settings"
-	"github.com/rlcard/rlcard/train"
-	"github.com/rlcard/rlcard/train/eval"
-	"github.com/rlcard/rlcard/train/eval/simulate"
+	"github.com/rlcard/rlcard/train/skill"
 )
 
 type skillOptions struct {
@@ -23,25 +15,12 @@ type skillOptions struct {
 	all   bool
 }
 
-// skillResult is the finding at one table. Every score is against copies of greedy.
-type skillResult struct {
-	env.Table
-	Variation        string          `json:"variation,omitempty"` // with --all
-	Games            int             `json:"games"`
-	DecisionsPerGame float64         `json:"decisions_per_game"`
-	Decisions        eval.Interval   `json:"decisions"` // the same, with its interval
-	Edge             eval.Interval   `json:"edge"`
-	Random           eval.Interval   `json:"random"`
-	Seats            []eval.Interval `json:"seats"`
-	Verdict          string          `json:"verdict"`
-}
-
 func (a *app) skillCommand() *cobra.Command {
 	var o skillOptions
 	command := &cobra.Command{
 		Use:   "skill",
 		Short: "Test whether a game takes any skill",
-		Long: `Train a best response to greedy, and measure its edge on fresh deals, beside what
+		Long: `Train a player against greedy, and measure its edge on fresh deals, beside what
 random play loses and what each seat is worth. Any flag of train works.`,
 		Example: `  rlcard skill --game ladder
   rlcard skill --game ladder --variant multi,adjustable --players 2
@@ -64,99 +43,27 @@ func (a *app) skill(ctx context.Context, o *skillOptions) error {
 	if o.flags.Changed("games") && o.games < 1 {
 		return usagef("--games must be at least 1")
 	}
-	if !o.all {
-		result, err := a.testSkill(ctx, config, o.out, o.games)
-		if err != nil {
-			return err
+	progress := a.newProgress()
+	config.EvalGames = o.games
+	options := o.options(a, progress)
+	if o.all {
+		results, err := skill.RunAll(ctx, o.out, config, options)
+		if progress.clear(); err != nil {
+			return o.failure(ctx, err)
 		}
-		return a.print(result, func(p *page) { showSkill(p, result) })
+		return a.print(results, func(p *page) { showSkills(p, results) })
 	}
-	results := variations(config.Table)
-	for i, r := range results {
-		dir := o.out
-		if dir != "" {
-			dir = filepath.Join(dir, r.Variation)
-		}
-		config.Table = r.Table
-		if results[i], err = a.testSkill(ctx, config, dir, o.games); err != nil {
-			return err
-		}
-		results[i].Variation = r.Variation
+	result, err := skill.Run(ctx, o.out, config, options)
+	if progress.clear(); err != nil {
+		return o.failure(ctx, err)
 	}
-	return a.print(results, func(p *page) { showSkills(p, results) })
+	return a.print(result, func(p *page) { showSkill(p, result) })
 }
 
-// variations names the table, and then the table with each further choice in a list option that the game allows.
-func variations(base env.Table) []skillResult {
-	all := []skillResult{{Table: base, Variation: "base"}}
-	rules, _ := env.Lookup(base.Game) // the table has been set up once already
-	for _, option := range rules.Options {
-		for _, choice := range option.Choices {
-			options, list := maps.Clone(base.Options), base.Options.List(option.Name)
-			options[option.Name] = append(slices.Clone(list), choice)
-			if game, err := rules.Make(options); err == nil && !slices.Contains(list, choice) {
-				all = append(all, skillResult{Table: game.Spec().Table, Variation: choice})
-			}
-		}
-	}
-	return all
-}
-
-func (a *app) testSkill(ctx context.Context, config train.Config, dir string, games int) (r skillResult, err error) {
-	game, err := env.Make(config.Game, config.Options)
-	if err != nil {
-		return r, err
-	}
-	spec := game.Spec()
-	if games == 0 {
-		games = max(100_000/spec.Rounds, 10*spec.Players)
-	}
-	summary, err := a.respond(ctx, "greedy", config, dir, games)
-	if err != nil {
-		return r, err
-	}
-	random, err := eval.Run(ctx, game, agents.Random(), agents.Greedy(), eval.Options{Games: games, Seed: a.seed, Workers: a.workers})
-	if err != nil {
-		return r, err
-	}
-	counter := simulate.NewCounter(spec)
-	err = eval.Play(ctx, game, eval.Schedule{
-		Agents: []agents.Agent{agents.Greedy()}, Games: games, Seed: a.seed, Workers: a.workers,
-		Seat: func(_ []int, game int) int { return game },
-	}, func(outcome *eval.Outcome) error {
-		counter.Add(outcome)
-		return nil
-	})
-	plain, response := counter.Statistics(make([]string, spec.Players)), summary.Eval["greedy"]
-	r = skillResult{
-		Table: spec.Table, Games: response.Games, DecisionsPerGame: plain.Decisions.Mean, Decisions: plain.Decisions,
-		Edge: response.Score, Random: random.Score,
-	}
-	for _, seat := range plain.Seats {
-		r.Seats = append(r.Seats, seat.Score)
-	}
-	r.Verdict = r.verdict()
-	return r, err
-}
-
-func (r skillResult) verdict() string {
-	switch {
-	case r.Edge.Low > 0:
-		return fmt.Sprintf("Skill counts here: a learned strategy beats greedy by at least %.2g a round.", r.Edge.Low)
-	case r.DecisionsPerGame == 0:
-		return fmt.Sprintf("Nobody had a choice in %d games, so skill had nothing to work on.", r.Games)
-	case r.Random.High < 0:
-		return "Choices matter, since random play loses, but no edge over greedy was found. That does not prove that there is none."
-	case r.Random.Low > 0:
-		return "Choices matter, since even random play beats greedy, but the learner found no edge: train it for longer."
-	}
-	return "No edge was found, and random play could not be told from greedy. That does not prove that there is no strategy."
-}
-
-func showSkill(p *page, r skillResult) {
+func showSkill(p *page, r skill.Result) {
 	p.line("%v, against copies of greedy: %d fresh games, with 95%% intervals\n", r.Table, r.Games)
 	p.line("decisions a game\t%s", formatMean(r.Decisions))
-	p.line("edge of the best response\t%s", formatScore(r.Edge))
+	p.line("edge after training on %s decisions\t%s", formatAmount(r.TrainedOn), formatScore(r.Edge))
 	p.line("random play\t%s", formatScore(r.Random))
 	for player, score := range r.Seats {
 		p.line("greedy as player %d\t%s", player, formatScore(score))
@@ -164,7 +71,7 @@ func showSkill(p *page, r skillResult) {
 	p.line("\n%s", r.Verdict)
 }
 
-func showSkills(p *page, results []skillResult) {
+func showSkills(p *page, results []skill.Result) {
 	p.line("%v and its variations, against copies of greedy: %d fresh games each, with 95%% intervals\n", results[0].Table, results[0].Games)
 	p.line("variation\tdecisions a game\tedge\trandom play\tplayer 0's seat\tedge found")
 	for _, r := range results {

@@ -3,7 +3,6 @@ package commands
 import (
 	"cmp"
 	"context"
-	"math/big"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,15 +15,8 @@ import (
 	"github.com/rlcard/rlcard/env/ruler"
 	"github.com/rlcard/rlcard/internal/settings"
 	"github.com/rlcard/rlcard/train/eval"
+	"github.com/rlcard/rlcard/train/solve"
 )
-
-// solveLimits returns the most positions that are all solved, and how many deals are sampled at a table with more.
-func solveLimits(opening solver.Opening) (exact int64, samples int) {
-	if opening.Slow() {
-		return 2000, 200
-	}
-	return 1_000_000, 20_000
-}
 
 type solveOptions struct {
 	flags *pflag.FlagSet
@@ -159,27 +151,10 @@ func (a *app) solvePosition(ctx context.Context, o *solveOptions, game env.Game)
 	})
 }
 
-// tableValue is the leader's mean score in a first round. Low to High is its 95% interval.
-type tableValue struct {
-	Value float64  `json:"value"`
-	Low   float64  `json:"low"`
-	High  float64  `json:"high"`
-	Exact bool     `json:"exact"`
-	Won   *big.Int `json:"won"`
-	Deals *big.Int `json:"deals"`
-}
-
-func (a *app) solveTable(ctx context.Context, o *solveOptions, game env.Game, opening solver.Opening) (err error) {
-	var result tableValue
-	exact, samples := solveLimits(opening)
-	if o.deals == 0 && opening.Positions() <= exact {
-		var tally solver.Tally
-		if tally, err = solver.New(solver.Options{}).Tally(ctx, opening); err == nil {
-			result = tableValue{tally.Value(), tally.Value(), tally.Value(), true, tally.Won, tally.Deals}
-		}
-	} else {
-		result, err = a.sampleTable(ctx, opening, cmp.Or(o.deals, samples))
-	}
+func (a *app) solveTable(ctx context.Context, o *solveOptions, game env.Game, opening solver.Opening) error {
+	progress := a.newProgress()
+	result, err := solve.FirstRound(ctx, opening, solve.Options{Deals: o.deals, Seed: a.seed, Progress: progress.report})
+	progress.clear()
 	if err != nil {
 		return err
 	}
@@ -194,23 +169,31 @@ func (a *app) solveTable(ctx context.Context, o *solveOptions, game env.Game, op
 	})
 }
 
-func (a *app) sampleTable(ctx context.Context, opening solver.Opening, deals int) (tableValue, error) {
-	s, rng, progress := solver.New(solver.Options{}), env.NewRand(env.Stream(a.seed, "solve")), a.newProgress()
-	defer progress.clear()
-	var scores eval.Tally
-	var won int64
-	for done := range deals {
-		wins, err := s.Wins(ctx, opening.Sample(&rng))
-		if err != nil {
-			return tableValue{}, err
-		}
-		score := -1.0
-		if wins {
-			score, won = 1, won+1
-		}
-		scores.Add(score, 1)
-		progress.games(done, deals)
+func (a *app) grade(ctx context.Context, o *solveOptions, game env.Game) error {
+	games, err := o.games.at(game)
+	if err != nil {
+		return err
 	}
-	value := scores.Interval(-1, 1)
-	return tableValue{value.Mean, value.Low, value.High, false, big.NewInt(won), big.NewInt(int64(deals))}, nil
+	if !o.flags.Changed("games") {
+		games = max(games/10, 2)
+	}
+	players, err := a.newLineup(game, o.grade, o.against)
+	if err != nil {
+		return err
+	}
+	defer players.close()
+	progress := a.newProgress()
+	result, err := solve.Grade(ctx, game, players[0], players[1], eval.Options{Games: games, Seed: a.seed, Workers: a.workers, Progress: progress.report})
+	progress.clear()
+	if err != nil {
+		return err
+	}
+	return a.print(result, func(p *page) {
+		p.line("%s against %s at %v, %d games", o.grade, o.against, game.Spec().Table, result.Games)
+		p.line("It threw away %d of the %d won positions in which it had a choice.\n", result.Thrown, result.Positions)
+		p.line("\tmean [95%% interval]")
+		p.line("won positions kept\t%s", formatShare(result.Kept))
+		p.line("won rounds without a mistake\t%s", formatShare(result.RoundsKept))
+		p.line("score\t%s", formatScore(result.Score))
+	})
 }

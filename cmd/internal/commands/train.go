@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/internal/words"
 	"github.com/rlcard/rlcard/train"
 )
 
@@ -104,7 +105,7 @@ func (a *app) train(ctx context.Context, o *trainOptions) error {
 		a.leaveReport(ctx, dir)
 		return stopped("Stopped, and saved. Continue with:\n  " + commandLine("train", "--resume", dir))
 	} else if err != nil && ctx.Err() != nil {
-		return stopped("rlcard: " + err.Error())
+		return stopped(words.Program + ": " + err.Error())
 	} else if err != nil {
 		return err
 	}

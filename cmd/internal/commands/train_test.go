@@ -4,6 +4,7 @@ package commands_test
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -200,5 +201,44 @@ func TestTheShellCompletesTrainsFlags(t *testing.T) {
 		if out := mustRun(t, "__complete", "train", flag, ""); !strings.Contains(out, want) {
 			t.Errorf("%s gave %q", flag, out)
 		}
+	}
+}
+
+func TestAnInterruptedExploitSaysSoAndTheSameCommandGoesOn(t *testing.T) {
+	t.Parallel()
+	whole, broken := t.TempDir(), t.TempDir()
+	command := func(dir string) []string {
+		return strings.Fields("exploit greedy --players 3 --ranks 5 --hidden 16 --steps 60k --rollout 200 --tables 8 --workers 1 --games 6 --out " + dir)
+	}
+	if code, stderr := signalRun(t, broken, 2, os.Interrupt, command(broken)...); code != 130 || !strings.Contains(stderr, "The same command") {
+		t.Errorf("exit %d: %s", code, stderr)
+	}
+	mustRun(t, command(whole)...)
+	if mustRun(t, command(broken)...); !bytes.Equal(savedModel(t, broken), savedModel(t, whole)) {
+		t.Error("the models differ")
+	}
+}
+
+func TestAConfigRunsNoProgramWithoutConsent(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	if err := os.WriteFile("theirs.json", []byte(`{"opponents": ["exec:touch ran"], "steps": 100, "eval_games": 0}`), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	for _, allowed := range []bool{false, true} {
+		r := rlcard(t, "train", "--config", "theirs.json", fmt.Sprint("--allow-exec=", allowed))
+		if _, err := os.Stat("ran"); (err == nil) != allowed || strings.Contains(r.err, "--allow-exec") == allowed {
+			t.Errorf("allowed %v: %v, %+v", allowed, err, r)
+		}
+	}
+}
+
+func TestTheCommandSuggestedAfterAnEarlyStopTrains(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	out := mustRun(t, shortRun("--out", dir, "--eval-games", "6", "--eval-every", "400", "--stop-at", "-1", "--steps", "2k")...)
+	var summary struct{ Decisions int }
+	if runJSON(t, &summary, "train", "--resume", dir, "--steps", "2k"); !strings.Contains(out, "stopped early") || summary.Decisions != 2000 {
+		t.Errorf("it went on to %d decisions, after\n%s", summary.Decisions, out)
 	}
 }
