@@ -92,21 +92,17 @@ func runSuite(t *testing.T, b browser, downloads string) {
 	}
 }
 
-// findBrowser returns the first of a browser's names that is on the PATH.
-func findBrowser(t *testing.T, names ...string) string {
+func findBrowser(t *testing.T, name string) string {
 	if testing.Short() {
 		t.Skip("the browser tests are not short")
 	}
-	for _, name := range names {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
+	path, err := exec.LookPath(name)
+	if err != nil && os.Getenv("CI") != "" {
+		t.Fatalf("in CI, the browser tests must have %s on the PATH", name)
+	} else if err != nil {
+		t.Skipf("these tests need %s on the PATH", name)
 	}
-	if os.Getenv("CI") != "" {
-		t.Fatalf("in CI, the browser tests must have %s on the PATH", names[0])
-	}
-	t.Skipf("these tests need %s on the PATH", names[0])
-	return ""
+	return path
 }
 
 // preload is run before each page. A transparent page is laid out and clicked like any other, but is not painted, which is slow with no GPU.

@@ -28,7 +28,7 @@ type firefox struct {
 type object = map[string]any
 
 func TestInFirefox(t *testing.T) {
-	path, profile, downloads := findBrowser(t, "firefox-esr", "firefox"), t.TempDir(), t.TempDir()
+	path, profile, downloads := findBrowser(t, "firefox-esr"), t.TempDir(), t.TempDir()
 	var preferences []byte
 	for name, value := range (object{
 		"browser.download.folderList": 2, "browser.download.dir": downloads, "browser.download.alwaysOpenPanel": false,
