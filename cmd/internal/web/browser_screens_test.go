@@ -103,6 +103,8 @@ func enlargeTheText(p tab) {
 	p.look("large-ladder", tableFaults)
 	p.click("#show-rules")
 	p.look("large-rules", dialogFaults)
+	p.run("rules.close(); %s", addStyle(":where(html) { font-size: 130% }"))
+	p.look("larger-ladder", tableFaults)
 }
 
 func fitEveryScreen(p tab) {
