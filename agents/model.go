@@ -36,6 +36,12 @@ func modelFileAt(path string) string {
 	return path
 }
 
+// StillTraining reports whether a run is going on that will replace the model at a path.
+func StillTraining(path string) bool {
+	dir, name := filepath.Split(modelFileAt(path))
+	return name == ModelFile && store.Locked(dir)
+}
+
 // TableOf returns the table that a named model was trained for. It reports
 // false for any other name, and for a model that cannot be read.
 func TableOf(name string) (env.Table, bool) {
@@ -114,7 +120,7 @@ func newNeural(name Name, game env.Game, options Options) (Agent, error) {
 	if trained, here := tableOf(network), game.Spec().Table; rulesOf(trained) != rulesOf(here) {
 		options.Notice(fmt.Sprintf("%s was trained for %s, and is playing %s", name.Model, trained, here))
 	}
-	if store.Locked(name.Model) {
+	if StillTraining(name.Model) {
 		options.Notice(name.Model + " is still training, so this is its model as it was last saved")
 	}
 	return Neural(network, game, name.Sample)

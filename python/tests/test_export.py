@@ -78,6 +78,27 @@ def test_a_graph_of_encoding_2_serves_other_tables(tmp_path: Path) -> None:
     assert json.loads(data["metadata"].item())["encoder"] == "v2"
 
 
+def test_the_graph_gives_what_the_test_vectors_say(run: Path, session: Any, tmp_path: Path) -> None:
+    exported = rlcard("export", run, "--vectors", tmp_path / "vectors.jsonl", "--count", 40)
+    vectors = [json.loads(line) for line in (tmp_path / "vectors.jsonl").read_text().splitlines()]
+    mask = np.zeros((40, exported["actions"]), bool)
+    features = np.zeros((*mask.shape, exported["feature_size"]), np.float32)
+    want = np.zeros(mask.shape)
+    for i, vector in enumerate(vectors):
+        legal = i, vector["actions"]
+        mask[legal], features[legal], want[legal] = True, vector["features"], vector["probabilities"]
+    observations = np.array([vector["observation"] for vector in vectors], np.float32)
+    got, values = session.run(None, {"observation": observations, "action_features": features, "action_mask": mask})
+    np.testing.assert_allclose(got, want, atol=1e-4)
+    np.testing.assert_allclose(values, [vector["value"] for vector in vectors], atol=1e-4)
+
+
+def test_tensorboard_has_the_score_at_each_table_of_a_mix(tmp_path: Path) -> None:
+    rlcard("train", "--mix", "3,4", "--steps", "30k", "--hidden", 8, "--eval-games", 24, "--tensorboard", "--out", tmp_path)
+    assert_events_match_the_log(events := EventAccumulator(str(tmp_path)), tmp_path)
+    assert {"scores/0/mean", "scores/1/high"} < set(events.Tags()["scalars"])
+
+
 def test_safetensors_opens_a_model(run: Path, reference: Any) -> None:
     positions, want = reference
     with safe_open(run / "model.safetensors", "numpy") as model:

@@ -1,5 +1,5 @@
-// Package export writes games and runs for other tools: NumPy data sets and TensorBoard
-// events. docs/python.md describes them. Package models/onnx does the same for models.
+// Package export writes games and runs for other tools: NumPy data sets, TensorBoard events and
+// test vectors. docs/python.md and docs/apps.md describe them. Package models/onnx does the same for models.
 package export
 
 import (
@@ -96,7 +96,7 @@ func (d *Dataset) AddRecord(r *record.Record) error {
 }
 
 // Save writes the file. Unless progress is nil, it is told the fraction done.
-func (d *Dataset) Save(ctx context.Context, progress func(float64)) error {
+func (d *Dataset) Save(ctx context.Context, progress func(stage string, fraction float64)) error {
 	file, err := store.Create(d.path)
 	if err != nil {
 		return err
@@ -119,7 +119,7 @@ func (d *Dataset) Save(ctx context.Context, progress func(float64)) error {
 		if err := archive.add(c.name, c.dtype, append([]int{d.rows}, c.shape...), func(w io.Writer) error {
 			return d.fill(w, c, func() error {
 				if done += c.share / float64(d.games); progress != nil {
-					progress(done)
+					progress("writing "+d.path, done)
 				}
 				return ctx.Err()
 			})

@@ -105,7 +105,5 @@ func (d *dataset) finish(ctx context.Context, playErr error) error {
 	}
 	progress := d.app.newProgress()
 	defer progress.clear()
-	return cmp.Or(playErr, d.file.Save(ctx, func(fraction float64) {
-		progress.update(fraction, func() string { return "writing " + d.path })
-	}))
+	return cmp.Or(playErr, d.file.Save(ctx, progress.report))
 }

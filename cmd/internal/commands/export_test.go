@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/rlcard/rlcard/internal/store"
 )
 
 func TestExportAndTensorBoard(t *testing.T) {
@@ -55,6 +57,26 @@ func TestExportAndTensorBoard(t *testing.T) {
 			t.Errorf("export %v: got %+v", c.args, r)
 		}
 	}
+}
+
+func TestExportSaysThatARunIsStillTraining(t *testing.T) {
+	run, path := filepath.Join(t.TempDir(), "run"), filepath.Join(t.TempDir(), "vectors.jsonl")
+	mustRun(t, "train", "--steps", "1", "--hidden", "8", "--eval-games", "0", "--out", run)
+	check := func(training bool) {
+		for _, model := range []string{run, filepath.Join(run, "model.safetensors")} {
+			r := rlcard(t, "export", model, "--vectors", path, "--count", "2")
+			if r.code != 0 || strings.Contains(r.err, "still training") != training {
+				t.Errorf("export %s: got %+v", model, r)
+			}
+		}
+	}
+	check(false)
+	unlock, err := store.Lock(run)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer unlock()
+	check(true)
 }
 
 func TestADataSetKeepsItsFormat(t *testing.T) {

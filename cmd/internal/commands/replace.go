@@ -31,7 +31,7 @@ var outputFlags = map[string]map[string]fileCheck{
 	"simulate": {"record": botGames, "npz": dataSet},
 	"play":     {"record": anyGames},
 	"diff":     {"save": generatedTests},
-	"export":   {"npz": dataSet, "onnx": startsWith("an ONNX file of rlcard's", `^\x08.\x12\x06rlcard`)},
+	"export":   {"npz": dataSet, "onnx": startsWith("an ONNX file of rlcard's", `^\x08.\x12\x06rlcard`), "vectors": testVectors},
 	"report":   {"out": reportFile},
 }
 
@@ -39,6 +39,8 @@ var outputFlags = map[string]map[string]fileCheck{
 var reportFile = startsWith("a report of rlcard's", `^<!doctype html>(?s:.*) · rlcard</title>`,
 	`^<svg xmlns="[^"]*" width="550" height="\d+" viewBox="0 0 440 \d+" role="img"`,
 	`^(?s).PNG\r\n.{6}IHDR\x00\x00\x03\x70.{10,17}IDAT`, `^settings,table,against,seeds,by,x,`)
+
+var testVectors = startsWith("a file of test vectors", `^\{"format":\d+,("encoder":"[^"]*",)?"encoding":\d+,"observation":\[`)
 
 func (a *app) bindForce(command *cobra.Command) {
 	if outputFlags[command.Name()] != nil {
