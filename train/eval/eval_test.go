@@ -183,13 +183,13 @@ func TestBreakdownMatchesAReplay(t *testing.T) {
 	}
 }
 
-func TestAPlainResultHasThreeFields(t *testing.T) {
+func TestAPlainResultHasFourFields(t *testing.T) {
 	data, err := json.Marshal(run(t, table(t, "ruler", nil), agents.Greedy(), agents.Random(), eval.Options{Games: 8}))
 	var fields map[string]any
 	if err := errors.Join(err, json.Unmarshal(data, &fields)); err != nil {
 		t.Fatal(err)
 	}
-	if got := slices.Sorted(maps.Keys(fields)); !slices.Equal(got, []string{"games", "score", "win_rate"}) {
+	if got := slices.Sorted(maps.Keys(fields)); !slices.Equal(got, []string{"games", "match_win_rate", "score", "win_rate"}) {
 		t.Errorf("got %s", data)
 	}
 }

@@ -19,7 +19,7 @@ func TestAnAbandonedDataSetLeavesNothingBehind(t *testing.T) {
 		if err := os.WriteFile(path, []byte("older"), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		command := exec.CommandContext(t.Context(), binary(t), "simulate", "--games", "1G", "--npz", path, "--record", "-")
+		command := exec.CommandContext(t.Context(), binary(t), "simulate", "--games", "1G", "--npz", path, "--force", "--record", "-")
 		records, _ := command.StdoutPipe() // these fail only after Start
 		said, _ := command.StderrPipe()
 		if err := command.Start(); err != nil {

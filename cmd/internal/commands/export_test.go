@@ -109,7 +109,7 @@ func TestAFailureLeavesAnOlderDataSet(t *testing.T) {
 		t.Fatal(err)
 	}
 	for code, args := range map[int][]string{1: {"--agent", "exec:go version"}, 2: {"--record", path}} {
-		r := rlcard(t, append([]string{"simulate", "--games", "1", "--npz", path}, args...)...)
+		r := rlcard(t, append([]string{"simulate", "--games", "1", "--force", "--npz", path}, args...)...)
 		data, _ := os.ReadFile(path)
 		if entries, _ := os.ReadDir(dir); r.code != code || string(data) != "older" || len(entries) != 1 {
 			t.Errorf("%v: got %+v, and the folder holds %v", args, r, entries)
