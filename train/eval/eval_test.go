@@ -279,3 +279,24 @@ func TestIntervalsCoverZeroBetweenEqualAgents(t *testing.T) {
 		}
 	}
 }
+
+func TestTheMatchGoesToTheHighestTotal(t *testing.T) {
+	var o eval.Outcome
+	o.Returns = []float64{0.1 + 0.2, -1, 0.3, 0.25}
+	for player, want := range []float64{0.5, 0, 0.5, 0} {
+		if got := o.MatchWin(player); got != want {
+			t.Errorf("player %d wins %v", player, got)
+		}
+	}
+	r := run(t, table(t, "ruler", env.Options{"ranks": 6}), agents.Greedy(), agents.Greedy(), eval.Options{Games: 2000, Breakdown: true})
+	sum := 0.0
+	for _, seat := range r.Seats {
+		sum += seat.MatchWinRate.Mean
+	}
+	if math.Abs(r.MatchWinRate.Mean-0.25) > 1e-9 || math.Abs(sum-1) > 1e-9 || r.Seats[0].MatchWinRate.Low < r.Seats[3].MatchWinRate.High {
+		t.Errorf("among equals, got %v and %+v", r.MatchWinRate, r.Seats)
+	}
+	if r = run(t, table(t, "ladder", nil), agents.Greedy(), agents.Random(), eval.Options{Games: 200}); r.MatchWinRate != r.WinRate {
+		t.Errorf("with one round, got %+v", r)
+	}
+}

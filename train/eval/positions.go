@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/agents/advice"
 	"github.com/rlcard/rlcard/env"
 )
 
@@ -33,6 +34,16 @@ func (p Position) Passing() []env.Action {
 
 // Chance is the probability that a random move passes.
 func (p Position) Chance() float64 { return float64(len(p.Passing())) / float64(len(p.View.Legal())) }
+
+// GoodMoves returns the actions that are about as good as the best: those that the advice cannot tell from it.
+func GoodMoves(opinion advice.Advice) (moves []env.Action) {
+	for _, action := range opinion.Actions {
+		if action.Loss <= action.LossMargin {
+			moves = append(moves, action.Move)
+		}
+	}
+	return moves
+}
 
 // PositionsResult is how an agent fared at some test positions.
 type PositionsResult struct {

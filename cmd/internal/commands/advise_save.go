@@ -55,11 +55,7 @@ func (s *savedTest) position(game env.Game, view env.View) (eval.Position, error
 // one it prefers the first in which the action of the highest value passes.
 func (a *app) saveTest(ctx context.Context, path string, test eval.Position, views []env.View, opinion advice.Advice) error {
 	if len(test.Expect)+len(test.Avoid) == 0 {
-		for _, action := range opinion.Actions {
-			if action.Loss <= action.LossMargin {
-				test.Expect = append(test.Expect, action.Move)
-			}
-		}
+		test.Expect = eval.GoodMoves(opinion)
 	}
 	adviser := advice.New(test.Game, nil)
 	for _, view := range views[:min(len(views), maxHistories)] {

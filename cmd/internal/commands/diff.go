@@ -26,10 +26,11 @@ func (a *app) diffCommand() *cobra.Command {
 	o := diffOptions{Options: diff.Options{Candidates: diff.DefaultCandidates, Positions: diff.DefaultPositions, Playouts: diff.DefaultPlayouts}}
 	command := &cobra.Command{
 		Use:   "diff A B",
-		Short: "Show where one agent's moves cost most, next to another's",
-		Long: `Play A among copies of B, and find where B would have moved otherwise. Both moves
-are played out on samples of the hidden cards. The costs are added up by kind of
-decision, and the costliest positions are shown. Swap the agents to see where B loses.`,
+		Short: "Show where one agent loses points to another",
+		Long: `Play A among copies of B, and find where B would have moved otherwise. Each such move
+is played out on the true deal, so the costs add up to the gap between the two. They
+are shown by kind of decision and by situation, with the costliest positions, which
+are judged from A's view alone. Swap the agents to see where B loses.`,
 		Example: `  rlcard diff greedy heuristic
   rlcard diff "exec:python3 bot.py" heuristic --positions 20 --save tests.jsonl`,
 		RunE: func(command *cobra.Command, names []string) error {
@@ -37,11 +38,11 @@ decision, and the costliest positions are shown. Swap the agents to see where B 
 		},
 	}
 	flags := command.Flags()
-	flags.Var(settings.Count(&o.Games), "games", "games to look for disagreements in (default 500, or fewer long ones)")
-	flags.Var(settings.Count(&o.Candidates), "candidates", "disagreements to play out, drawn at random")
-	flags.Var(settings.Count(&o.Positions), "positions", "positions to show")
+	flags.Var(settings.Count(&o.Games), "games", "games to measure on, after as many to find situations in (default enough for a total within 0.02)")
+	flags.Var(settings.Count(&o.Positions), "positions", "how many positions to show (a count, not a file)")
+	flags.Var(settings.Count(&o.Candidates), "candidates", "disagreements to choose those positions from")
 	flags.Var(settings.Count(&o.Playouts), "playouts", "playouts of each move at a position that is shown")
-	flags.StringVar(&o.judge, "judge", "", "the agent in every seat of the playouts (default B)")
+	flags.StringVar(&o.judge, "judge", "", "the agent in every seat of those playouts (default B)")
 	flags.StringVar(&o.save, "save", "", "write the positions to this `file`, as tests for eval --positions")
 	o.table = settings.BindTable(flags)
 	return command
@@ -49,7 +50,7 @@ decision, and the costliest positions are shown. Swap the agents to see where B 
 
 func (a *app) diff(ctx context.Context, o *diffOptions, names []string, gamesGiven bool) error {
 	if len(names) != 2 {
-		return usagef("name two agents, as in: rlcard diff greedy heuristic")
+		return usagef("name two agents, as in: %s", commandLine("diff", "random", "greedy"))
 	}
 	if o.save == "-" {
 		return usagef("diff prints its result, so --save needs a file")
@@ -59,8 +60,8 @@ func (a *app) diff(ctx context.Context, o *diffOptions, names []string, gamesGiv
 	if err != nil {
 		return err
 	}
-	if !gamesGiven {
-		o.Games = max(settings.DefaultGames(game.Spec())/20, game.Spec().Players)
+	if gamesGiven && o.Games < 1 {
+		return usagef("--games must be at least 1")
 	}
 	if err := o.Check(); err != nil {
 		return usagef("--%w", err)
@@ -73,8 +74,8 @@ func (a *app) diff(ctx context.Context, o *diffOptions, names []string, gamesGiv
 
 	progress := a.newProgress()
 	o.A, o.B, o.Judge, o.Seed, o.Workers = players[0], players[1], players[2], a.seed, a.workers
-	o.Progress = func(fraction float64, stage string) { progress.report(stage, fraction) }
-	o.Progress(0, "games")
+	o.Progress = progress.report
+	progress.report("finding situations", 0)
 	result, err := diff.Run(ctx, game, o.Options)
 	progress.clear()
 	if err != nil {
@@ -86,29 +87,34 @@ func (a *app) diff(ctx context.Context, o *diffOptions, names []string, gamesGiv
 	}); err != nil || o.save == "" {
 		return err
 	}
-	return a.savePositions(o.save, result.Positions, names[1])
+	return a.savePositions(o.save, result.Positions, names[2])
 }
 
-// savePositions writes diff's positions as tests. With none, it leaves an older file alone.
-func (a *app) savePositions(path string, positions []diff.Position, better string) error {
-	if len(positions) == 0 {
-		a.catalog.Notice("there are no positions to save in " + path)
-		return nil
-	}
+// savePositions writes as tests the positions at which A's move is shown to be a mistake. With none, it leaves an older file alone.
+func (a *app) savePositions(path string, positions []diff.Position, judge string) error {
 	var file bytes.Buffer
-	for i, p := range positions {
-		p.Test.Name = fmt.Sprintf("%s: %s costs %.2f beside %s, by %s%s", cmp.Or(p.Kind, "move"), p.A, p.Cost.Mean, p.B, better, doubt(p))
-		if doubt(p) != "" {
-			a.catalog.Notice(fmt.Sprintf("line %d of %s is not shown to be a mistake: delete it, or raise --playouts", i+1, path))
+	saved, chance := 0, 0.0
+	for _, p := range positions {
+		if p.Test == nil {
+			continue
 		}
+		p.Test.Name += ", by " + judge
 		if err := p.Test.Write(&file); err != nil {
 			return err
 		}
+		saved, chance = saved+1, chance+p.Test.Chance()
+	}
+	if saved == 0 {
+		a.catalog.Notice("no move is shown to be a mistake, so there is nothing to save in " + path)
+		return nil
 	}
 	if err := store.WriteFile(path, file.Bytes()); err != nil {
 		return fmt.Errorf("--save: %w", err)
 	}
-	a.say("Saved %s in %s", words.Plural(len(positions), "position"), path)
+	a.say("Saved %s in %s. Random moves would pass %.1f.", words.Plural(saved, "position"), path, chance)
+	if left := len(positions) - saved; left > 0 {
+		a.catalog.Notice(fmt.Sprintf("%d more are left out, since A's move is not shown to be a mistake: raise --playouts or --candidates", left))
+	}
 	return nil
 }
 
@@ -144,13 +150,24 @@ func showDiff(p *page, r diff.Result, judge string) {
 		p.line("They never disagree, in A's %s.", words.Plural(r.Decisions, "decision"))
 		return
 	}
+	p.line("A's score\t%s", formatScore(r.Score))
 	p.line("they disagree\t%s of A's %s", formatShare(r.Rate), words.Plural(r.Decisions, "decision"))
-	p.line("mean cost\t%s over %d of those", formatScore(r.MeanCost), r.Candidates)
 	showLosses(p, r)
+	if len(r.BySituation) > 0 {
+		p.line("\nThe costliest situations")
+	}
+	for i, s := range r.BySituation {
+		p.line("\n%d. %s.", i+1, s.Situation)
+		p.line("   %d of the %d times that A does so, for %s a round.", s.Disagreements, s.Decisions, formatScore(s.Cost))
+		p.line("   For example, A chose %s and B chose %s:\n%s", s.A, s.B, indent(s.Text))
+	}
+	if len(r.Positions) > 0 {
+		p.line("\nThe costliest positions, each judged from A's view by %d playouts of %s, to the end of the round", r.Playouts, judge)
+	}
 	for i, position := range r.Positions {
 		p.line("\n%d. A chose %s, B chose %s. Cost %s%s", i+1, position.A, position.B, formatScore(position.Cost), doubt(position))
-		p.line("   %s", strings.ReplaceAll(position.Text, "\n", "\n   "))
+		p.line("%s", indent(position.Text))
 	}
-	p.line("\nA cost is what A's move loses in that round, with its 95%% interval.")
-	p.line("Each position's is from %d fresh playouts of both moves by %s.", r.Playouts, judge)
 }
+
+func indent(text string) string { return "   " + strings.ReplaceAll(text, "\n", "\n   ") }

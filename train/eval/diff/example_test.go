@@ -15,11 +15,13 @@ func ExampleRun() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	result, err := diff.Run(context.Background(), game, diff.Options{A: agents.Random(), B: agents.Greedy(), Games: 50, Candidates: 300, Positions: 1, Seed: 1})
+	result, err := diff.Run(context.Background(), game, diff.Options{A: agents.Random(), B: agents.Greedy(), Games: 400, Seed: 1})
 	if err != nil {
 		log.Fatal(err)
 	}
-	worst := result.Positions[0]
-	fmt.Printf("random chose %s, and greedy %s, at a cost of %v\n", worst.A, worst.B, worst.Cost)
-	// Output: random chose pass, and greedy 5x1, at a cost of 1.500 [1.474, 1.504]
+	fmt.Printf("random scores %.3f, and its moves cost %.3f\n", result.Score.Mean, result.Total.Cost.Mean)
+	fmt.Println(result.BySituation[0].Situation)
+	// Output:
+	// random scores -0.653, and its moves cost 0.653
+	// Following a single card, when the shortest other hand has at most 2 cards, A passes where B beats it
 }
