@@ -1,13 +1,10 @@
 package models
 
 import (
+	"errors"
 	"fmt"
-	"math/bits"
+	"math/rand/v2"
 	"slices"
-
-	"gonum.org/v1/gonum/blas/blas32"
-	"gorgonia.org/gorgonia"
-	"gorgonia.org/tensor"
 
 	"github.com/rlcard/rlcard/models/internal/batch"
 	"github.com/rlcard/rlcard/models/internal/kernel"
@@ -18,209 +15,128 @@ import (
 // its derivative by the value, and writes its derivative by each score to dScores.
 type Loss func(dScores []float32, row int, scores []float32, value float32) (loss, dValue float32)
 
-// Graph is a network as a Gorgonia graph of fused ops, which Gorgonia has
-// differentiated. It follows the network's weights as they change, and serves one goroutine.
+// Graph runs a network in training, and finds its gradients. It serves one goroutine.
 type Graph struct {
-	network     *nn.Network
-	differences *differences
-	ops         []*op
-	input       *batch.Batch // the rows in hand, gathered
-	losses      *gorgonia.Node
-	gradients   gorgonia.Nodes // by layer, summed over the chunks so far
-	scratch     kernel.Scratch
-	sorted      []int
-
-	// What the ops work on in this run of the graph.
+	programs
+	head   *head
 	kernel *kernel.Set
-	rows   []int
-	loss   Loss
-	first  bool // this is a gradient's first chunk, so the weights may have changed
+	input  batch.Batch // the rows in hand, gathered
+
+	scores, dScores, values []float32
 }
 
 const chunk = kernel.Chunk
 
-var ones = slices.Repeat([]float32{1}, chunk)
-
-// NewGraph builds the graph of a network.
-func NewGraph(n *nn.Network) (g *Graph, err error) {
-	shape, layers := n.Shape(), slices.Clone(n.Layers())
-	g = &Graph{network: n, differences: newDifferences(layers[0]), input: batch.New(shape.Inputs, shape.Features, chunk)}
-	layers[0] = g.differences.sums
-
-	graph := gorgonia.NewGraph()
-	leaf := func(name string, rows, cols int, data []float32) *gorgonia.Node {
-		return gorgonia.NewMatrix(graph, tensor.Float32, gorgonia.WithName(name),
-			gorgonia.WithShape(rows, cols), gorgonia.WithValue(matrix(rows, cols, data)))
+// NewGraph builds the graph of a network. It refuses a trunk that has no gradient, or that mixes up positions.
+func NewGraph(n *nn.Network) (*Graph, error) {
+	g := &Graph{programs: programs{network: n, training: true}, head: newHead(n)}
+	p, err := g.holding(chunk)
+	if err != nil {
+		return nil, err
 	}
-	x := leaf("input", chunk, shape.Inputs, g.input.Inputs(0, chunk))
-	var weights gorgonia.Nodes
-	for i, l := range layers {
-		weights = append(weights, leaf(fmt.Sprint("weights", i), l.In+1, l.Out, withBias(l)))
-		x = g.dense(i, l, x, weights[i])
+	if !p.fused {
+		if err := checkRowsAreApart(n); err != nil {
+			return nil, fmt.Errorf("network %s: %w", n.Shape().Name(), err)
+		}
 	}
-	g.losses = g.objective(x)
-	seed := leaf("seed", chunk, 1, ones)
-	if g.gradients, err = gorgonia.Backpropagate(gorgonia.Nodes{g.losses}, gorgonia.Nodes{seed}, weights); err == nil {
-		g.ops, err = schedule(graph)
-	}
-	return g, err
+	g.Reload()
+	return g, nil
 }
 
-// Gradient sums a loss over some rows of a batch, and writes the sum's gradient to
-// dst, which has Network.Size entries.
+// checkRowsAreApart runs a trunk on one position beside two others. In play those
+// are other players' views, so a trunk that let them matter would see hidden cards.
+func checkRowsAreApart(n *nn.Network) (err error) {
+	defer recoverTo(&err)
+	forward, rng := newForward(n), rand.New(rand.NewPCG(0, 0))
+	inputs, width := make([]float32, 3*n.Shape().Inputs), n.Layers()[len(n.Layers())-1].In
+	for i := range inputs {
+		inputs[i] = rng.Float32()
+	}
+	third := len(inputs) / 3
+	alone := slices.Clone(forward(inputs[:2*third], 2)[:width])
+	beside := forward(slices.Concat(inputs[:third], inputs[2*third:]), 2)[:width]
+	if slices.Compare(alone, beside) != 0 {
+		return errors.New("its result for a position must depend on that position alone, and not on chance or on the rest of the batch")
+	}
+	return nil
+}
+
+// Reload takes up the network's weights. Call it before Run whenever they may have changed.
+func (g *Graph) Reload() {
+	g.kernel = kernel.Named(g.network.Kernel())
+	g.head.reload(g.kernel)
+	for _, p := range g.all {
+		p.stale = true
+	}
+}
+
+// Run is a quicker [nn.Evaluator.Run], for rollouts. It may overwrite the batch's inputs, and its
+// rounding depends on the first batch since Reload.
+func (g *Graph) Run(b *nn.Batch) (scores, values []float32, err error) {
+	plain := (*batch.Batch)(b).Plain(&g.input)
+	g.resize(plain)
+	for first := 0; first < b.Len(); first += chunk {
+		rows := min(chunk, b.Len()-first)
+		p, err := g.holding(rows)
+		if err != nil {
+			return nil, nil, err
+		}
+		x, err := p.runForward(g.kernel, plain.Inputs(first, rows), rows)
+		if err != nil {
+			return nil, nil, err
+		}
+		g.head.forward(p, g.scores, g.values[first:first+rows], x, plain, first)
+		p.stale = false
+	}
+	return g.scores, g.values, nil
+}
+
+// resize makes room for a batch's scores and values.
+func (g *Graph) resize(b *batch.Batch) {
+	g.scores, g.dScores, g.values = g.scores[:0], g.dScores[:0], g.values[:0]
+	batch.Extend(&g.scores, b.Actions())
+	batch.Extend(&g.dScores, b.Actions())
+	batch.Extend(&g.values, b.Len())
+}
+
+// Gradient sums a loss over some rows of a batch, and writes the sum's gradient to dst, which has
+// Network.Size entries. It is quickest where the rows come in runs, as the batch holds them.
 func (g *Graph) Gradient(dst []float32, b *nn.Batch, rows []int, loss Loss) (sum float64, err error) {
 	if len(rows) == 0 {
 		clear(dst)
 		return 0, nil
 	}
-	g.kernel, g.loss = kernel.Named(g.network.Kernel()), loss
-	rows, rest := g.sort(b, rows), dst
-	for _, node := range g.gradients[:len(g.gradients)-1] { // the hidden layers add up theirs in place
-		o := node.Op().(*op)
-		o.out, rest = rest[:len(o.out)], rest[len(o.out):]
-	}
 	chunks := (len(rows) + chunk - 1) / chunk
+	p, err := g.holding((len(rows) + chunks - 1) / chunks)
+	if err != nil {
+		return 0, err
+	}
+	g.Reload()
+	clear(p.gradient)
+	clear(g.head.gradient)
 	for i := range chunks {
-		g.first, g.rows = i == 0, rows[len(rows)*i/chunks:len(rows)*(i+1)/chunks]
-		g.input.Gather((*batch.Batch)(b), g.rows)
-		inputs := g.input.Inputs(0, len(g.rows))
-		if g.first {
-			g.differences.fit(g.network.Layers()[0], inputs, max(3, 16/chunks))
+		rows := rows[len(rows)*i/chunks : len(rows)*(i+1)/chunks]
+		g.input.Gather((*batch.Batch)(b), rows)
+		g.resize(&g.input)
+		x, err := p.runForward(g.kernel, g.input.Inputs(0, len(rows)), len(rows))
+		if err != nil {
+			return 0, err
 		}
-		g.differences.take(g.kernel, inputs)
-		for _, o := range g.ops {
-			o.run()
-		}
-		for _, l := range valueOf(g.losses)[:len(g.rows)] {
-			sum += float64(l)
-		}
-	}
-	head := g.network.Layers()[len(g.gradients)-1]
-	transposed := valueOf(g.gradients[len(g.gradients)-1])
-	g.kernel.Transpose(rest, head.Out, transposed, head.Out, head.In)
-	copy(rest[len(head.Weight):], transposed[len(head.Weight):])
-	g.differences.backward(dst)
-	return sum, nil
-}
-
-// sort returns the rows roughly in the order in which the batch holds them, which is the quickest to fetch.
-func (g *Graph) sort(b *nn.Batch, rows []int) []int {
-	var starts [257]int32
-	shift := max(bits.Len(uint(b.Len()))-8, 0)
-	for _, row := range rows {
-		starts[row>>shift+1]++
-	}
-	for i := range starts[1:] {
-		starts[i+1] += starts[i]
-	}
-	g.sorted = append(g.sorted[:0], rows...)
-	for _, row := range rows {
-		g.sorted[starts[row>>shift]] = row
-		starts[row>>shift]++
-	}
-	return g.sorted
-}
-
-// withBias returns a layer's weights with the bias as their last row, which is how they lie in memory.
-func withBias(l nn.Layer) []float32 { return l.Weight[:(l.In+1)*l.Out] }
-
-func vector(data []float32) blas32.Vector { return blas32.Vector{N: len(data), Inc: 1, Data: data} }
-
-func (g *Graph) multiply(p kernel.Product) {
-	p.Sparse = &g.scratch
-	g.kernel.Multiply(p)
-}
-
-// dense is a layer in one op: the product, the bias and, below the head, the ReLU.
-func (g *Graph) dense(layer int, l nn.Layer, x, weights *gorgonia.Node) *gorgonia.Node {
-	hidden := layer < len(g.network.Layers())-1
-	return op{
-		name: fmt.Sprint("dense", layer),
-		do: func(out []float32, in [][]float32) {
-			g.multiply(kernel.Product{M: len(g.rows), N: l.Out, K: l.In, A: in[0], ARow: l.In, ACol: 1, B: l.Weight, C: out, Bias: l.Bias, ReLU: hidden})
-		},
-		wrt: []bool{layer > 0, true},
-		diff: func(y, dy *gorgonia.Node) gorgonia.Nodes {
-			if hidden {
-				dy = g.reluBackward(layer, l, dy, y)
-			}
-			gradients := gorgonia.Nodes{nil, g.weightGradient(layer, l, dy, x, !hidden)}
-			if layer > 0 {
-				gradients[0] = g.inputGradient(layer, l, dy, weights)
-			}
-			return gradients
-		},
-	}.apply(chunk, l.Out, x, weights)
-}
-
-// reluBackward takes a gradient back through the ReLU that gave y. It works in place, since nothing else reads dy.
-func (g *Graph) reluBackward(layer int, l nn.Layer, dy, y *gorgonia.Node) *gorgonia.Node {
-	return op{
-		name: fmt.Sprint("reluBackward", layer),
-		out:  valueOf(dy),
-		do:   func(out []float32, in [][]float32) { g.kernel.ReLUBackward(out[:len(g.rows)*l.Out], in[1]) },
-	}.apply(chunk, l.Out, dy, y)
-}
-
-// inputGradient is dy·Wᵀ.
-func (g *Graph) inputGradient(layer int, l nn.Layer, dy, weights *gorgonia.Node) *gorgonia.Node {
-	transposed := make([]float32, len(l.Weight))
-	return op{
-		name: fmt.Sprint("inputGradient", layer),
-		do: func(out []float32, in [][]float32) {
-			if g.first {
-				g.kernel.Transpose(transposed, l.In, in[1], l.In, l.Out)
-			}
-			g.multiply(kernel.Product{M: len(g.rows), N: l.In, K: l.Out, A: in[0], ARow: l.Out, ACol: 1, B: transposed, C: out})
-		},
-	}.apply(chunk, l.In, dy, weights)
-}
-
-// weightGradient adds up xᵀ·dy, above the column sums of dy for the bias. A product skips the zeros
-// of its left side, so for the head, whose dy is 0 at every illegal action, it takes the transpose: dyᵀ·x.
-func (g *Graph) weightGradient(layer int, l nn.Layer, dy, x *gorgonia.Node, transpose bool) *gorgonia.Node {
-	return op{
-		name: fmt.Sprint("weightGradient", layer),
-		do: func(out []float32, in [][]float32) {
-			p := kernel.Product{M: l.In, N: l.Out, K: len(g.rows), A: in[1], ARow: 1, ACol: l.In, B: in[0], C: out, Add: !g.first}
-			if transpose {
-				p.M, p.N, p.A, p.ACol, p.B = l.Out, l.In, in[0], l.Out, in[1]
-			}
-			g.multiply(p)
-			g.multiply(kernel.Product{M: 1, N: l.Out, K: len(g.rows), A: ones, ACol: 1, B: in[0], C: out[len(l.Weight):], Add: !g.first})
-		},
-	}.apply(l.In+1, l.Out, dy, x)
-}
-
-// objective scores each row's legal actions from the head, and gives the row's loss.
-// Its derivative is that of the losses' sum.
-func (g *Graph) objective(head *gorgonia.Node) *gorgonia.Node {
-	width := head.Shape()[1]
-	var scores, dScores []float32
-	values := make([]float32, chunk) // and then their derivatives
-	backward := op{name: "objectiveGradient", do: func(out []float32, _ [][]float32) {
-		clear(out)
-		for i := range g.rows {
+		g.head.forward(p, g.scores, g.values, x, &g.input, 0)
+		for i, row := range rows {
 			from, to := g.input.Span(i)
-			g.input.HeadBackward(g.kernel, out[i*width:][:width], dScores[from:to], values[i], i)
+			rowLoss, dValue := loss(g.dScores[from:to], row, g.scores[from:to], g.values[i])
+			sum, g.values[i] = sum+float64(rowLoss), dValue
 		}
-	}}
-	return op{
-		name: "objective",
-		do: func(out []float32, in [][]float32) {
-			scores, dScores = scores[:0], dScores[:0]
-			for i := range g.rows {
-				values[i] = g.input.HeadForward(g.kernel, &scores, in[0][i*width:][:width], i)
-			}
-			batch.Extend(&dScores, len(scores))
-			for i, row := range g.rows {
-				from, to := g.input.Span(i)
-				out[i], values[i] = g.loss(dScores[from:to], row, scores[from:to], values[i])
-			}
-		},
-		wrt: []bool{true},
-		diff: func(losses, dLosses *gorgonia.Node) gorgonia.Nodes {
-			return gorgonia.Nodes{backward.apply(chunk, width, dLosses, losses)} // the losses order it after the forward pass
-		},
-	}.apply(chunk, 1, head)
+		g.head.backward(p, p.seed.data, g.dScores, g.values, x, &g.input)
+		if err := p.runBackward(); err != nil {
+			return 0, err
+		}
+		p.stale = false
+	}
+	for _, d := range p.differences {
+		d.backward()
+	}
+	g.head.writeGradient(g.kernel, dst[copy(dst, p.gradient[:len(p.gradient)-g.head.Size()]):])
+	return sum, nil
 }

@@ -49,17 +49,12 @@ func fixture(shape nn.Shape) (*nn.Network, *nn.Batch, []int) {
 	return n, b, rng.Perm(b.Len())
 }
 
-func dot(a, b []float32) (sum float32) {
-	for i, x := range a {
-		sum += x * b[i]
-	}
-	return sum
-}
+func product(a, b []float32) float32 { return dot(kernel.Named("portable"), a, b) }
 
 // squares is half the sum of the squares of all the outputs.
 func squares(dScores []float32, _ int, scores []float32, value float32) (loss, dValue float32) {
 	copy(dScores, scores)
-	return (dot(scores, scores) + value*value) / 2, value
+	return (product(scores, scores) + value*value) / 2, value
 }
 
 func near(tolerance float64) func(a, b float32) bool {
@@ -108,6 +103,14 @@ func reference(t *testing.T, n *nn.Network, b *nn.Batch) (loss float32, gradient
 	return cost.Value().Data().(float32), gradient
 }
 
+func compressed(n *nn.Network, b *nn.Batch) *nn.Batch {
+	all := nn.NewBatch(n.Shape())
+	for row := range b.Len() {
+		all.CopyRow(b, row)
+	}
+	return all
+}
+
 func TestFusedOpsMatchGorgoniasOwn(t *testing.T) {
 	n, b, rows := fixture(testShape)
 	wantLoss, want := reference(t, n, b)
@@ -118,16 +121,46 @@ func TestFusedOpsMatchGorgoniasOwn(t *testing.T) {
 		got := make([]float32, n.Size())
 		loss := must(must(NewGraph(n)).Gradient(got, b, rows, squares))
 		scores, values := nn.NewEvaluator(n).Run(b)
-		direct := (dot(scores, scores) + dot(values, values)) / 2
+		quickScores, quickValues, err := must(NewGraph(n)).Run(compressed(n, b))
+		if err != nil || !slices.EqualFunc(quickScores, scores, near(1e-4)) || !slices.EqualFunc(quickValues, values, near(1e-4)) {
+			t.Errorf("%s: the graph's output starts %v (%v), and the evaluator's %v", name, quickScores[:5], err, scores[:5])
+		}
+		direct := (product(scores, scores) + product(values, values)) / 2
 		if !near(1e-4)(float32(loss), wantLoss) || !near(1e-4)(direct, wantLoss) || !slices.EqualFunc(got, want, near(2e-3)) {
 			t.Errorf("%s: losses %v and %v, want %v; gradient starts %v, want %v", name, loss, direct, wantLoss, got[:5], want[:5])
 		}
 	}
 }
 
+// shapes has one for each way through the code.
+var shapes = []nn.Shape{
+	testShape,
+	{Inputs: 21, Hidden: []int{40, 33}, Features: 8}, // no logits
+	{Inputs: 21, Hidden: []int{16}, Actions: 30},
+	{Net: "residual", Inputs: 21, Hidden: []int{24, 10}, Actions: 30, Features: 5},
+	{Net: "history:width=8,heads=3", Inputs: 41, Hidden: []int{16, 12}, Actions: 30, Features: 5, Moves: 4, MoveSize: 6},
+	{Net: "gated", Inputs: 21, Hidden: []int{12}, Actions: 30, Features: 5},
+}
+
 func TestGradientMatchesFiniteDifferences(t *testing.T) {
-	checkGradient(t, testShape)
-	checkGradient(t, nn.Shape{Inputs: 21, Hidden: []int{40, 33}, Features: 8}) // no logits
+	for _, shape := range shapes {
+		t.Run(shape.Name(), func(t *testing.T) { checkGradient(t, shape) })
+	}
+}
+
+func TestAGradientIsTheSumOfItsParts(t *testing.T) {
+	for _, shape := range shapes {
+		n, b, rows := fixture(shape)
+		graph, whole, part, parts := must(NewGraph(n)), make([]float32, n.Size()), make([]float32, n.Size()), make([]float32, n.Size())
+		must(graph.Gradient(whole, b, rows, squares))
+		for _, rows := range [][]int{rows[:1], rows[1:4], rows[4:70], rows[70:]} {
+			must(graph.Gradient(part, b, rows, squares))
+			add(parts, part)
+		}
+		if !slices.EqualFunc(parts, whole, near(5e-3)) {
+			t.Errorf("%s: the parts add up to %v, and the whole is %v", shape.Name(), parts[:5], whole[:5])
+		}
+	}
 }
 
 func checkGradient(t *testing.T, shape nn.Shape) {
@@ -138,7 +171,7 @@ func checkGradient(t *testing.T, shape nn.Shape) {
 	n.Layers()[1].Weight[0] += 1 // the graph must not keep the old weights' transpose
 	loss := must(graph.Gradient(gradient, b, rows, squares))
 	const h = 1e-3
-	for i := 0; i < n.Size(); i += 7 {
+	for i := 0; i < n.Size(); i += 1 + n.Size()/1000 {
 		w := n.Weights()[i]
 		n.Weights()[i] = w + h
 		above := must(graph.Gradient(scratch, b, rows, squares))
@@ -154,22 +187,22 @@ func checkGradient(t *testing.T, shape nn.Shape) {
 }
 
 func TestDifferencesLeaveOneInputOfARun(t *testing.T) {
-	l := nn.Layer{In: 5, Out: 1, Weight: []float32{1, 2, 4, 8, 16, 0}[:5]}
-	d, rows := newDifferences(l), []float32{
+	var d differences
+	d.start(make([]float32, 6), 1)
+	rows := []float32{
 		1, 1, 1, 0, 7,
 		1, 1, 0, 0, 0,
 		1, 1, 1, 1, 5,
 		1, 1, 1, 1, 0,
 	}
-	d.fit(l, rows, 1)
-	d.take(kernel.Available()[0], rows)
+	sums := d.apply(&program{kernel: kernel.Available()[0], stale: true}, rows, []float32{1, 2, 4, 8, 16, 0})
 	want := []float32{
 		0, 0, 1, 0, 7,
 		0, 1, 0, 0, 0,
 		0, 0, 0, 1, 5,
 		0, 0, 0, 1, 0,
 	}
-	if !slices.Equal(rows, want) || !slices.Equal(d.sums.Weight, []float32{1, 3, 7, 15, 16}) {
-		t.Errorf("the inputs became %v, and the weights %v", rows, d.sums.Weight)
+	if !slices.Equal(rows, want) || !slices.Equal(sums, []float32{1, 3, 7, 15, 16, 0}) {
+		t.Errorf("the inputs became %v, and the weights %v", rows, sums)
 	}
 }

@@ -3,7 +3,6 @@ package models
 import (
 	"fmt"
 	"hash"
-	"hash/crc32"
 	"slices"
 
 	"github.com/chewxy/hm"
@@ -11,71 +10,68 @@ import (
 	"gorgonia.org/tensor"
 )
 
-// op is a fused Gorgonia operation from matrices to a matrix. It owns its output,
-// so running it allocates nothing.
+// op is a fused Gorgonia operation from matrices to a matrix. Running it allocates nothing.
 type op struct {
-	name string // unique in its graph, which would merge nodes that hash alike
-	out  []float32
+	kind string
 	do   func(out []float32, in [][]float32)
-	// diff builds the gradient of each input that has one, given the output's.
+	// diff builds the gradient of each input, given the output's. Only those that lead to some weights are run.
 	diff func(output, gradient *gorgonia.Node) gorgonia.Nodes
-	wrt  []bool
 
-	rows, cols int
-	in         [][]float32
+	adds    bool // it adds to out, which starts as zeros or as the sum so far
+	inPlace bool // out starts as its first input, and is that very memory if nothing else reads it
+	// differences is set where its first input is a part of the observation. The program may take that up.
+	differences *differences
+
+	id                int // Gorgonia would merge nodes that hash alike
+	arity, rows, cols int
 }
 
-// apply adds the op to its inputs' graph, as a node of the given size.
-// Only a mistake in this package can make it fail.
-func (o op) apply(rows, cols int, inputs ...*gorgonia.Node) *gorgonia.Node {
-	if o.rows, o.cols = rows, cols; o.out == nil {
-		o.out = make([]float32, rows*cols)
-	}
-	for _, input := range inputs {
-		o.in = append(o.in, valueOf(input))
-	}
+// apply adds an op to the graph, as a node of the given size.
+func (b *Builder) apply(o op, rows, cols int, inputs ...*gorgonia.Node) *gorgonia.Node {
+	b.ops++
+	o.id, o.arity, o.rows, o.cols = b.ops, len(inputs), rows, cols
 	return gorgonia.Must(gorgonia.ApplyOp(&o, inputs...))
 }
 
-// run computes the output from the inputs that the op was applied to.
-func (o *op) run() { o.do(o.out, o.in) }
-
-// valueOf returns the floats that hold a leaf's value or an op's output.
-func valueOf(node *gorgonia.Node) []float32 {
-	if o, ok := node.Op().(*op); ok {
-		return o.out
-	}
-	return floats(node.Value())
-}
-
-// schedule lists a graph's ops, each after its inputs.
-//
-// Gorgonia's tape machine would run them in such an order too, but on another
-// thread for every run, and those handovers leave cores idle.
-func schedule(graph *gorgonia.ExprGraph) (ops []*op, err error) {
-	nodes, err := gorgonia.Sort(graph)
-	for _, node := range slices.Backward(nodes) {
-		if o, ok := node.Op().(*op); ok {
-			ops = append(ops, o)
-		} else if node.Op() != nil {
-			return nil, fmt.Errorf("%v is not a fused op", node.Op())
+// inputsOf returns the nodes that a node's operation is applied to.
+func inputsOf(node *gorgonia.Node) (inputs gorgonia.Nodes) {
+	if node.Op() != nil && node.Op().Arity() != 0 {
+		for all := node.Graph().From(node.ID()); all.Next(); {
+			inputs = append(inputs, all.Node().(*gorgonia.Node))
 		}
 	}
-	return ops, err
+	return inputs
+}
+
+// ordered adds to a list some nodes and all that they depend on, each once, and after its inputs.
+func ordered(list gorgonia.Nodes, nodes ...*gorgonia.Node) gorgonia.Nodes {
+	for _, node := range nodes {
+		if !slices.Contains(list, node) {
+			list = append(ordered(list, inputsOf(node)...), node)
+		}
+	}
+	return list
 }
 
 func matrix(rows, cols int, data []float32) *tensor.Dense {
 	return tensor.New(tensor.WithShape(rows, cols), tensor.WithBacking(data))
 }
 
-func floats(v gorgonia.Value) []float32 { return v.(*tensor.Dense).Float32s() }
+// floats returns a matrix's numbers, by rows.
+func floats(v gorgonia.Value) []float32 {
+	return v.(*tensor.Dense).Materialize().(*tensor.Dense).Float32s()
+}
 
 func (o *op) Do(values ...gorgonia.Value) (gorgonia.Value, error) {
+	in, out := make([][]float32, len(values)), make([]float32, o.rows*o.cols)
 	for i, v := range values {
-		o.in[i] = floats(v)
+		in[i] = floats(v)
 	}
-	o.run()
-	return matrix(o.rows, o.cols, o.out), nil
+	if o.inPlace {
+		copy(out, in[0])
+	}
+	o.do(out, in)
+	return matrix(o.rows, o.cols, out), nil
 }
 
 func (o *op) Type() hm.Type {
@@ -94,11 +90,11 @@ func (o *op) InferShape(...gorgonia.DimSizer) (tensor.Shape, error) {
 	return tensor.Shape{o.rows, o.cols}, nil
 }
 
-func (o *op) DiffWRT(int) []bool    { return append(o.wrt, make([]bool, o.Arity()-len(o.wrt))...) }
-func (o *op) Hashcode() uint32      { return crc32.ChecksumIEEE([]byte(o.name)) }
-func (o *op) WriteHash(h hash.Hash) { _, _ = fmt.Fprint(h, o.name) }
-func (o *op) Arity() int            { return len(o.in) }
+func (o *op) DiffWRT(int) []bool    { return slices.Repeat([]bool{o.diff != nil}, o.arity) }
+func (o *op) Hashcode() uint32      { return uint32(o.id) }
+func (o *op) WriteHash(h hash.Hash) { _, _ = fmt.Fprint(h, o.kind, o.id) }
+func (o *op) Arity() int            { return o.arity }
 func (o *op) ReturnsPtr() bool      { return false }
 func (o *op) CallsExtern() bool     { return false }
 func (o *op) OverwritesInput() int  { return -1 }
-func (o *op) String() string        { return o.name }
+func (o *op) String() string        { return o.kind }

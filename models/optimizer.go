@@ -106,12 +106,12 @@ func (o *Optimizer) Step(n *nn.Network, gradient []float32, rate float64, each f
 func (o *Optimizer) attach(n *nn.Network, gradient []float32) {
 	o.bands = o.bands[:0]
 	for i, l := range n.Layers() {
-		size := len(withBias(l))
+		size := l.Size()
 		if i == len(o.Layers) {
 			o.Layers = append(o.Layers, &layerState{Mean: make([]float32, size), Square: make([]float32, size)})
 		}
 		s := o.Layers[i]
-		s.kernel, s.rows, s.cols = kernel.Named(n.Kernel()), l.In+1, l.Out
+		s.kernel, s.rows, s.cols = kernel.Named(n.Kernel()), size/l.Out, l.Out
 		s.weights, s.gradient, gradient = withBias(l), gradient[:size], gradient[size:]
 		if s.a == nil && o.Refresh > 0 {
 			s.a, s.b, s.c = make([]float32, size), make([]float32, size), make([]float32, size)

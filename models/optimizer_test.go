@@ -95,7 +95,7 @@ func TestTheOrderOfAStepsJobsChangesNoBit(t *testing.T) {
 		for _, basis := range o.bases() {
 			for at := range basis.Vectors {
 				i, j := at/basis.n, at%basis.n
-				if product := dot(basis.vector(i).Data, basis.vector(j).Data); !near(1e-3)(product, float32(count(i == j))) || basis.Vectors[at] != basis.Columns[j*basis.n+i] {
+				if product := product(basis.vector(i).Data, basis.vector(j).Data); !near(1e-3)(product, float32(count(i == j))) || basis.Vectors[at] != basis.Columns[j*basis.n+i] {
 					t.Fatalf("vectors %d and %d of %d have the product %v, or differ from the columns", i, j, basis.n, product)
 				}
 			}

@@ -34,15 +34,17 @@ type fileMetadata struct {
 	Checksum     string `json:"crc32,omitempty"` // of all the tensors' bytes, in the network's order
 }
 
-func (s Shape) tensors() (tensors []tensor) {
-	widths, at := s.widths(), 0
+func tensorsOf(layers []Layer) (tensors []tensor) {
+	at := 0
 	add := func(name string, size int, shape ...int) {
 		tensors = append(tensors, tensor{name: name, Type: "F32", Shape: shape, Offsets: [2]int64{int64(4 * at), int64(4 * (at + size))}, first: at, size: size})
 		at += size
 	}
-	for i, out := range widths[1:] {
-		add(fmt.Sprintf("layers.%d.weight", i), widths[i]*out, widths[i], out)
-		add(fmt.Sprintf("layers.%d.bias", i), out, out)
+	for _, l := range layers {
+		add(l.Name+".weight", l.In*l.Out, l.In, l.Out)
+		if !l.NoBias {
+			add(l.Name+".bias", l.Out, l.Out)
+		}
 	}
 	return tensors
 }
@@ -70,7 +72,7 @@ func (n *Network) metadata() fileMetadata {
 	return fileMetadata{
 		Format: strconv.Itoa(fileFormat), Game: n.Label.Game, Options: string(n.Label.Options),
 		Encoder: n.Label.Encoder, Encoding: strconv.Itoa(n.Label.Encoding), Algo: n.Label.Algo, Scores: n.Label.Scores,
-		Net: cmp.Or(n.shape.Net, MLP), Architecture: string(architecture),
+		Net: n.shape.Name(), Architecture: string(architecture),
 	}
 }
 
@@ -78,7 +80,7 @@ func (n *Network) encode(meta fileMetadata) []byte {
 	data := n.bytes()
 	meta.Checksum = checksum(data)
 	entries := map[string]any{metadata: meta}
-	for _, t := range n.shape.tensors() {
+	for _, t := range tensorsOf(n.layers) {
 		entries[t.name] = t
 	}
 	header, _ := json.Marshal(entries)                                    // strings and numbers cannot fail
@@ -126,11 +128,15 @@ func Read(r io.Reader) (*Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	tensors := shape.tensors()
+	trunk, err := shape.trunk()
+	if err != nil {
+		return nil, err
+	}
+	tensors := tensorsOf(shape.layers(trunk))
 	if err := readTensors(r, entries, tensors); err != nil {
 		return nil, err
 	}
-	n, rounded := blank(shape), false
+	n, rounded := blank(shape, trunk), false
 	n.Label = label
 	for _, t := range tensors {
 		number := numberTypes[t.Type]
@@ -161,11 +167,9 @@ func (m fileMetadata) parse() (shape Shape, label Label, err error) {
 	case !slices.Contains([]Scores{"", Logits, Mixture, ActionValues}, m.Scores):
 		return shape, label, fmt.Errorf("the model's scores are %.40q, and must be %s, %s or %s", m.Scores, Logits, Mixture, ActionValues)
 	}
-	if m.Net != MLP {
-		shape.Net = m.Net
-	}
+	shape.Net = m.Net
 	scores := cmp.Or(m.Scores, scoresByLearner[m.Algo], Logits)
-	return shape, Label{Game: m.Game, Options: json.RawMessage(m.Options), Encoder: m.Encoder, Encoding: encoding, Algo: m.Algo, Scores: scores}, shape.Check()
+	return shape, Label{Game: m.Game, Options: json.RawMessage(m.Options), Encoder: m.Encoder, Encoding: encoding, Algo: m.Algo, Scores: scores}, nil
 }
 
 // scoresByLearner is for the files that do not say what their scores mean.

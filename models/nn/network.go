@@ -1,7 +1,7 @@
 // Package nn holds policy and value networks, runs them, and reads and writes their files.
 // It knows nothing of cards. Package models trains them.
 //
-// A network is a stack of ReLU layers under one linear head. The head gives a
+// A network is a trunk, by default a stack of ReLU layers, under one linear head. The head gives a
 // logit for each action, a weight for each action feature, and a value. A legal
 // action's score is its logit plus the dot product of its features with those
 // weights. Illegal actions are never scored, so there is no mask to get wrong.
@@ -9,12 +9,15 @@
 package nn
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
+	"github.com/rlcard/rlcard/internal/registry"
 	"github.com/rlcard/rlcard/models/internal/kernel"
 )
 
@@ -22,11 +25,9 @@ import (
 const (
 	maxLayers  = 8
 	maxWidth   = 4096
+	maxMoves   = 1024
 	maxWeights = 1 << 24
 )
-
-// MLP is the name of the default network: a stack of ReLU layers.
-const MLP = "mlp"
 
 // Shape is a network's architecture.
 type Shape struct {
@@ -35,38 +36,22 @@ type Shape struct {
 	Hidden   []int  `json:"hidden"`
 	Actions  int    `json:"actions"`  // that have a logit: 0 scores actions by their features alone
 	Features int    `json:"features"` // of each action
+
+	// The inputs may end with the round's last moves, of some floats each.
+	Moves    int `json:"moves,omitempty"`
+	MoveSize int `json:"move_size,omitempty"`
 }
 
-// widths lists the sizes of the input, the hidden layers and the head.
-func (s Shape) widths() []int {
-	return slices.Concat([]int{s.Inputs}, s.Hidden, []int{s.outputs()})
+// Name returns the network's name in lower case, with any arguments.
+func (s Shape) Name() string {
+	name, arguments := registry.Split(cmp.Or(strings.TrimSpace(s.Net), MLP))
+	return strings.TrimSuffix(name+":"+arguments, ":")
 }
 
-func (s Shape) outputs() int { return s.Actions + s.Features + 1 }
-
-func (s Shape) size() (weights int) {
-	widths := s.widths()
-	for i, out := range widths[1:] {
-		weights += (widths[i] + 1) * out
-	}
-	return weights
-}
-
-// Check refuses a shape past the limits on size.
+// Check refuses a shape that its network cannot have, or that is past the limits on size.
 func (s Shape) Check() error {
-	switch {
-	case s.Net != "":
-		return fmt.Errorf("the network %.40q is not registered: use the program that trained it", s.Net)
-	case len(s.Hidden) < 1 || len(s.Hidden) > maxLayers:
-		return fmt.Errorf("a network has 1 to %d hidden layers, not %d", maxLayers, len(s.Hidden))
-	case slices.Min(s.Hidden) < 1 || slices.Max(s.Hidden) > maxWidth:
-		return fmt.Errorf("a hidden layer is 1 to %d wide, not %v", maxWidth, s.Hidden)
-	case s.Inputs < 1 || min(s.Actions, s.Features) < 0 || max(s.Inputs, s.Actions, s.Features) > maxWeights:
-		return fmt.Errorf("no network has %d inputs, %d actions and %d features", s.Inputs, s.Actions, s.Features)
-	case s.size() > maxWeights:
-		return fmt.Errorf("the network would have %d weights, and the limit is %d", s.size(), maxWeights)
-	}
-	return nil
+	_, err := s.trunk()
+	return err
 }
 
 // Label says what a network was trained for.
@@ -85,49 +70,60 @@ type Network struct {
 	Label Label
 
 	shape   Shape
+	trunk   Trunk
 	weights []float32
 	layers  []Layer
 	kernel  *kernel.Set
 }
 
-// Layer is one layer's part of a network's weights: it computes x·Weight + Bias.
+// Layer is a named part of a network's weights. Most compute x·Weight + Bias.
 type Layer struct {
+	Name         string
 	In, Out      int
+	NoBias       bool
+	Mean, Gain   float64   // at the start, the weights are normal with this mean and a deviation of Gain/√In
 	Weight, Bias []float32 // In×Out, and Out
 }
 
-// split lays the layers over a slice of the shape's size.
-func (s Shape) split(weights []float32) []Layer {
-	widths := s.widths()
-	layers := make([]Layer, len(widths)-1)
-	for i := range layers {
-		in, out := widths[i], widths[i+1]
-		layers[i] = Layer{in, out, weights[:in*out], weights[in*out:][:out]}
-		weights = weights[(in+1)*out:]
+// rows counts the bias as a last row of the weights, which is how they lie in memory.
+func (l Layer) rows() int {
+	if l.NoBias {
+		return l.In
 	}
-	return layers
+	return l.In + 1
 }
 
-// blank returns a network of a checked shape, with all its weights 0.
-func blank(shape Shape) *Network {
-	shape.Hidden = slices.Clone(shape.Hidden)
-	weights := make([]float32, shape.size())
-	return &Network{shape: shape, weights: weights, layers: shape.split(weights), kernel: kernel.Available()[0]}
+// Size returns the number of weights, with the bias.
+func (l Layer) Size() int { return l.rows() * l.Out }
+
+// blank returns a network with all its weights 0.
+func blank(shape Shape, trunk Trunk) *Network {
+	if shape.Hidden, shape.Net = slices.Clone(shape.Hidden), shape.Name(); shape.Net == MLP {
+		shape.Net = ""
+	}
+	n, size := &Network{shape: shape, trunk: trunk, layers: shape.layers(trunk), kernel: kernel.Available()[0]}, 0
+	for _, l := range n.layers {
+		size += l.Size()
+	}
+	n.weights = make([]float32, size)
+	rest := n.weights
+	for i := range n.layers {
+		l := &n.layers[i]
+		l.Weight, l.Bias, rest = rest[:l.In*l.Out], rest[l.In*l.Out:l.Size()], rest[l.Size():]
+	}
+	return n
 }
 
 // New returns a network with random weights, whose policy is close to uniform.
 func New(shape Shape, seed uint64) (*Network, error) {
-	if err := shape.Check(); err != nil {
+	trunk, err := shape.trunk()
+	if err != nil {
 		return nil, err
 	}
-	n, rng := blank(shape), rand.New(rand.NewPCG(seed, 0))
-	for i, layer := range n.layers {
-		gain := math.Sqrt2
-		if i == len(shape.Hidden) {
-			gain = 0.01
-		}
-		for j := range layer.Weight {
-			layer.Weight[j] = float32(rng.NormFloat64() * gain / math.Sqrt(float64(layer.In)))
+	n, rng := blank(shape, trunk), rand.New(rand.NewPCG(seed, 0))
+	for _, l := range n.layers {
+		for j := range l.Weight {
+			l.Weight[j] = float32(l.Mean + rng.NormFloat64()*l.Gain/math.Sqrt(float64(l.In)))
 		}
 	}
 	return n, nil
@@ -143,13 +139,16 @@ func (n *Network) Shape() Shape {
 // Layers returns the layers, head last. They share the network's weights.
 func (n *Network) Layers() []Layer { return n.layers }
 
+// Operations returns the steps of the trunk, each after its inputs. The head reads the last.
+func (n *Network) Operations() []Operation { return n.trunk.Operations }
+
 // Weights returns every layer's weights and then its bias, in a gradient's order.
 // To change them is to change the network.
 func (n *Network) Weights() []float32 { return n.weights }
 
 // Clone returns a copy that shares no weights, such as a target network.
 func (n *Network) Clone() *Network {
-	clone := blank(n.shape)
+	clone := blank(n.shape, n.trunk)
 	clone.Label, clone.kernel = n.Label, n.kernel
 	copy(clone.weights, n.weights)
 	return clone

@@ -23,7 +23,7 @@ func near(tolerance float64) func(a, b float32) bool {
 
 // fixture returns the network that testdata/format1.safetensors holds.
 func fixture() *Network {
-	n, rng := blank(Shape{Inputs: 21, Hidden: []int{40, 33}, Actions: 30, Features: 5}), rand.New(rand.NewPCG(1, 2))
+	n, rng := must(New(Shape{Inputs: 21, Hidden: []int{40, 33}, Actions: 30, Features: 5}, 1)), rand.New(rand.NewPCG(1, 2))
 	n.Label = Label{Game: "test", Options: []byte(`{"players":2}`), Encoding: 3, Algo: "ppo", Scores: Logits}
 	for i := range n.weights {
 		n.weights[i] = float32(0.2 * rng.NormFloat64())
@@ -198,6 +198,10 @@ func TestAddedAndCopiedRowsMixFreely(t *testing.T) {
 			}
 		}
 		compressed.CopyRow(plain, row)
+		if row%7 == 0 {
+			mixed.AddPacked([]*Batch{plain, compressed}[row%2].Pack(row))
+			continue
+		}
 		if from := []*Batch{plain, compressed, nil}[rng.IntN(3)]; from != nil && row < 295 {
 			mixed.CopyRow(from, row)
 			continue
@@ -210,5 +214,20 @@ func TestAddedAndCopiedRowsMixFreely(t *testing.T) {
 	wantScores, wantValues := NewEvaluator(n).Run(plain)
 	if scores, values := NewEvaluator(n).Run(mixed); !slices.Equal(scores, wantScores) || !slices.Equal(values, wantValues) {
 		t.Error("the rows changed on their way between batches")
+	}
+}
+
+func TestPackedRowsOfEachFormatAreRead(t *testing.T) {
+	const one, half = "\x00\x00\x80\x3f", "\x00\x00\x00\x3f"
+	for _, packed := range []string{
+		"\x01\x00\x00\x00\x07\x00\x00\x00" + "\x06" + one + half + "\x01" + one + "\x01" + half,
+		"\x01\x00\x00\x80\x07\x00\x00\x00" + "\x02\x04\x00\x00" + half + one + half,
+	} {
+		b := NewBatch(Shape{Inputs: 9, Features: 1})
+		b.AddPacked([]byte(packed))
+		inputs, actions, features := b.Row(0)
+		if !slices.Equal(inputs, []float32{0, 1, 0.5, 0, 0, 0, 0, 0, 1}) || !slices.Equal(actions, []int32{7}) || !slices.Equal(features, []float32{0.5}) {
+			t.Errorf("%q is %v, %v and %v", packed, inputs, actions, features)
+		}
 	}
 }

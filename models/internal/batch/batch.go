@@ -1,5 +1,4 @@
-// Package batch is the inside of nn.Batch, which the evaluator and the graph share:
-// how positions are stored, and how a network's head scores their actions.
+// Package batch is the inside of nn.Batch, which the evaluator and the graph share: how positions are stored.
 package batch
 
 import (
@@ -35,6 +34,9 @@ func New(inputs, features, rows int) *Batch {
 // Len returns the number of rows.
 func (b *Batch) Len() int { return len(b.starts) - 1 }
 
+// Actions returns the number of legal actions in all the rows.
+func (b *Batch) Actions() int { return int(b.starts[b.Len()]) }
+
 // Reset empties the batch, and keeps its memory.
 func (b *Batch) Reset() {
 	b.actions, b.starts = b.actions[:0], append(b.starts[:0], 0)
@@ -63,15 +65,21 @@ func (b *Batch) Inputs(first, rows int) []float32 {
 	return b.inputs[(first-len(b.ends))*b.width:][:rows*b.width]
 }
 
-// legal returns a plain row's actions and their features.
-func (b *Batch) legal(row int) (actions []int32, features []float32) {
+// Legal returns a plain row's actions and their features.
+func (b *Batch) Legal(row int) (actions []int32, features []float32) {
 	skipped := b.starts[len(b.ends)]
 	from, to := int(b.starts[row]-skipped), int(b.starts[row+1]-skipped)
 	return b.actions[from:to], b.features[from*b.perAction : to*b.perAction]
 }
 
-// words returns a compressed row.
-func (b *Batch) words(row int) []float32 {
+// Words returns a row compressed: its actions, and then what kernel.Compress makes of its inputs and its features.
+// Checkpoints hold them, so the layout must not change.
+func (b *Batch) Words(row int) []float32 {
+	if row >= len(b.ends) {
+		var alone Batch
+		alone.compress(b.Row(row))
+		return alone.compressed
+	}
 	if row == 0 {
 		return b.compressed[:b.ends[0]]
 	}
@@ -81,7 +89,7 @@ func (b *Batch) words(row int) []float32 {
 // Row returns all of a row. If that is compressed, the result is valid until the next Row.
 func (b *Batch) Row(row int) (inputs []float32, actions []int32, features []float32) {
 	if row >= len(b.ends) {
-		actions, features = b.legal(row)
+		actions, features = b.Legal(row)
 		return b.Inputs(row, 1), actions, features
 	}
 	if b.expanded == nil {
@@ -91,8 +99,27 @@ func (b *Batch) Row(row int) (inputs []float32, actions []int32, features []floa
 	return b.expanded.Row(0)
 }
 
-// Copy adds a row of another batch, compressed. So that it can, it compresses any plain rows first.
+// Copy adds a row of another batch, compressed.
 func (b *Batch) Copy(from *Batch, row int) {
+	first, end := from.Span(row)
+	if row < len(from.ends) {
+		b.AddWords(from.Words(row), end-first)
+		return
+	}
+	b.compressAll()
+	b.compress(from.Row(row))
+	b.starts = append(b.starts, int32(b.Actions()+end-first))
+}
+
+// AddWords adds a compressed row that has some number of legal actions.
+func (b *Batch) AddWords(words []float32, legal int) {
+	b.compressAll()
+	b.compressed = slices.Grow(append(b.compressed, words...), kernel.Overrun)
+	b.ends, b.starts = append(b.ends, len(b.compressed)), append(b.starts, int32(b.Actions()+legal))
+}
+
+// compressAll compresses any plain rows, so that a compressed one can follow.
+func (b *Batch) compressAll() {
 	if len(b.ends) < b.Len() {
 		plain := *b
 		for row := len(b.ends); row < b.Len(); row++ {
@@ -100,13 +127,6 @@ func (b *Batch) Copy(from *Batch, row int) {
 		}
 		b.inputs, b.actions, b.features = b.inputs[:0], b.actions[:0], b.features[:0]
 	}
-	if row < len(from.ends) {
-		b.compressed = slices.Grow(append(b.compressed, from.words(row)...), kernel.Overrun)
-		b.ends = append(b.ends, len(b.compressed))
-	} else {
-		b.compress(from.Row(row))
-	}
-	b.starts = append(b.starts, b.starts[b.Len()]+from.starts[row+1]-from.starts[row])
 }
 
 func (b *Batch) compress(inputs []float32, actions []int32, features []float32) {
@@ -118,19 +138,15 @@ func asWords(actions []int32) []float32 {
 	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(actions))), len(actions))
 }
 
-// Gather replaces the batch with some rows of another, all plain. It fetches ahead, since they lie far apart.
+// Gather replaces the batch with some rows of another, all plain.
 func (b *Batch) Gather(from *Batch, rows []int) {
-	const ahead = 6
 	b.Reset()
 	b.width, b.perAction = from.width, from.perAction
-	for i, row := range rows {
-		if i+ahead < len(rows) && rows[i+ahead] < len(from.ends) {
-			kernel.Prefetch(from.words(rows[i+ahead]))
-		}
+	for _, row := range rows {
 		first, end := from.Span(row)
 		inputs, actions, features := b.add(end - first)
 		if row < len(from.ends) {
-			words := from.words(row)
+			words := from.Words(row)
 			fastest.Expand(features, fastest.Expand(inputs, words[copy(asWords(actions), words):]))
 		} else {
 			oldInputs, oldActions, oldFeatures := from.Row(row)

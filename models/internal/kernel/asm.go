@@ -28,6 +28,9 @@ func reluBackward(gradient, activation *float32, n int)
 func dots(dst, rows, x *float32, count, width int)
 
 //go:noescape
+func pickDots(dst, rows *float32, picks *int32, x *float32, count, width int)
+
+//go:noescape
 func blend(dst, rows, weights *float32, count, width int)
 
 //go:noescape
@@ -48,8 +51,3 @@ func compress(marks *mark, values, floats *float32, groups int) int
 
 //go:noescape
 func expand(floats *float32, marks *mark, values *float32, groups int) int
-
-// Prefetch asks the CPU to bring the floats into its cache.
-//
-//go:noescape
-func Prefetch(floats []float32)

@@ -24,7 +24,7 @@ func TestMultiplyAtEveryShape(t *testing.T) {
 	for range 300 {
 		m, n, k := 1+rng.IntN(20), 1+rng.IntN(140), 1+rng.IntN(90)
 		if rng.IntN(10) == 0 {
-			n, k = blockWidth*(1+rng.IntN(4)), 250+rng.IntN(20)
+			n, k = BlockWidth*(1+rng.IntN(4)), 250+rng.IntN(20)
 		}
 		p := Product{M: m, N: n, K: k, A: random(rng, m*k), ARow: k, ACol: 1, B: random(rng, k*n)}
 		if rng.IntN(2) == 0 {
@@ -87,6 +87,7 @@ func TestVectorRoutinesMatchTheirTwins(t *testing.T) {
 	for name, routine := range map[string]func(s *Set, out, a, b []float32){
 		"ReLUBackward": func(s *Set, out, a, _ []float32) { s.ReLUBackward(out[:len(a)], a) },
 		"Dots":         func(s *Set, out, a, b []float32) { s.Dots(out[:3], b, a) },
+		"PickDots":     func(s *Set, out, a, b []float32) { s.PickDots(out[:4], b, []int32{2, 0, 2, 1}, a) },
 		"Blend":        func(s *Set, out, a, b []float32) { s.Blend(out[:len(a)], b, []float32{2, -1, 0.5}) },
 		"SubtractNext": func(s *Set, out, a, _ []float32) { s.SubtractNext(out, a) },
 		"Adam": func(s *Set, out, a, _ []float32) {
@@ -178,7 +179,7 @@ func TestSkippingZerosChangesNoBit(t *testing.T) {
 	for range 200 {
 		m, n, k := 1+rng.IntN(40), 16+rng.IntN(220), 50+rng.IntN(160)
 		if rng.IntN(4) == 0 {
-			n = blockWidth * (1 + rng.IntN(4))
+			n = BlockWidth * (1 + rng.IntN(4))
 		}
 		p := Product{M: m, N: n, K: k, A: thinned(rng, m*k, rng.Float64()), ARow: k, ACol: 1, B: random(rng, k*n), ReLU: rng.IntN(2) == 0}
 		if rng.IntN(2) == 0 {

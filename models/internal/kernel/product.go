@@ -26,7 +26,7 @@ type tileArgs struct {
 }
 
 var (
-	noBias  [mostBlocks * blockWidth]float32
+	noBias  [mostBlocks * BlockWidth]float32
 	noFloor = float32(math.Inf(-1))
 )
 
@@ -42,7 +42,7 @@ func (s *Set) Multiply(p Product) {
 	switch {
 	case s.cols == 0 || p.N < s.cols:
 		multiply(&p)
-	case p.Sparse != nil && p.suitsSparse():
+	case p.Sparse != nil && s.suitsSparse(&p):
 		s.multiplySparse(&p)
 	case p.Add: // a tile can only overwrite
 		total := p.C

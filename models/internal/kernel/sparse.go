@@ -6,15 +6,15 @@ import "slices"
 // first-level cache while every row of A adds up those of its rows that it gives weight.
 // The sums are a strip of C, a few blocks wide, and stay in registers.
 const (
-	panelDepth = 64 // a bit of a word for each
-	blockWidth = 32
+	PanelDepth = 64 // a bit of a word for each; a product that is not as deep skips no zeros
+	BlockWidth = 32
 	mostBlocks = 4
 )
 
 // Scratch is the memory that sparse products work in. It serves one goroutine.
 type Scratch struct {
 	panel, product []float32
-	nonzero        []uint64 // for each panelDepth of A's columns, a word for each row
+	nonzero        []uint64 // for each PanelDepth of A's columns, a word for each row
 }
 
 // stripArgs is what the assembly needs to add one panel to a strip of C. Strides are in bytes.
@@ -28,18 +28,18 @@ type stripArgs struct {
 }
 
 // suitsSparse reports whether the assembly can skip the product's zeros, and gains by it.
-// A single block has too few sums to keep the CPU busy, so tiles are faster unless they would be mostly empty.
-func (p *Product) suitsSparse() bool {
-	wide := p.N > blockWidth || p.N == blockWidth && p.M < 4
-	return wide && p.K >= panelDepth && (p.ACol == 1 || p.ARow == 1 && p.M >= lanes)
+// With AVX-512 a single block has too few sums to keep the CPU busy, so tiles are faster unless they would be mostly empty.
+func (s *Set) suitsSparse(p *Product) bool {
+	wide := p.N > BlockWidth || p.N == BlockWidth && (p.M < 4 || s.cols < BlockWidth)
+	return wide && p.K >= PanelDepth && (p.ACol == 1 || p.ARow == 1 && p.M >= lanes)
 }
 
 func (s *Set) multiplySparse(p *Product) {
 	p.Sparse.findNonzero(p)
 	for first := 0; first < p.N; {
-		width := min(s.blocks*blockWidth, p.N-first)
-		if rest := p.N - first - width; rest > 0 && rest < blockWidth {
-			width -= blockWidth // leaves the last strip a whole block
+		width := min(s.blocks*BlockWidth, p.N-first)
+		if rest := p.N - first - width; rest > 0 && rest < BlockWidth {
+			width -= BlockWidth // leaves the last strip a whole block
 		}
 		s.multiplyStrip(p, first, width)
 		first += width
@@ -49,21 +49,20 @@ func (s *Set) multiplySparse(p *Product) {
 // multiplyStrip computes some columns of the product.
 func (s *Set) multiplyStrip(p *Product, first, width int) {
 	t := stripArgs{
-		rows: p.M, blocks: (width + blockWidth - 1) / blockWidth, last: 4 * (width - blockWidth),
+		rows: p.M, blocks: (width + BlockWidth - 1) / BlockWidth, last: 4 * (width - BlockWidth),
 		aRow: 4 * p.ARow, aCol: 4 * p.ACol, cRow: 4 * p.N, floor: noFloor,
 	}
-	// Rows of B that are whole blocks, with no gaps, are a panel as they lie, if the strip
-	// counts from its second block. The AVX-512 assembly has not been tried on that.
-	inPlace, origin := p.N == t.blocks*blockWidth && width == p.N && t.blocks > 1 && s.narrower == nil, 0
-	if inPlace {
-		origin, t.last = blockWidth, -4*blockWidth
-	} else if p.Sparse.panel == nil {
-		p.Sparse.panel = make([]float32, panelDepth*mostBlocks*blockWidth)
+	// Rows of B that are whole blocks, with no gaps, are a panel as they lie, if the strip counts from its second block.
+	inPlace, origin := p.N == t.blocks*BlockWidth && width == p.N, 0
+	if inPlace && t.blocks > 1 {
+		origin, t.last = BlockWidth, -4*BlockWidth
+	} else if !inPlace && p.Sparse.panel == nil {
+		p.Sparse.panel = make([]float32, PanelDepth*mostBlocks*BlockWidth)
 	}
 	t.c, t.from = &p.C[first+origin], &p.bias(first, width)[origin]
-	for k := 0; k < p.K; k += panelDepth {
-		depth := min(panelDepth, p.K-k)
-		t.a, t.nonzero, t.panel = &p.A[k*p.ACol], &p.Sparse.nonzero[k/panelDepth*p.M], &p.B[k*p.N+first]
+	for k := 0; k < p.K; k += PanelDepth {
+		depth := min(PanelDepth, p.K-k)
+		t.a, t.nonzero, t.panel = &p.A[k*p.ACol], &p.Sparse.nonzero[k/PanelDepth*p.M], &p.B[k*p.N+first]
 		if !inPlace {
 			pack(&p.Sparse.panel[0], t.panel, 4*p.N, t.last, depth)
 			t.panel = &p.Sparse.panel[0]
@@ -80,9 +79,9 @@ func (s *Set) multiplyStrip(p *Product, first, width int) {
 
 func (s *Scratch) findNonzero(p *Product) {
 	s.nonzero = s.nonzero[:0]
-	for k := 0; k < p.K; k += panelDepth {
+	for k := 0; k < p.K; k += PanelDepth {
 		s.nonzero = slices.Grow(s.nonzero, p.M)[:len(s.nonzero)+p.M]
-		words, first := s.nonzero[len(s.nonzero)-p.M:], min(k, p.K-panelDepth)
+		words, first := s.nonzero[len(s.nonzero)-p.M:], min(k, p.K-PanelDepth)
 		if p.ACol == 1 {
 			nonzeroAlong(&words[0], &p.A[first], 4*p.ARow, p.M)
 		} else {

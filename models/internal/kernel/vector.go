@@ -31,6 +31,21 @@ func (s *Set) Dots(dst, rows, x []float32) {
 	}
 }
 
+// PickDots writes the dot product of x with each of the rows that are picked.
+func (s *Set) PickDots(dst, rows []float32, picks []int32, x []float32) {
+	dst = dst[:len(picks)]
+	if len(picks) > 0 && len(x) > 0 && s.whole(len(x)) == len(x) {
+		for _, pick := range picks {
+			_ = rows[(int(pick)+1)*len(x)-1] // the assembly checks no bounds
+		}
+		pickDots(&dst[0], &rows[0], &picks[0], &x[0], len(dst), len(x))
+		return
+	}
+	for i, pick := range picks {
+		dst[i] = dot(rows[int(pick)*len(x):], x)
+	}
+}
+
 // dot keeps four sums, so that no addition waits for the one before.
 func dot(a, b []float32) float32 {
 	var s0, s1, s2, s3 float32

@@ -78,6 +78,25 @@ loop:
 	VZEROUPPER
 	RET
 
+// DOT writes the dot product of the rows at SI and DX, of BX floats, and moves DI on.
+#define DOT \
+	VXORPS       Y0, Y0, Y0         \
+	XORQ         AX, AX             \
+lane:                               \
+	VMOVUPS      (SI)(AX*4), Y1     \
+	VFMADD231PS  (DX)(AX*4), Y1, Y0 \
+	ADDQ         $8, AX             \
+	CMPQ         AX, BX             \
+	JLT          lane               \
+	VEXTRACTF128 $1, Y0, X1         \
+	VADDPS       X1, X0, X0         \
+	VMOVHLPS     X0, X0, X1         \
+	VADDPS       X1, X0, X0         \
+	VMOVSHDUP    X0, X1             \
+	VADDSS       X1, X0, X0         \
+	VMOVSS       X0, (DI)           \
+	ADDQ         $4, DI
+
 // func dots(dst, rows, x *float32, count, width int)
 TEXT ·dots(SB), NOSPLIT, $0-40
 	MOVQ dst+0(FP), DI
@@ -87,27 +106,30 @@ TEXT ·dots(SB), NOSPLIT, $0-40
 	MOVQ width+32(FP), BX
 
 row:
-	VXORPS Y0, Y0, Y0
-	XORQ   AX, AX
+	DOT
+	LEAQ (SI)(BX*4), SI
+	DECQ CX
+	JNZ  row
+	VZEROUPPER
+	RET
 
-lane:
-	VMOVUPS     (SI)(AX*4), Y1
-	VFMADD231PS (DX)(AX*4), Y1, Y0
-	ADDQ        $8, AX
-	CMPQ        AX, BX
-	JLT         lane
+// func pickDots(dst, rows *float32, picks *int32, x *float32, count, width int)
+TEXT ·pickDots(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), DI
+	MOVQ rows+8(FP), R8
+	MOVQ picks+16(FP), R9
+	MOVQ x+24(FP), DX
+	MOVQ count+32(FP), CX
+	MOVQ width+40(FP), BX
 
-	VEXTRACTF128 $1, Y0, X1
-	VADDPS       X1, X0, X0
-	VMOVHLPS     X0, X0, X1
-	VADDPS       X1, X0, X0
-	VMOVSHDUP    X0, X1
-	VADDSS       X1, X0, X0
-	VMOVSS       X0, (DI)
-	ADDQ         $4, DI
-	LEAQ         (SI)(BX*4), SI
-	DECQ         CX
-	JNZ          row
+row:
+	MOVLQSX (R9), SI
+	IMULQ   BX, SI
+	LEAQ    (R8)(SI*4), SI
+	DOT
+	ADDQ    $4, R9
+	DECQ    CX
+	JNZ     row
 	VZEROUPPER
 	RET
 
@@ -176,16 +198,4 @@ loop:
 	SUBQ      $4, CX
 	JGT       loop
 	VZEROUPPER
-	RET
-
-// func Prefetch(floats []float32)
-TEXT ·Prefetch(SB), NOSPLIT, $0-24
-	MOVQ floats_base+0(FP), SI
-	MOVQ floats_len+8(FP), CX
-
-line:
-	PREFETCHT0 (SI)
-	ADDQ       $64, SI
-	SUBQ       $16, CX
-	JGT        line
 	RET

@@ -80,6 +80,24 @@ loop:
 	CBNZ   R4, loop
 	RET
 
+// DOT writes the dot product of the row at R7 with that from R3 to R9, and moves R0 and R7 on.
+#define DOT \
+	MOVD    R3, R8                      \
+	VEOR    V0.B16, V0.B16, V0.B16      \
+	VEOR    V1.B16, V1.B16, V1.B16      \
+lane:                                   \
+	VLD1.P  32(R7), [V2.S4, V3.S4]      \
+	VLD1.P  32(R8), [V4.S4, V5.S4]      \
+	VFMLA   V2.S4, V4.S4, V0.S4         \
+	VFMLA   V3.S4, V5.S4, V1.S4         \
+	CMP     R9, R8                      \
+	BLO     lane                        \
+	VFADD(1, 0, 0)                      \
+	VEXT    $8, V0.B16, V0.B16, V1.B16  \
+	VFADD(1, 0, 0)                      \
+	VFADDP(0, 0, 0)                     \
+	FMOVS.P F0, 4(R0)
+
 // func dots(dst, rows, x *float32, count, width int)
 TEXT ·dots(SB), NOSPLIT, $0-40
 	MOVD dst+0(FP), R0
@@ -90,25 +108,28 @@ TEXT ·dots(SB), NOSPLIT, $0-40
 	ADD  R5<<2, R3, R9
 
 row:
-	MOVD R3, R8
-	VEOR V0.B16, V0.B16, V0.B16
-	VEOR V1.B16, V1.B16, V1.B16
+	DOT
+	SUB  $1, R4
+	CBNZ R4, row
+	RET
 
-lane:
-	VLD1.P 32(R7), [V2.S4, V3.S4]
-	VLD1.P 32(R8), [V4.S4, V5.S4]
-	VFMLA  V2.S4, V4.S4, V0.S4
-	VFMLA  V3.S4, V5.S4, V1.S4
-	CMP    R9, R8
-	BLO    lane
+// func pickDots(dst, rows *float32, picks *int32, x *float32, count, width int)
+TEXT ·pickDots(SB), NOSPLIT, $0-48
+	MOVD dst+0(FP), R0
+	MOVD rows+8(FP), R1
+	MOVD picks+16(FP), R2
+	MOVD x+24(FP), R3
+	MOVD count+32(FP), R4
+	MOVD width+40(FP), R5
+	ADD  R5<<2, R3, R9
 
-	VFADD(1, 0, 0)
-	VEXT    $8, V0.B16, V0.B16, V1.B16
-	VFADD(1, 0, 0)
-	VFADDP(0, 0, 0)
-	FMOVS.P F0, 4(R0)
-	SUB     $1, R4
-	CBNZ    R4, row
+row:
+	MOVW.P 4(R2), R7
+	MUL    R5, R7
+	ADD    R7<<2, R1, R7
+	DOT
+	SUB    $1, R4
+	CBNZ   R4, row
 	RET
 
 // func blend(dst, rows, weights *float32, count, width int)
@@ -175,16 +196,4 @@ loop:
 	ADD    $16, R2
 	SUB    $4, R4
 	CBNZ   R4, loop
-	RET
-
-// func Prefetch(floats []float32)
-TEXT ·Prefetch(SB), NOSPLIT, $0-24
-	MOVD floats_base+0(FP), R0
-	MOVD floats_len+8(FP), R1
-
-line:
-	PRFM (R0), PLDL1KEEP
-	ADD  $64, R0
-	SUBS $16, R1
-	BGT  line
 	RET
