@@ -28,11 +28,17 @@ const (
 	typeBool  = 9
 )
 
-// Marshal returns a network as an ONNX model. The same network gives the same bytes.
+// Check refuses a network that has an operation which Marshal cannot write, and names that. Every built-in network passes.
+func Check(network *nn.Network) error {
+	_, err := writeTrunk(&graph{}, network)
+	return err
+}
+
+// Marshal returns a network as an ONNX model. The same network gives the same bytes. It panics for one that Check refuses.
 func Marshal(network *nn.Network) []byte {
 	shape, label := network.Shape(), network.Label
 	g := &graph{protobuf.Message{}.Strings(2, "rlcard")}
-	x := g.input("observation", typeFloat, shape.Inputs)
+	g.input("observation", typeFloat, shape.Inputs)
 	var actions any = shape.Actions
 	if shape.Actions == 0 { // a network without logits takes any number
 		actions = "actions"
@@ -40,19 +46,14 @@ func Marshal(network *nn.Network) []byte {
 	features := g.input("action_features", typeFloat, actions, shape.Features)
 	mask := g.input("action_mask", typeBool, actions)
 
-	for i, layer := range network.Layers() {
-		name := fmt.Sprint("layers.", i)
-		weight := g.floats(name+".weight", layer.Weight, layer.In, layer.Out)
-		bias := g.floats(name+".bias", layer.Bias, layer.Out)
-		x = g.node(name, "Gemm", x, weight, bias)
-		if i < len(shape.Hidden) {
-			x = g.node(name+".relu", "Relu", x)
-		}
+	x, err := writeTrunk(g, network)
+	if err != nil {
+		panic(err)
 	}
+	head := network.Layers()[len(network.Layers())-1]
+	x = g.linear(head.Name, head, x)
 	lastAxis := g.ints("last_axis", -1)
-	columns := func(name string, from, count int) string {
-		return g.node(name, "Slice", x, g.ints(name+".from", from), g.ints(name+".to", from+count), lastAxis)
-	}
+	columns := func(name string, from, count int) string { return g.columns(name, x, from, count, lastAxis) }
 	var logits string
 	if shape.Actions > 0 {
 		logits = columns("logits", 0, shape.Actions)
@@ -89,7 +90,11 @@ func Marshal(network *nn.Network) []byte {
 type graph struct{ protobuf.Message }
 
 func (g *graph) node(name, op string, inputs ...string) string {
-	g.Message = g.Bytes(1, protobuf.Message{}.Strings(1, inputs...).Strings(2, name).Strings(3, name).Strings(4, op))
+	return g.nodeWith(name, op, nil, inputs...)
+}
+
+func (g *graph) nodeWith(name, op string, attribute protobuf.Message, inputs ...string) string {
+	g.Message = g.Bytes(1, append(protobuf.Message{}.Strings(1, inputs...).Strings(2, name).Strings(3, name).Strings(4, op), attribute...))
 	return name
 }
 
@@ -97,8 +102,12 @@ func (g *graph) floats(name string, values []float32, shape ...int) string {
 	return g.constant(name, typeFloat, values, shape...)
 }
 
-func (g *graph) ints(name string, value int) string {
-	return g.constant(name, typeInt64, int64(value), 1)
+func (g *graph) ints(name string, values ...int) string {
+	wide := make([]int64, len(values))
+	for i, value := range values {
+		wide[i] = int64(value)
+	}
+	return g.constant(name, typeInt64, wide, len(values))
 }
 
 func (g *graph) constant(name string, kind int, values any, shape ...int) string {
