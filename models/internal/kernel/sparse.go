@@ -28,9 +28,9 @@ type stripArgs struct {
 }
 
 // suitsSparse reports whether the assembly can skip the product's zeros, and gains by it.
-// With AVX-512 a single block has too few sums to keep the CPU busy, so tiles are faster unless they would be mostly empty.
-func (s *Set) suitsSparse(p *Product) bool {
-	wide := p.N > BlockWidth || p.N == BlockWidth && (p.M < 4 || s.cols < BlockWidth)
+// A single block has too few sums to keep the CPU busy, so tiles are faster unless they would be mostly empty.
+func (p *Product) suitsSparse() bool {
+	wide := p.N > BlockWidth || p.N == BlockWidth && p.M < 4
 	return wide && p.K >= PanelDepth && (p.ACol == 1 || p.ARow == 1 && p.M >= lanes)
 }
 

@@ -78,24 +78,18 @@ loop:
 	VZEROUPPER
 	RET
 
-// DOT writes the dot product of the rows at SI and DX, of BX floats, and moves DI on.
-#define DOT \
-	VXORPS       Y0, Y0, Y0         \
-	XORQ         AX, AX             \
-lane:                               \
-	VMOVUPS      (SI)(AX*4), Y1     \
-	VFMADD231PS  (DX)(AX*4), Y1, Y0 \
-	ADDQ         $8, AX             \
-	CMPQ         AX, BX             \
-	JLT          lane               \
-	VEXTRACTF128 $1, Y0, X1         \
-	VADDPS       X1, X0, X0         \
-	VMOVHLPS     X0, X0, X1         \
-	VADDPS       X1, X0, X0         \
-	VMOVSHDUP    X0, X1             \
-	VADDSS       X1, X0, X0         \
-	VMOVSS       X0, (DI)           \
+// TOTAL writes the sum of Y0's lanes, and moves DI on.
+#define TOTAL \
+	VEXTRACTF128 $1, Y0, X1 \
+	VADDPS       X1, X0, X0 \
+	VMOVHLPS     X0, X0, X1 \
+	VADDPS       X1, X0, X0 \
+	VMOVSHDUP    X0, X1     \
+	VADDSS       X1, X0, X0 \
+	VMOVSS       X0, (DI)   \
 	ADDQ         $4, DI
+
+#define TERM(at, sum) VMOVUPS at(SI)(AX*4), Y4; VFMADD231PS at(DX)(AX*4), Y4, sum
 
 // func dots(dst, rows, x *float32, count, width int)
 TEXT ·dots(SB), NOSPLIT, $0-40
@@ -106,7 +100,16 @@ TEXT ·dots(SB), NOSPLIT, $0-40
 	MOVQ width+32(FP), BX
 
 row:
-	DOT
+	VXORPS Y0, Y0, Y0
+	XORQ   AX, AX
+
+lane:
+	TERM(0, Y0)
+	ADDQ $8, AX
+	CMPQ AX, BX
+	JLT  lane
+
+	TOTAL
 	LEAQ (SI)(BX*4), SI
 	DECQ CX
 	JNZ  row
@@ -126,10 +129,21 @@ row:
 	MOVLQSX (R9), SI
 	IMULQ   BX, SI
 	LEAQ    (R8)(SI*4), SI
-	DOT
-	ADDQ    $4, R9
-	DECQ    CX
-	JNZ     row
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	XORQ    AX, AX
+
+block:
+	TERM(0, Y0); TERM(32, Y1); TERM(64, Y0); TERM(96, Y1)
+	ADDQ $32, AX
+	CMPQ AX, BX
+	JLT  block
+
+	VADDPS Y1, Y0, Y0
+	TOTAL
+	ADDQ   $4, R9
+	DECQ   CX
+	JNZ    row
 	VZEROUPPER
 	RET
 
