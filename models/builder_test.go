@@ -65,7 +65,7 @@ func TestBadNetworksNameTheirFault(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", net, err, want)
 		}
 	}
-	if err := (nn.Shape{Net: "history", Inputs: 3, Hidden: []int{4}}).Check(); !errors.Is(err, nn.ErrNoMoves) {
+	if _, err := (nn.Shape{Net: "history", Inputs: 3, Hidden: []int{4}}).Layers(); !errors.Is(err, nn.ErrNoMoves) {
 		t.Errorf("history took an observation with no moves: %v", err)
 	}
 }

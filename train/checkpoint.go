@@ -170,7 +170,8 @@ func (r *run) matchesConfig() bool {
 	c, label, optimizer := r.config, r.network.Label, r.Optimizer
 	optimizer.Steps, optimizer.Layers = 0, nil
 	learner, _ := registry.Split(c.Algo)
-	return len(r.Tables) == c.Tables && slices.Equal(r.network.Shape().Hidden, c.Hidden) && agents.Fit(r.network, r.tasks[0].game) == nil &&
+	return len(r.Tables) == c.Tables && slices.Equal(r.network.Shape().Hidden, c.Hidden) && r.network.Shape().Name() == c.net() &&
+		agents.Fit(r.network, r.tasks[0].game) == nil &&
 		label.Algo == learner && label.Encoder == r.tasks[0].encoder.Encoding().Name && reflect.DeepEqual(optimizer, c.optimizer())
 }
 

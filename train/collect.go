@@ -20,14 +20,15 @@ type collector struct {
 	run    *run
 	worker int
 
-	arena    arena.Arena
-	tables   []*arena.Table
-	first    int                   // the ID of the first table
-	pending  [][]pendingTransition // by table and player
-	teachers []arena.Player        // by task
-	batch    *nn.Batch
-	closed   int // decisions of this rollout whose outcome is known
-	moves    int
+	arena     arena.Arena
+	tables    []*arena.Table
+	first     int                   // the ID of the first table
+	pending   [][]pendingTransition // by table and player
+	teachers  []arena.Player        // by task
+	batch     *nn.Batch
+	byChoices [16][]*arena.Table
+	closed    int // decisions of this rollout whose outcome is known
+	moves     int
 }
 
 // pendingTransition is a player's latest decision, which still awaits its reward.
@@ -128,6 +129,9 @@ func (q quota) met(decisions, moves int) bool {
 func (c *collector) collect(ctx context.Context, q quota) (err error) {
 	c.clear()
 	defer c.listRows()
+	for _, policy := range c.run.policies {
+		c.run.trainer.workspace(policy.Network, c.worker).reload()
+	}
 	for i, t := range c.tables {
 		t.SeedAgents(env.Nth(env.Nth(c.stream("agents"), t.ID), c.run.Updates))
 		for player := range c.pending[i] {
@@ -156,7 +160,7 @@ func (c *collector) clear() {
 }
 
 func (c *collector) listRows() {
-	for row, s := range slices.Backward(c.Samples) {
+	for row, s := range c.Samples {
 		if s.Next != rollout.CutOff {
 			c.Rows = append(c.Rows, row)
 		}
@@ -167,21 +171,37 @@ func (c *collector) listRows() {
 // mover's view, runs the network on them all, has the policy choose, and records the decision.
 func (c *collector) learner(index int) arena.Player {
 	return arena.Player{Decide: func(ctx context.Context, dst []env.Action, tables []*arena.Table) error {
-		c.batch.Reset()
-		for _, t := range tables {
-			c.encode(c.run.tasks[c.taskAt(t.ID)].encoder, t.Env.View(t.Env.Player()))
-		}
 		policy, first := c.run.policies[index], len(c.Samples)
-		scores, values := c.run.trainer.workspace(policy.Network, c.worker).evaluator.Run(c.batch)
+		c.sortByChoices(tables)
+		c.batch.Reset()
 		for i, t := range tables {
 			player := t.Env.Player()
+			c.encode(c.run.tasks[c.taskAt(t.ID)].encoder, t.Env.View(player))
+			c.keep(i, rollout.Sample{Policy: int32(index)}, &c.pending[t.ID-c.first][player], t.Returns[player], len(t.Places)/len(t.Seats))
+		}
+		scores, values, err := c.run.trainer.workspace(policy.Network, c.worker).run(c.batch)
+		if err != nil {
+			return err
+		}
+		for i, t := range tables {
 			from, to := c.batch.Span(i)
-			choice := policy.Choose(scores[from:to], values[i], t.Rand(player))
-			dst[i] = t.Env.Legal()[choice.Index]
-			c.keep(i, rollout.Sample{Choice: choice, Policy: int32(index)}, &c.pending[t.ID-c.first][player], t.Returns[player], len(t.Places)/len(t.Seats))
+			choice := policy.Choose(scores[from:to], values[i], t.Rand(t.Env.Player()))
+			c.Samples[first+i].Choice, dst[i] = choice, t.Env.Legal()[choice.Index]
 		}
 		return c.askTeachers(ctx, c.Samples[first:], tables)
 	}}
+}
+
+// sortByChoices orders the tables by how many actions are legal there. Each loop over
+// a decision's actions is then as long as the last, here and in learning, so the CPU predicts it.
+func (c *collector) sortByChoices(tables []*arena.Table) {
+	for _, t := range tables {
+		group := &c.byChoices[min(len(t.Env.Legal()), len(c.byChoices)-1)]
+		*group = append(*group, t)
+	}
+	for i, group := range c.byChoices {
+		tables, c.byChoices[i] = tables[copy(tables, group):], group[:0]
+	}
 }
 
 // encode adds a view to the batch.
@@ -194,8 +214,8 @@ func (c *collector) encode(encoder env.Encoder, view env.View) {
 // keep records the decision at a row of the batch, as its player's next.
 func (c *collector) keep(row int, s rollout.Sample, pending *pendingTransition, earned float64, round int) {
 	c.close(pending, len(c.Samples), earned, round)
-	*pending, s.Next = pendingTransition{len(c.Samples), earned, round}, rollout.CutOff
-	c.Samples = append(c.Samples, s)
+	*pending, c.Samples = pendingTransition{len(c.Samples), earned, round}, append(c.Samples, s)
+	c.Samples[pending.row].Next = rollout.CutOff
 	c.Positions.CopyRow(c.batch, row)
 }
 

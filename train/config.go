@@ -32,8 +32,9 @@ type Config struct {
 	// Mix lists tables to train at in turn, in place of Table alone. Each says how it differs from Table.
 	Mix string `json:"mix,omitempty" help:"train one network at several tables: numbers of players, as in 3,4,6, or options, as in \"4,players=5 decks=2 variants=a+b\""`
 
+	Net    string `json:"net,omitempty" help:"the network, as NAME or NAME:KEY=VALUE,… (default mlp)"`
 	Hidden []int  `json:"hidden" help:"width of each hidden layer"`
-	Init   string `json:"init" help:"start from this model, run or pretrained, with its layers; unless it is a clone, by default with a gentler learning rate and entropy bonus"`
+	Init   string `json:"init" help:"start from this model, run or pretrained, with its network; unless it is a clone, by default with a gentler learning rate and entropy bonus"`
 
 	Encoder string `json:"encoder,omitempty" help:"what the network reads of a view (default the newest that suits the game)"`
 	Reward  string `json:"reward,omitempty" help:"what training pays for each step (default the game's points); scores never use it"`
@@ -95,9 +96,11 @@ func (d *Duration) UnmarshalText(text []byte) error {
 
 func (d Duration) seconds() float64 { return time.Duration(d).Seconds() }
 
+func (c *Config) net() string { return nn.Shape{Net: c.Net}.Name() }
+
 func (c *Config) shape(encoder env.Encoder) nn.Shape {
 	e := encoder.Encoding()
-	return nn.Shape{Inputs: e.Observation, Hidden: c.Hidden, Actions: e.Actions, Features: e.Features}
+	return nn.Shape{Net: c.Net, Inputs: e.Observation, Hidden: c.Hidden, Actions: e.Actions, Features: e.Features, Moves: e.Moves, MoveSize: e.MoveSize}
 }
 
 func (c *Config) optimizer() models.Optimizer {

@@ -123,20 +123,23 @@ func (c *Config) checkLimits(shape nn.Shape) error {
 	case !slices.Contains([]string{"", "avx512", "avx2", "neon", "portable"}, strings.ToLower(c.Kernel)): // another CPU's may be among them
 		return fmt.Errorf("kernel must be avx512, avx2, neon or portable, not %.40q", c.Kernel)
 	}
-	return cmp.Or(shape.Check(), c.checkSize(shape))
+	return c.checkSize(shape)
 }
 
-// checkSize refuses a run that could not read its own checkpoint.
+// checkSize refuses a shape that no network can have, and a run that could not read its own checkpoint.
 func (c *Config) checkSize(shape nn.Shape) error {
 	const gobFloat = 6 // bytes, at most
-	in, checkpoint := shape.Inputs, 0
-	for _, out := range append(slices.Clone(c.Hidden), shape.Actions+shape.Features+1) {
-		rows := in + 1
+	layers, err := shape.Layers()
+	if err != nil {
+		return err
+	}
+	checkpoint := 0
+	for _, l := range layers {
+		rows, out := l.Size()/l.Out, l.Out
 		checkpoint += (4 + 2*gobFloat) * rows * out // the weights, and Adam's moments
 		if c.Refresh > 0 {
 			checkpoint += 3 * gobFloat * (rows*rows + out*out) // SOAP's bases
 		}
-		in = out
 	}
 	if checkpoint > plannedCheckpointBytes {
 		return fmt.Errorf("the layers %v need a checkpoint of over %d MiB: make them narrower, or set refresh to 0", c.Hidden, plannedCheckpointBytes>>20)
@@ -152,5 +155,6 @@ func (c *Config) fixed() map[string]string {
 			fixed[field.Name] = field.String()
 		}
 	}
+	fixed["net"] = c.net()
 	return fixed
 }

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/blas/blas32"
 
 	"github.com/rlcard/rlcard/models"
+	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/train/algo"
 	"github.com/rlcard/rlcard/train/rollout"
 )
@@ -26,7 +27,7 @@ func (t *trainer) step(n *network, loss algo.Loss, rowsOf func(worker int) (*rol
 	}
 	err := t.pool.do(func(worker int) error {
 		b, rows := rowsOf(worker)
-		return n.workspaces[worker].differentiate(n, b, rows, loss)
+		return n.workspaces[worker].differentiate(b, rows, loss)
 	})
 	if err != nil {
 		return err
@@ -54,13 +55,33 @@ func (t *trainer) step(n *network, loss algo.Loss, rowsOf func(worker int) (*rol
 	return nil
 }
 
-// differentiate sets the workspace's gradient to that of the loss, summed over some rows.
-func (w *workspace) differentiate(n *network, b *rollout.Buffer, rows []int, loss algo.Loss) (err error) {
+func (w *workspace) prepare() (err error) {
 	if w.graph == nil {
-		w.gradient = make([]float32, n.Size())
-		if w.graph, err = models.NewGraph(n.Network); err != nil {
-			return err
-		}
+		w.gradient = make([]float32, w.network.Size())
+		w.graph, err = models.NewGraph(w.network)
+	}
+	return err
+}
+
+// reload must come before run, whenever the weights may have changed.
+func (w *workspace) reload() {
+	if w.graph != nil {
+		w.graph.Reload()
+	}
+}
+
+// run scores the positions of a rollout, and may overwrite them.
+func (w *workspace) run(b *nn.Batch) (scores, values []float32, err error) {
+	if err := w.prepare(); err != nil {
+		return nil, nil, err
+	}
+	return w.graph.Run(b)
+}
+
+// differentiate sets the workspace's gradient to that of the loss, summed over some rows.
+func (w *workspace) differentiate(b *rollout.Buffer, rows []int, loss algo.Loss) error {
+	if err := w.prepare(); err != nil {
+		return err
 	}
 	w.samples = len(rows)
 	sum, err := w.graph.Gradient(w.gradient, b.Positions, rows, func(dScores []float32, row int, scores []float32, value float32) (float32, float32) {

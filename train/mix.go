@@ -1,12 +1,14 @@
 package train
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/fields"
 	"github.com/rlcard/rlcard/internal/settings"
+	"github.com/rlcard/rlcard/models/nn"
 )
 
 // task is a table as the learner meets it. A run has one, or one for each table of its mix.
@@ -68,6 +70,11 @@ func (c *Config) task(entry string) (t task, err error) {
 	}
 	if t.encoder, err = c.encoder(t.game); err != nil {
 		return t, err
+	}
+	if _, err := c.shape(t.encoder).Layers(); errors.Is(err, nn.ErrNoMoves) {
+		if t.encoder, err = env.MakeEncoder(env.WithHistory(t.encoder.Encoding().Name), t.game); err != nil {
+			return t, err
+		}
 	}
 	t.reward, err = env.MakeReward(c.Reward, t.game)
 	return t, err

@@ -139,15 +139,19 @@ func (r *run) loadInit() (err error) {
 	if trained, ok := agents.TableOf(c.Init); ok && trained.String() != game.Spec().Table.String() {
 		r.options.notice("%s was trained for %v, and goes on at %v", c.Init, trained, game.Spec().Table)
 	}
+	shape := r.network.Shape()
+	if c.Net != "" && c.net() != shape.Name() {
+		return fmt.Errorf("%w: the run starts from %s, whose network is %s: drop --net", ErrBadConfig, c.Init, shape.Name())
+	}
 	if label := r.network.Label; label.Encoder != r.tasks[0].encoder.Encoding().Name {
 		if c.Encoder != "" {
 			return fmt.Errorf("%w: the run starts from %s, which has another encoder: drop --encoder", ErrBadConfig, c.Init)
 		}
 		c.Encoder = cmp.Or(label.Encoder, fmt.Sprint("v", label.Encoding))
 	}
-	c.Hidden, r.initial = r.network.Shape().Hidden, r.network.Clone()
+	c.Net, c.Hidden, r.initial = shape.Net, shape.Hidden, r.network.Clone()
 	if r.tasks, _, err = c.parts(); err != nil {
-		return fmt.Errorf("%w; the run has the layers and the encoder of %s", err, c.Init)
+		return fmt.Errorf("%w; the run has the network and the encoder of %s", err, c.Init)
 	}
 	return r.initial.UseKernel(c.Kernel)
 }

@@ -110,7 +110,7 @@ func Continue(ctx context.Context, dir string, config Config, options Options) (
 	config = config.AsBegun(stored)
 	config.Workers, config.Kernel = cmp.Or(config.Workers, stored.Workers), cmp.Or(config.Kernel, stored.Kernel)
 	if config.Init != "" { // the run took these from that model
-		config.Hidden, config.Encoder = stored.Hidden, cmp.Or(config.Encoder, stored.Encoder)
+		config.Net, config.Hidden, config.Encoder = cmp.Or(config.Net, stored.Net), stored.Hidden, cmp.Or(config.Encoder, stored.Encoder)
 	}
 	return Resume(ctx, dir, config, options)
 }

@@ -47,11 +47,26 @@ func (t *trainer) decisions() (count int) {
 func (t *trainer) shuffle(seed uint64, most int) {
 	t.pool.each(len(t.rollouts), func(worker int) {
 		t.shufflers[worker] = env.NewRand(env.Nth(seed, worker))
-		env.Shuffle(t.rollouts[worker].Rows, &t.shufflers[worker])
+		t.shuffleRows(worker)
 	})
 	for _, b := range t.rollouts {
 		b.Rows = b.Rows[:min(len(b.Rows), most)]
 		most -= len(b.Rows)
+	}
+}
+
+// shuffleRows moves a worker's rows in runs, which are far quicker to fetch than rows that lie apart. Neighbours in a rollout
+// are from different tables, so they are as unrelated as any. Those from records are not.
+func (t *trainer) shuffleRows(worker int) {
+	const runsInMinibatch = 16 // at least
+	rows, length := t.rollouts[worker].Rows, max(min(t.config.Tables, t.config.Minibatch/runsInMinibatch)/t.pool.size, 1)
+	if t.config.Records != "" {
+		length = 1
+	}
+	runs := slices.Collect(slices.Chunk(slices.Clone(rows), length))
+	env.Shuffle(runs, &t.shufflers[worker])
+	for _, run := range runs {
+		rows = rows[copy(rows, run):]
 	}
 }
 
@@ -80,7 +95,7 @@ func (t *trainer) Fit(prepare func(*rollout.Buffer), loss algo.Loss) error {
 			err := t.step(t.networks[0], loss, func(worker int) (*rollout.Buffer, []int) {
 				b := t.rollouts[worker]
 				if epoch > 0 && i == 0 {
-					env.Shuffle(b.Rows, &t.shufflers[worker])
+					t.shuffleRows(worker)
 				}
 				from, to := share(len(b.Rows), i, minibatches)
 				return b, b.Rows[from:to]
@@ -144,8 +159,9 @@ type network struct {
 
 // workspace is what one worker needs for one network.
 type workspace struct {
+	network   *nn.Network
 	evaluator *nn.Evaluator
-	graph     *models.Graph // and the gradient, from the first step on
+	graph     *models.Graph // and the gradient, once it is needed
 	gradient  []float32
 	samples   int // of the step in hand
 	sums      algo.Sums
@@ -155,7 +171,7 @@ type workspace struct {
 func (t *trainer) add(name string, weights *nn.Network, optimizer *models.Optimizer) {
 	n := &network{Network: weights, name: name, optimizer: optimizer}
 	for range t.pool.size {
-		n.workspaces = append(n.workspaces, &workspace{evaluator: nn.NewEvaluator(weights)})
+		n.workspaces = append(n.workspaces, &workspace{network: weights, evaluator: nn.NewEvaluator(weights)})
 	}
 	t.networks = append(t.networks, n)
 }

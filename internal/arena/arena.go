@@ -14,7 +14,7 @@ const Caller = -1
 
 // Player makes the decisions of the seats that it is given.
 type Player struct {
-	// Decide writes an action to dst for the mover at each table.
+	// Decide writes an action to dst for the mover at each table. It may first reorder the tables.
 	Decide func(ctx context.Context, dst []env.Action, tables []*Table) error
 	// Instant, if set, is called on the spot instead, since it gains nothing from a batch.
 	Instant func(env.View, *env.Rand) env.Action

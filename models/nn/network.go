@@ -48,10 +48,14 @@ func (s Shape) Name() string {
 	return strings.TrimSuffix(name+":"+arguments, ":")
 }
 
-// Check refuses a shape that its network cannot have, or that is past the limits on size.
-func (s Shape) Check() error {
-	_, err := s.trunk()
-	return err
+// Layers returns the layers that a network of this shape has, head last, without their weights.
+// It refuses a shape that its network cannot have, or that is past the limits on size.
+func (s Shape) Layers() ([]Layer, error) {
+	t, err := s.trunk()
+	if err != nil {
+		return nil, err
+	}
+	return s.layers(t), nil
 }
 
 // Label says what a network was trained for.

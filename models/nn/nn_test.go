@@ -231,3 +231,12 @@ func TestPackedRowsOfEachFormatAreRead(t *testing.T) {
 		}
 	}
 }
+
+func TestExpAndLogAreAsExactAsTheirFloats(t *testing.T) {
+	for x := float32(-79); x < 79; x += 0.37 {
+		want := math.Exp(float64(x))
+		if got := Exp(x); math.Abs(float64(got)/want-1) > 1e-5 || !near(1e-6)(Log(float32(want)), x) {
+			t.Errorf("Exp(%v) is %v, want %v, whose Log is %v", x, got, want, Log(float32(want)))
+		}
+	}
+}

@@ -22,7 +22,7 @@ func Softmax(dst, scores []float32) (logSum float32) {
 	for i := range scores {
 		dst[i] *= scale
 	}
-	return best + log(sum)
+	return best + Log(sum)
 }
 
 // powers holds the bits of 2^(i/64).
@@ -33,7 +33,7 @@ var powers = func() (table [64]uint32) {
 	return table
 }()
 
-// exp is e^x for x from -80 to 0, as exact as x is. It splits x into whole steps of ln(2)/64, which
+// exp is e^x for x from -80 to 80, as exact as x is. It splits x into whole steps of ln(2)/64, which
 // it looks up, and a small rest. Unlike math.Exp it is inlined, so that several run at once.
 func exp(x float32) float32 {
 	const step, rounder = math.Ln2 / 64, 3 << 22 // adding that leaves a whole number in the low bits
@@ -42,12 +42,15 @@ func exp(x float32) float32 {
 	return math.Float32frombits(powers[steps%64]+steps/64<<23) * (1 + rest*(1+rest/2))
 }
 
-// log is the natural logarithm of a sum of at least 1. It takes out a power of 2, to leave
+// Exp is e^x, several times quicker than math.Exp. It goes no further than e^±80.
+func Exp(x float32) float32 { return exp(min(max(x, -80), 80)) }
+
+// Log is the natural logarithm of a number from 1e-37 to 1e37. It takes out a power of 2, to leave
 // a number near 1, and sums the series of that number's inverse hyperbolic tangent.
-func log(x float32) float32 {
+func Log(x float32) float32 {
 	const sqrtHalf = 0x3f3504f3
-	power := (math.Float32bits(x) - sqrtHalf) >> 23
-	near := x * math.Float32frombits((127-power)<<23)
+	power := int32(math.Float32bits(x)-sqrtHalf) >> 23
+	near := x * math.Float32frombits(uint32(127-power)<<23)
 	t := (near - 1) / (near + 1)
 	tt := t * t
 	return float32(power)*math.Ln2 + t*(2+tt*(2.0/3+tt*(2.0/5+tt*(2.0/7))))

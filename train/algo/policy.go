@@ -1,8 +1,6 @@
 package algo
 
 import (
-	"math"
-
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/train/rollout"
@@ -12,7 +10,7 @@ import (
 func Sample(scores []float32, value float32, rng *env.Rand) rollout.Choice {
 	nn.Softmax(scores, scores)
 	i := rng.Pick(scores)
-	return rollout.Choice{Index: i, LogProb: float32(math.Log(float64(scores[i]))), Value: value}
+	return rollout.Choice{Index: i, LogProb: nn.Log(scores[i]), Value: value}
 }
 
 // CrossEntropy returns the negative log probability of an action under the softmax of the scores,

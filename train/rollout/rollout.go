@@ -40,7 +40,7 @@ const (
 type Buffer struct {
 	Positions *nn.Batch
 	Samples   []Sample
-	Rows      []int // those to learn from, shuffled; none of them was cut off
+	Rows      []int // those to learn from, shuffled in runs from different tables; none of them was cut off
 }
 
 // GAE fills in the advantages and returns by generalised advantage estimation.

@@ -94,6 +94,9 @@ func (a *app) exportModel(ctx context.Context, model string, o exportOptions) er
 		return err
 	}
 	if o.onnx != "" {
+		if err := onnx.Check(network); err != nil {
+			return err
+		}
 		if err := store.WriteFile(o.onnx, onnx.Marshal(network)); err != nil {
 			return err
 		}

@@ -17,7 +17,7 @@ import (
 // flagChoices lists the values of the flags that name a registered part.
 func flagChoices() map[string][]string {
 	return map[string][]string{
-		"game": settings.GameNames(), "algo": algo.Names(), "kernel": nn.Kernels(), "encoder": env.Encoders(), "reward": env.Rewards(),
+		"game": settings.GameNames(), "algo": algo.Names(), "kernel": nn.Kernels(), "net": nn.Nets(), "encoder": env.Encoders(), "reward": env.Rewards(),
 	}
 }
 

@@ -98,7 +98,7 @@ func TestVectorRoutinesMatchTheirTwins(t *testing.T) {
 		},
 	} {
 		rng := rand.New(rand.NewPCG(3, 3))
-		for n := range 42 {
+		for n := range 70 {
 			before, a, b := random(rng, 3*n+4), random(rng, n), random(rng, 3*n)
 			want := slices.Clone(before)
 			routine(Named("portable"), want, a, b)

@@ -73,7 +73,7 @@ func (o objective) loss(dScores []float32, s *rollout.Sample, scores []float32, 
 	}
 
 	logRatio := scores[s.Index] - logSum - s.LogProb
-	ratio := float32(math.Exp(float64(logRatio)))
+	ratio := nn.Exp(logRatio)
 	surrogate := ratio * s.Advantage
 	dLogProb := surrogate // its derivative by the chosen action's log probability
 	if clipped := min(max(ratio, 1-o.clip), 1+o.clip) * s.Advantage; clipped < surrogate {
