@@ -15,7 +15,7 @@ func TestEachKernelLearns(t *testing.T) {
 			t.Parallel()
 			c := train.Defaults()
 			c.Kernel, c.Hidden, c.Workers, c.EvalGames = kernel, []int{64}, 1, 100
-			c.Steps, c.Rollout, c.Minibatch, c.Tables, c.LearningRate = 6000, 1024, 512, 16, 0.01
+			c.Steps, c.Rollout, c.Minibatch, c.Tables, c.LearningRate = 10_000, 1024, 512, 16, 0.01
 			summary := must(train.Run(t.Context(), "", c, train.Options{}))
 			if score := summary.Eval["greedy"].Score; score.Low < 0 { // an untrained network scores -0.9
 				t.Errorf("it scores %v against greedy", score)
