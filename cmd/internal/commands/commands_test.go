@@ -88,7 +88,7 @@ func TestGamesWritesOutTheTable(t *testing.T) {
 
 func TestOneGameIsSingular(t *testing.T) {
 	record := mustRun(t, "simulate", "--games", "1", "--record", "-")
-	for _, args := range []string{"simulate --games 1", "replay - --check", "diff greedy greedy --games 1"} {
+	for _, args := range []string{"simulate --games 1", "replay - --check"} {
 		if r := piped(t, record, strings.Fields(args)...); !strings.Contains(r.out, "1 game") || strings.Contains(r.out, "1 games") {
 			t.Errorf("%s: got %+v", args, r)
 		}

@@ -140,14 +140,3 @@ func (p *progress) clear() {
 		_ = p.bar.Clear()
 	}
 }
-
-func (p *progress) update(fraction float64, status func() string) {
-	p.report("", fraction)
-	p.describe(status())
-}
-
-func (p *progress) count(done, total int, things string) {
-	p.report(things, float64(done)/float64(total))
-}
-
-func (p *progress) games(done, total int) { p.count(done, total, "playing") }
