@@ -11,7 +11,7 @@ import (
 
 // Encodable is a Game that has more than one encoding, or that names the blocks of its own.
 type Encodable interface {
-	// Encoder returns the encoder of a version, which the name "v1" or "v2" asks for.
+	// Encoder returns the encoder of a version, which a name such as "v2" asks for.
 	// That of Spec.Encoding must agree with View.Observe and View.Features.
 	Encoder(version int) (Encoder, error)
 }
@@ -35,6 +35,7 @@ func (viewEncoder) Features(dst []float32, view View) { view.Features(dst) }
 func init() {
 	RegisterEncoder("v1", versioned(1))
 	RegisterEncoder("v2", versioned(2))
+	RegisterEncoder("v3", versioned(3))
 }
 
 // versioned makes one of a game's encodings, less any blocks that the arguments leave out.

@@ -105,25 +105,13 @@ type View interface {
 	Features(dst []float32)
 
 	// Sample deals the hidden cards at random, in keeping with all that the player knows.
-	// Playing the moves from start leads to this position, so a caller can weigh
-	// the deal by how likely they were. There may be none. See also [Imagine].
+	// Playing the moves from start leads to this position. There may be none. [Believe] makes them for its caller.
 	Sample(rng *Rand) (start Env, moves []Action)
 
 	// String shows the view to a person.
 	String() string
 	// MarshalJSON gives the "view" of the bot protocol.
 	json.Marshaler
-}
-
-// Imagine returns a game that the view's player could not tell from the real one.
-func Imagine(view View, rng *Rand) (Env, error) {
-	e, moves := view.Sample(rng)
-	for _, move := range moves {
-		if _, err := e.Step(move); err != nil {
-			return nil, err
-		}
-	}
-	return e, nil
 }
 
 // Mask sets dst, of Spec.Actions entries, to true at the legal actions alone.

@@ -27,7 +27,7 @@ func Run(t *testing.T, game env.Game) {
 	t.Helper()
 	s := suite{T: t, game: game, spec: game.Spec(), rng: env.NewRand(1)}
 	s.encoders = []bounded{s.bounded(env.OwnEncoder(game))}
-	for _, name := range []string{"v1", "v2"} {
+	for _, name := range []string{"v1", "v2", "v3"} {
 		if encoder, err := env.MakeEncoder(name, game); err == nil && encoder.Encoding().Version != s.spec.Encoding {
 			s.encoders = append(s.encoders, s.bounded(encoder))
 		}
@@ -243,14 +243,10 @@ func (s *suite) survivesJSON(view env.View, movers shown) {
 // hides checks that a sampled deal looks the same to the mover, and that the
 // sample does not depend on which cards were really hidden.
 func (s *suite) hides(view env.View, want shown) {
-	imagine := func(view env.View, rng env.Rand) env.Env {
-		e, err := env.Imagine(view, &rng)
-		s.check(err, view)
-		return e
-	}
-	twin := imagine(view, env.NewRand(s.rng.Uint64())).View(view.Player())
+	sample := func(view env.View, rng env.Rand) env.Env { return env.Believe(view).Sample(&rng) }
+	twin := sample(view, env.NewRand(s.rng.Uint64())).View(view.Player())
 	s.same("hidden cards must change no view", twin, want)
-	if a, b := imagine(view, s.rng), imagine(twin, s.rng); position(a) != position(b) {
+	if a, b := sample(view, s.rng), sample(twin, s.rng); position(a) != position(b) {
 		s.Fatalf("the hidden cards changed a sampled deal from\n%v\nto\n%v", a, b)
 	}
 }
@@ -267,12 +263,18 @@ func (s *suite) replays(seed uint64, moves []env.Action) {
 }
 
 func (s *suite) allocatesNothing(seed uint64, moves []env.Action) {
-	e, observation, features := s.game.New(), make([]float32, s.spec.Observation), make([]float32, s.spec.Actions*s.spec.Features)
+	most := slices.MaxFunc(s.encoders, func(a, b bounded) int { return a.observation - b.observation }).observation
+	widest := slices.MaxFunc(s.encoders, func(a, b bounded) int { return a.features - b.features }).features
+	e, observation, features := s.game.New(), make([]float32, most), make([]float32, s.spec.Actions*widest)
 	allocations := testing.AllocsPerRun(5, func() {
 		e.Reset(seed)
 		for _, a := range moves {
-			e.Observe(observation, e.Player())
+			e.Observe(observation[:s.spec.Observation], e.Player())
 			e.View(e.Player()).Features(features)
+			for _, encoder := range s.encoders[1:] {
+				encoder.Observe(observation[:encoder.observation], e.View(e.Player()))
+				encoder.Features(features, e.View(e.Player()))
+			}
 			_, _ = e.Step(a) // play has just made these moves
 		}
 	})

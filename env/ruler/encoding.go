@@ -8,7 +8,7 @@ import (
 	"github.com/rlcard/rlcard/env/cards"
 )
 
-// Stored models depend on the action numbers and on every float of both encodings,
+// Stored models depend on the action numbers and on every float of the encodings,
 // which therefore never change. docs/ruler.md describes them, and a test pins them.
 
 // Encoder makes the game an [env.Encodable].
@@ -16,10 +16,12 @@ func (g *game) Encoder(version int) (env.Encoder, error) {
 	switch {
 	case version == 2:
 		return encoding2{}, nil
+	case version == 3:
+		return encoding3{}, nil
 	case version != 1:
-		return nil, fmt.Errorf("ruler has encodings 1 and 2, and not %d", version)
+		return nil, fmt.Errorf("ruler has encodings 1, 2 and 3, and not %d", version)
 	case g.house != 0:
-		return nil, errors.New("encoding 1 cannot describe house rules: use v2")
+		return nil, errors.New("encoding 1 cannot describe house rules: use v2 or v3")
 	}
 	return encoding1{g}, nil
 }

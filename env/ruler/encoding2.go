@@ -128,15 +128,19 @@ func (v *View) title(seat int) float32 {
 	return v.game.points[seat]
 }
 
-// putOpponents takes dst to be zeros. It writes the next player who holds cards,
-// the previous one, the second next, and then the rest together.
+// nearest returns the ith near opponent, from the seats that are left: the next player, the previous one, and the second next.
+func nearest(seats uint32, me, i int) int {
+	if i == 1 {
+		return lastBefore(seats, me)
+	}
+	return firstFrom(seats, me)
+}
+
+// putOpponents takes dst to be zeros. It writes the near opponents, and then the rest together.
 func (v *View) putOpponents(dst []float32, s seating) {
 	p, me, rest := v.public, v.seat(), s.others
 	for i := 0; i < nearSeats && rest != 0; i++ {
-		at := firstFrom(rest, me)
-		if i == 1 {
-			at = lastBefore(rest, me)
-		}
+		at := nearest(rest, me, i)
 		rest &^= 1 << at
 		seat, out := &p.seats[at], dst[i*nearSize:][:nearSize]
 		*(*quad)(out), *(*quad)(out[4:]) = quads[0][seat.left], quads[1][seat.left]
@@ -168,10 +172,14 @@ func lastBefore(seats uint32, seat int) int {
 // Features adds what a logit for each action would otherwise tell, and what the house rules make of a play.
 func (encoding2) Features(dst []float32, view env.View) {
 	v := view.(*View)
+	v.describe(dst, features2, v.levels())
+	v.describeLevels(dst, features2)
+}
+
+func (v *View) describeLevels(dst []float32, width int) {
 	g, levels := v.game, v.levels()
-	v.describe(dst, features2, levels)
 	for i, a := range v.Legal() {
-		row, play := (*[features2]float32)(dst[i*features2:]), levels.plays[uint8(a)]
+		row, play := (*[features2]float32)(dst[i*width:]), levels.plays[uint8(a)]
 		clear(row[sharedFeatures:])
 		if a == Pass {
 			continue

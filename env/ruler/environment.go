@@ -22,6 +22,7 @@ type environment struct {
 	history []move
 	actions actionList
 	views   []View
+	cache   outlookCache
 
 	points, zeros [maxPlayers]float64
 	places        [maxPlayers]int
@@ -36,7 +37,7 @@ func (g *game) newEnvironment(s state) *environment {
 		views:   make([]View, g.players),
 	}
 	for player := range e.views {
-		e.views[player] = View{g, player, &e.public, &e.private[player], &e.history, &e.actions}
+		e.views[player] = View{g, player, &e.public, &e.private[player], &e.history, &e.actions, &e.cache}
 	}
 	e.listActions()
 	return e
@@ -58,7 +59,7 @@ func (e *environment) Start(chance env.Chance) {
 func (e *environment) deal(round int, playerAt [maxPlayers]uint8) {
 	g := e.game
 	e.begin(g, round, playerAt)
-	e.history = e.history[:0]
+	e.history, e.cache.begun = e.history[:0], false
 	deck := e.deck[:copy(e.deck[:], g.deck)]
 	e.chance.Deal(deck)
 	for s := range g.players {
@@ -154,9 +155,3 @@ func (e *environment) Clone() env.Env {
 
 // PaysOnlyAtRoundEnd spares whoever plays many tables from reading the rewards of every step.
 func (*environment) PaysOnlyAtRoundEnd() {}
-
-// Suppose gives a player another hand and another trade, so that a search can try many deals on one sampled game.
-func (e *environment) Suppose(player int, hand, gave, got cards.Counts) {
-	e.private[player] = private{hand, gave, got}
-	e.listActions()
-}

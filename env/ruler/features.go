@@ -4,69 +4,83 @@ import (
 	"encoding/binary"
 	"math/bits"
 
-	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
 )
 
-// sharedFeatures is how many action features both encodings have. They are all of encoding 1's.
+// sharedFeatures is how many action features every encoding has. They are all of encoding 1's.
 const sharedFeatures = 24
 
 // mostFeature is the greatest value of any feature: twelve lower ranks held, over 4.
 const mostFeature = 3
 
-// describe writes the shared features at the start of each legal action's row.
-// A pass is all zeros, and a gift counts as one card.
+// sortedCards is a player's hand and the unseen cards, by level.
+type sortedCards struct {
+	hand, unseen cards.Counts
+	atLeast      [33]uint16 // for each size, a bit for each level with that many cards in hand
+	most         int        // the size of the largest set in hand
+}
+
+func (c *sortedCards) fill(v *View, levels *levels) {
+	c.hand = v.own.hand
+	v.unseen(&c.unseen)
+	levels.sort(&c.hand)
+	levels.sort(&c.unseen)
+	most := 0
+	for c.atLeast[1] = c.hand.AtLeast(1); c.atLeast[most+1] != 0; most++ {
+		c.atLeast[most+2] = c.hand.AtLeast(most + 2)
+	}
+	c.most = most
+}
+
+// describe writes the shared features at the start of each legal action's row, with the chances of a fair deal.
 func (v *View) describe(dst []float32, width int, levels *levels) {
+	if v.game.decks == 1 { // the tables are as small as can be, since clearing them takes time
+		var tables [2 * (cards.Suits + 1)]chances
+		v.describeFairly(dst, width, levels, tables[:])
+	} else {
+		var tables [2 * (maxCopies + 1)]chances
+		v.describeFairly(dst, width, levels, tables[:])
+	}
+}
+
+func (v *View) describeFairly(dst []float32, width int, levels *levels, tables []chances) {
+	var c sortedCards
+	c.fill(v, levels)
+	p := v.public
+	others, topCount := p.holding&^(1<<v.seat()), int(levels.plays[uint8(p.top)].count)
+	later, smallest := tables[:c.most+1], 1
+	if topCount == c.most { // so no set is split
+		smallest = c.most
+	}
+	v.estimate(later, smallest, &c.unseen, others)
+	now := later
+	if p.passed&others != 0 {
+		now = tables[len(later):][:len(later)]
+		v.estimate(now, topCount, &c.unseen, others&^p.passed)
+	}
+	v.describeWith(dst, width, levels, &c, now, later)
+}
+
+// describeWith takes, by size, how a set would fare in this trick and in a later one
+// that everybody is in. A pass is all zeros, and a gift counts as one card.
+func (v *View) describeWith(dst []float32, width int, levels *levels, c *sortedCards, now, later []chances) {
 	plays := v.Legal()
 	if len(plays) > 0 && plays[0] == Pass {
 		*(*[sharedFeatures]float32)(dst) = [sharedFeatures]float32{}
 		plays, dst = plays[1:], dst[width:]
 	}
-	switch { // the tables are as small as can be, since clearing them takes time
-	case len(plays) == 0:
-	case v.game.decks == 1:
-		var tables [2 * (cards.Suits + 1)]chances
-		v.describePlays(dst, width, plays, levels, tables[:])
-	default:
-		var tables [2 * (maxCopies + 1)]chances
-		v.describePlays(dst, width, plays, levels, tables[:])
+	if len(plays) == 0 {
+		return
 	}
-}
-
-func (v *View) describePlays(dst []float32, width int, plays []env.Action, levels *levels, tables []chances) {
-	g, p := v.game, v.public
-	hand := v.own.hand
-	var unseen cards.Counts
-	v.unseen(&unseen)
-	levels.sort(&hand)
-	levels.sort(&unseen)
-
-	var atLeast [33]uint16 // for each size, a bit for each level with that many cards in hand
-	most := 0
-	for atLeast[1] = hand.AtLeast(1); atLeast[most+1] != 0; most++ {
-		atLeast[most+2] = hand.AtLeast(most + 2)
-	}
-	held := atLeast[1]
-	beatable := held &^ g.unbeatable(&hand, &unseen)
+	g, p, hand, unseen, atLeast := v.game, v.public, &c.hand, &c.unseen, &c.atLeast
+	held, others := atLeast[1], p.holding&^(1<<v.seat())
+	beatable := held &^ g.unbeatable(hand, unseen)
 	ending, topCount := ones(beatable) <= 2, levels.plays[uint8(p.top)].count
-
-	// How a set would fare in a later trick that everybody is in, and in this one.
-	others, later := p.holding&^(1<<v.seat()), tables[:most+1]
-	smallest := 1
-	if int(topCount) == most { // so no set is split
-		smallest = most
-	}
-	v.estimate(later, smallest, &unseen, others)
-	now := later
-	if p.passed&others != 0 {
-		now = tables[len(later):][:len(later)]
-		v.estimate(now, int(topCount), &unseen, others&^p.passed)
-	}
 	fewest := uint8(255)
 	for seats := others &^ p.passed; seats != 0; seats &= seats - 1 {
 		fewest = min(fewest, p.seats[bits.TrailingZeros32(seats)].left)
 	}
-	below := unseenBelow(&unseen)
+	below := unseenBelow(unseen)
 	perUnseen, perCopy := 2/max(wholes[below[cards.Ranks]], 1), 2/wholes[uint8(g.copies)]
 
 	for i, a := range plays {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rlcard/rlcard/env/cards"
+	"github.com/rlcard/rlcard/env/ruler/internal/vector"
 )
 
 // A set stands if no opponent can beat it. The chance of that is estimated by placing
@@ -12,7 +13,7 @@ import (
 // It is 1 only when the set is certain to stand.
 
 // chances has the chance that a set of one size stands, for each level.
-type chances [16]float32
+type chances vector.Row
 
 // shortage has, for each number of unseen cards of a rank, the chance that no
 // opponent holds a given number of them. Its length spares a check of the index.

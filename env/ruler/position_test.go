@@ -70,10 +70,7 @@ func TestEveryRealPositionCanBeTypedAndPlayedOut(t *testing.T) {
 
 func playOutTyped(t *testing.T, game env.Game, view *ruler.View, rng *env.Rand) {
 	t.Helper()
-	e, err := env.Imagine(view, rng)
-	if err != nil {
-		t.Fatal(err)
-	}
+	e := view.Belief().Sample(rng)
 	for player := range view.Players() {
 		if hand := e.View(player).(*ruler.View).Hand(); hand.Len() != view.CardsLeft(player) {
 			t.Fatalf("a guess at\n%v\nis\n%v", view, e)
@@ -82,6 +79,7 @@ func playOutTyped(t *testing.T, game env.Game, view *ruler.View, rng *env.Rand) 
 	observation := make([]float32, game.Spec().Observation)
 	for result := (env.Result{}); !result.RoundOver; {
 		e.Observe(observation, e.Player())
+		var err error
 		if result, err = e.Step(e.View(e.Player()).Greedy()); err != nil {
 			t.Fatal(err)
 		}

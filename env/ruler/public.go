@@ -62,6 +62,13 @@ func (p *public) begin(g *game, round int, playerAt [maxPlayers]uint8) {
 	}
 }
 
+// beginPlay starts a round at its first lead.
+func (p *public) beginPlay(g *game, round int, playerAt [maxPlayers]uint8) {
+	for p.begin(g, round, playerAt); p.trading(g); {
+		p.give(g)
+	}
+}
+
 func (p *public) trading(g *game) bool { return p.given < g.gifts }
 
 // partner returns the seat with which a seat trades, if it trades at all.

@@ -8,161 +8,101 @@ import (
 // hands holds a hand for each seat.
 type hands [maxPlayers]cards.Counts
 
-// candidates is how many deals Sample chooses among when others have traded.
-const candidates = 32
+// Sample draws a deal from the view's [View.Belief]. That has weighed the moves already, so there are none to return.
+func (v *View) Sample(rng *env.Rand) (env.Env, []env.Action) { return v.Belief().Sample(rng), nil }
 
-// Sample deals the other hands. The game that it returns stands before this
-// round's first lead, and the moves are the round's history.
-//
-// The player's own trade binds the deal. Other trades only weigh it, since a
-// tribute may have been handed back: deals count for more when the gifts can
-// have been low cards.
-func (v *View) Sample(rng *env.Rand) (env.Env, []env.Action) {
-	g, p := v.game, v.public
-	trades, tries := v.othersTrades(), 1
-	if len(trades) > 0 {
-		tries = candidates
+func (b *belief) Sample(rng *env.Rand) env.Env {
+	v, g, p := b.view, b.view.game, b.view.public
+	var deal hands // each with the cards that its seat has played
+	deal[v.seat()] = v.own.hand
+	if p.turn == env.Nobody && v.own.hand.Len() == 0 {
+		deal[p.finished[g.players-1]] = v.Unseen()
 	}
-	var chosen hands
-	total := 0.0
-	for range tries {
-		deal, weight := v.sampleHands(rng), 1.0
-		for _, t := range trades {
-			weight *= t.plausibility(g.order, &deal, p.givenIn(g, t))
+	drawn := b.draw(rng)
+	for i := range b.hands {
+		for rank := range cards.Ranks {
+			level := v.levels().of[rank]
+			deal[b.hands[i].seat][rank] = drawn[i][level] + b.hands[i].known[level]
 		}
-		total += weight
-		if rng.Float64()*total <= weight {
-			chosen = deal
-		}
+	}
+	for seat := range g.players {
+		deal[seat] = deal[seat].Plus(p.seats[seat].played)
 	}
 
 	s := state{public: *p, chance: env.Seeded(rng.Uint64())}
 	s.private[v.player] = *v.own
-	for _, t := range trades {
-		tribute, gifts := t.explain(g.order, &chosen, p.givenIn(g, t), rng)
-		*s.at(t.high), *s.at(t.low) = private{gave: gifts, got: tribute}, private{gave: tribute, got: gifts}
+	for _, t := range g.trades {
+		if p.round > 0 && t.high != v.seat() && t.low != v.seat() {
+			tribute, gifts := t.explain(g.order, &deal, p.givenIn(g, t), rng)
+			*s.at(t.high), *s.at(t.low) = private{gave: gifts, got: tribute}, private{gave: tribute, got: gifts}
+		}
 	}
 	if partner := g.partner(v.seat()); partner != v.seat() {
 		s.at(partner).gave, s.at(partner).got = v.own.got, v.own.gave
 	}
-	if len(*v.history) > 0 {
-		s.beginPlay(g, p.round, p.playerAt)
-	}
 	for seat := range g.players {
-		s.at(seat).hand = chosen[seat].Minus(s.seats[seat].played)
+		s.at(seat).hand = deal[seat].Minus(p.seats[seat].played)
 	}
-	moves := make([]env.Action, len(*v.history))
-	for i, m := range *v.history {
-		moves[i] = env.Action(m.action)
-	}
-	return g.newEnvironment(s), moves
+	e := g.newEnvironment(s)
+	e.history = append(e.history, *v.history...)
+	return e
 }
 
-// beginPlay starts a round at its first lead.
-func (p *public) beginPlay(g *game, round int, playerAt [maxPlayers]uint8) {
-	for p.begin(g, round, playerAt); p.trading(g); {
-		p.give(g)
+// hiddenCard is a free card, and the index of the hidden hand that it is in.
+type hiddenCard struct{ level, hand uint8 }
+
+// draw shares out the free cards, by level. From a fair deal, it offers each card in turn for
+// a random other, and accepts the swap by the Metropolis rule, until the start is forgotten.
+func (b *belief) draw(rng *env.Rand) (held hands) {
+	const sweeps = 32
+	var buffer [maxCopies * cards.Ranks]hiddenCard
+	all := b.dealFairly(buffer[:0], rng)
+	for _, card := range all {
+		held[card.hand][card.level]++
 	}
-}
-
-// givenIn returns how many cards have been given back in a trade.
-func (p *public) givenIn(g *game, t trade) int {
-	return min(max(p.given-t.high*g.trades[0].cards, 0), t.cards)
-}
-
-func (v *View) othersTrades() (trades []trade) {
-	for _, t := range v.game.trades {
-		if v.public.round > 0 && t.high != v.seat() && t.low != v.seat() {
-			trades = append(trades, t)
+	gain := func(hand, level, less uint8) float32 {
+		return b.gains[hand][level%16][min(held[hand][level%16]-less, cards.Suits)]
+	}
+	for range sweeps * min(len(b.hands)-1, 1) {
+		for i := range all {
+			random := rng.Uint64()
+			x, y := &all[i], &all[random>>32*uint64(len(all))>>32]
+			if x.hand == y.hand || x.level == y.level {
+				continue
+			}
+			chance := float32(uint32(random)>>8) / (1 << 24)
+			if chance*gain(x.hand, x.level, 1)*gain(y.hand, y.level, 1) < gain(x.hand, y.level, 0)*gain(y.hand, x.level, 0) {
+				held[x.hand][x.level]--
+				held[y.hand][y.level]--
+				x.level, y.level = y.level, x.level
+				held[x.hand][x.level]++
+				held[y.hand][y.level]++
+			}
 		}
 	}
-	return trades
+	return held
 }
 
-// ceiling returns the strength of the best card that the player's partner can have kept from the deal.
-func (v *View) ceiling() int {
-	if order := v.game.order; v.own.got.Len() > 0 && v.seat() < v.game.partner(v.seat()) {
-		return order.Strength(order.weakest(&v.own.got))
+// dealFairly appends the free cards, each in a hand that may hold it. Only the viewer's partner may not hold some, and so is served first.
+func (b *belief) dealFairly(all []hiddenCard, rng *env.Rand) []hiddenCard {
+	if len(b.hands) == 0 {
+		return nil
 	}
-	return cards.Ranks - 1
-}
-
-// sampleHands shares out the unseen cards. Each hand includes what its seat has played.
-func (v *View) sampleHands(rng *env.Rand) (deal hands) {
-	me, partner := v.seat(), v.game.partner(v.seat())
-	v.withPartner(&deal[partner])
-	var buffer [maxCopies * cards.Ranks]cards.Rank
-	pool, eligible, ceiling, order := buffer[:0], 0, v.ceiling(), v.game.order
-	for strength, n := range order.Sort(v.Unseen().Minus(deal[partner])) {
-		for range n {
-			pool = append(pool, order.Rank(strength))
+	for _, level := range b.free.List() {
+		all = append(all, hiddenCard{level: uint8(level)})
+	}
+	env.Shuffle(all, rng)
+	rest, partner := all, int(b.bySeat[b.view.game.partner(b.view.seat())])
+	for i := range b.hands {
+		hand := (partner + i) % len(b.hands)
+		for at, need := 0, b.hands[hand].free; need > 0; at++ {
+			if level := rest[at].level; b.gains[hand][level][0] > 0 {
+				rest[at] = rest[0]
+				rest[0] = hiddenCard{level, uint8(hand)}
+				rest, at, need = rest[1:], at-1, need-1
+			}
 		}
-		if strength == ceiling {
-			eligible = len(pool)
-		}
+		env.Shuffle(rest, rng)
 	}
-	fill := func(seat, from int) { // from the first cards of the pool
-		for range int(v.public.seats[seat].left) - deal[seat].Len() {
-			i := rng.IntN(from)
-			deal[seat][pool[i]]++
-			pool[i], pool, from = pool[0], pool[1:], from-1
-		}
-	}
-	deal[me] = v.own.hand
-	fill(partner, eligible)
-	for seat := range v.game.players {
-		fill(seat, len(pool))
-		deal[seat] = deal[seat].Plus(v.public.seats[seat].played)
-	}
-	return deal
-}
-
-// split takes the gifts to be the low seat's lowest cards, and returns them with
-// the cards of the high seat that can then have been the tribute.
-func (t trade) split(order Order, h *hands, given int) (gifts, tributes cards.Counts) {
-	kept := h[t.low]
-	for range given {
-		rank := order.weakest(&kept)
-		kept[rank]--
-		gifts[rank]++
-	}
-	return gifts, order.between(h[t.high], order.Strength(order.strongest(&kept)), cards.Ranks-1)
-}
-
-// plausibility counts the ways in which the high seat can hold the tribute.
-func (t trade) plausibility(order Order, h *hands, given int) float64 {
-	const handedBack = 0.01
-	_, tributes := t.split(order, h, given)
-	ways := 1.0
-	for i := range t.cards {
-		ways *= float64(tributes.Len()-i) / float64(i+1)
-	}
-	return ways + handedBack
-}
-
-// explain invents the cards of a trade that led to these hands. While the trade
-// is open no card has been played, so it swaps cards until the tribute fits.
-func (t trade) explain(order Order, h *hands, given int, rng *env.Rand) (tribute, gifts cards.Counts) {
-	gifts, tributes := t.split(order, h, given)
-	for given < t.cards && tributes.Len() < t.cards {
-		up, down := order.strongest(&h[t.low]), order.weakest(&h[t.high])
-		h[t.low][up]--
-		h[t.high][up]++
-		h[t.high][down]--
-		h[t.low][down]++
-		gifts, tributes = t.split(order, h, given)
-	}
-	if tributes.Len() < t.cards {
-		best := order.List(h[t.low])
-		for _, rank := range best[len(best)-t.cards:] {
-			tribute[rank]++
-		}
-		return tribute, tribute
-	}
-	list := tributes.List()
-	env.Shuffle(list, rng)
-	for _, rank := range list[:t.cards] {
-		tribute[rank]++
-	}
-	return tribute, gifts
+	return all
 }

@@ -50,11 +50,14 @@ func TestSampledDealsRespectTheTrades(t *testing.T) {
 		rank := func(name string) int { return slices.Index(order, name) }
 		eachPosition(t, game, 1, func(e env.Env) {
 			view := e.View(rng.IntN(players))
-			start, moves := view.Sample(&rng)
+			guess := env.Believe(view).Sample(&rng)
 			seats := decode(t, view).Seats
 			for seat := players/2 + players%2; seat < players; seat++ {
 				// Before the gifts, the low seat held nothing above its tribute.
-				low := decode(t, start.View(seats[seat]))
+				lowView := guess.View(seats[seat]).(*ruler.View)
+				low := decode(t, lowView)
+				low.Hand = lowView.Hand().Plus(lowView.Played(seats[seat])).Names()
+				slices.SortFunc(low.Hand, func(a, b string) int { return rank(a) - rank(b) })
 				for _, gift := range low.Got {
 					i := slices.Index(low.Hand, gift)
 					low.Hand = slices.Delete(low.Hand, i, i+1)
@@ -63,11 +66,10 @@ func TestSampledDealsRespectTheTrades(t *testing.T) {
 					t.Fatalf("player %d kept %v but paid %v, in a guess from\n%v", seats[seat], low.Hand, low.Gave, view)
 				}
 			}
-			guess, err := env.Imagine(view, &rng)
-			if err != nil || guess.View(view.Player()).String() != view.String() {
-				t.Fatalf("%v: the guess\n%v\ndoes not show\n%v", err, guess, view)
+			if guess.View(view.Player()).String() != view.String() {
+				t.Fatalf("the guess\n%v\ndoes not show\n%v", guess, view)
 			}
-			if len(moves) < 10 {
+			if len(view.(*ruler.View).History()) < 10 {
 				if samples++; guess.String() == e.String() {
 					trueDeals++
 				}
@@ -117,8 +119,8 @@ func FuzzParseView(f *testing.F) {
 		view.Observe(floats)
 		view.Features(floats)
 		rng := env.NewRand(1)
-		if guess, err := env.Imagine(view, &rng); err != nil || guess.View(player).String() != view.String() {
-			t.Errorf("%v: the guess\n%v\ndoes not show\n%v", err, guess, view)
+		if guess := env.Believe(view).Sample(&rng); guess.View(player).String() != view.String() {
+			t.Errorf("the guess\n%v\ndoes not show\n%v", guess, view)
 		}
 	})
 }
