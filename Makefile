@@ -3,7 +3,7 @@ PYTHON ?= python3
 LINT_VERSION := 2.12.2
 LINT := bin/lint-$(LINT_VERSION)/bin/golangci-lint
 
-.PHONY: build test lint lint-web race noasm neon cross examples docs python js test-js baseline dist fuzz pretrained clean
+.PHONY: build test lint lint-web race noasm neon cross examples docs python js test-js baseline dist fuzz belief pretrained clean
 
 build: ## bin/rlcard
 	CGO_ENABLED=0 $(GO) build -trimpath -o bin/rlcard ./cmd/rlcard
@@ -32,6 +32,7 @@ race: ## the packages whose goroutines share memory
 
 noasm: ## the portable kernels
 	$(GO) test -tags noasm ./models/...
+	$(GO) test -tags noasm ./env/ruler -run Pinned
 
 neon: ## the Arm kernels, emulated; needs qemu-user
 	GOARCH=arm64 $(GO) test -exec qemu-aarch64 ./models/internal/kernel
@@ -63,6 +64,9 @@ fuzz: ## each parser, for FUZZ_TIME
 	grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ name; do \
 		$(GO) test $$(dirname $$file) -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZ_TIME) || exit 1; \
 	done
+
+belief: ## fits the table of Ruler's belief again
+	$(GO) run ./cmd/internal/fitbelief
 
 pretrained: ## retrains the built-in models, or those named in MODELS
 	$(GO) run ./cmd/internal/retrain $(MODELS)

@@ -20,7 +20,7 @@ import (
 
 const (
 	signatureMoves = 1000 // how many of an agent's decisions stand for its code
-	searchVersion  = 1    // rises with each release in which search plays otherwise with the same model and parameters
+	searchVersion  = 2    // rises with each release in which search plays otherwise with the same model and parameters
 )
 
 // Digest identifies what a name stands for at a table, so that stored results can tell when it

@@ -42,6 +42,8 @@ func TestTheEncodingsArePinned(t *testing.T) {
 		{"", env.Options{"players": 8}, "v1 485 118 24: 683 moves 65b6bac1 32.95"},
 		{"v2", nil, "v2 224 0 32: 230 moves b5106aa6 -24.15"},
 		{"v2", env.Options{"players": 20, "ranks": 6}, "v2 224 0 32: 1215 moves 8b925456 80.84"},
+		{"v3", nil, "v3 255 0 40: 230 moves b5106aa6 -105.56"},
+		{"v3", env.Options{"players": 9, "decks": 3, "ranks": 8, "variants": []string{"president", "revolution"}}, "v3 255 0 40: 537 moves c98028e6 -34.56"},
 		{"", env.Options{"players": 5, "variants": []string{"president"}}, "v2 224 0 32: 263 moves 1f089f67 -87.25"},
 		{"", env.Options{"players": 6, "ranks": 7, "variants": []string{"top-clears", "equal-skips", "re-enter", "revolution"}}, "v2 224 0 32: 248 moves f66a35b2 53.50"},
 	} {
