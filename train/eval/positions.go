@@ -45,6 +45,25 @@ func GoodMoves(opinion advice.Advice) (moves []env.Action) {
 	return moves
 }
 
+// ChooseView completes a test of a position that is only partly known, from some views that it may be.
+// It prefers the first in which the action of the highest value passes.
+func (p *Position) ChooseView(ctx context.Context, views []env.View, seed uint64) error {
+	adviser := advice.New(p.Game, nil)
+	for _, view := range views {
+		if _, err := view.MarshalJSON(); err != nil {
+			continue
+		}
+		there, err := adviser.Advise(ctx, view, seed)
+		if err != nil {
+			return err
+		}
+		if p.View = view; slices.ContainsFunc(there.Actions, func(x advice.Action) bool { return x.Loss == 0 && p.Passes(x.Move) }) {
+			break
+		}
+	}
+	return nil
+}
+
 // PositionsResult is how an agent fared at some test positions.
 type PositionsResult struct {
 	Positions int              `json:"positions"`

@@ -51,24 +51,13 @@ func (s *savedTest) position(game env.Game, view env.View) (eval.Position, error
 	return test, err
 }
 
-// saveTest adds a test to a file. A test holds a whole position, so of the draws of a typed
-// one it prefers the first in which the action of the highest value passes.
+// saveTest adds a test to a file.
 func (a *app) saveTest(ctx context.Context, path string, test eval.Position, views []env.View, opinion advice.Advice) error {
 	if len(test.Expect)+len(test.Avoid) == 0 {
 		test.Expect = eval.GoodMoves(opinion)
 	}
-	adviser := advice.New(test.Game, nil)
-	for _, view := range views[:min(len(views), maxHistories)] {
-		if _, err := view.MarshalJSON(); err != nil {
-			continue
-		}
-		there, err := adviser.Advise(ctx, view, a.seed)
-		if err != nil {
-			return err
-		}
-		if test.View = view; slices.ContainsFunc(there.Actions, func(x advice.Action) bool { return x.Loss == 0 && test.Passes(x.Move) }) {
-			break
-		}
+	if err := test.ChooseView(ctx, views[:min(len(views), maxHistories)], a.seed); err != nil {
+		return err
 	}
 	line, err := test.AddTo(path)
 	if err != nil {

@@ -40,7 +40,7 @@ type botSeat struct {
 
 func (b *botSeat) serve(ctx context.Context) error {
 	if b.name == "" {
-		return usagef("name the agent that answers, as in: rlcard bot --agent greedy")
+		return usagef("name the agent that answers, as in: %s", commandLine("bot", "--agent", "greedy"))
 	}
 	defer func() { lineup{b.agent}.close() }()
 	game, err := gameFor(b.flags, b.name)

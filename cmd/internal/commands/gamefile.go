@@ -23,6 +23,10 @@ func (f gameFile) add(m *match.Match) error {
 	if err != nil {
 		return err
 	}
+	if f, err = openGameFile(f.Name()); err != nil { // afresh, since another command may have replaced it
+		return fmt.Errorf("--record: this game was not saved: %w", err)
+	}
+	defer func() { _ = f.Close() }() // the write has been checked by then
 	var line bytes.Buffer
 	if f.lastLineIsOpen() {
 		line.WriteByte('\n')

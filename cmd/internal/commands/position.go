@@ -13,6 +13,7 @@ import (
 	_ "github.com/rlcard/rlcard/cmd/internal/games/ruler"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/settings"
+	"github.com/rlcard/rlcard/internal/words"
 )
 
 // typedPosition is the flags in which a person describes their turn.
@@ -64,7 +65,7 @@ func (t *typedPosition) views(ctx context.Context, game env.Game, seed uint64, n
 		return nil, nil, usagef("--%s is no part of a position of %s: drop it, or choose another --game",
 			t.stray(allowed...), spec.Table.Game)
 	case !t.flags.Changed("cards"):
-		return nil, nil, usagef(`give your hand, as in: rlcard advise --game %s --cards "3 3 8 K" --top 7`, spec.Table.Game)
+		return nil, nil, usagef(`give your hand, as in: %s advise --game %s --cards "3 3 8 K" --top 7`, words.Program, spec.Table.Game)
 	}
 	if views, assumed, err = t.Sketch(game).Views(ctx, n, seed); err != nil {
 		return nil, nil, usagef("impossible position: %w", err)

@@ -48,7 +48,6 @@ func (r *recorder) add(o *eval.Outcome) (err error) {
 }
 
 // finish keeps the games so far, however the play ended, and returns the first error.
-// If the play was cut short, they go beside an older file, and not over it.
 func (r *recorder) finish(playErr error) error {
 	if r.writer == nil {
 		return playErr
@@ -58,15 +57,27 @@ func (r *recorder) finish(playErr error) error {
 	case r.file == nil:
 	case err != nil:
 		r.file.Discard()
-	case playErr != nil && isFile(r.path):
-		if refusal := r.app.checkOutput(r.path+partialSuffix, botGames); refusal != nil {
-			r.file.Discard()
-			r.app.catalog.Notice(fmt.Sprintf("the games so far were not kept, since %v", refusal))
-		} else if err = r.file.CommitAs(r.path + partialSuffix); err == nil {
-			r.app.catalog.Notice(fmt.Sprintf("%s is as it was, and the games so far are in %[1]s%s", r.path, partialSuffix))
-		}
 	default:
-		err = r.file.Commit()
+		err = r.commit(playErr == nil)
 	}
 	return cmp.Or(playErr, err)
+}
+
+// commit puts the games in place. They go beside an older file, and not over it, if they are not whole or if
+// it has meanwhile gained something that must be kept.
+func (r *recorder) commit(whole bool) error {
+	if !isFile(r.path) || whole && r.app.checkOutput(r.path, botGames) == nil {
+		return r.file.Commit()
+	}
+	beside := r.path + partialSuffix
+	if err := r.app.checkOutput(beside, botGames); err != nil {
+		r.file.Discard()
+		return err
+	} else if err := r.file.CommitAs(beside); err != nil {
+		return err
+	} else if whole {
+		return fmt.Errorf("another command has written to %s meanwhile, so it is kept, and these games are in %s", r.path, beside)
+	}
+	r.app.catalog.Notice(fmt.Sprintf("%s is as it was, and the games so far are in %s", r.path, beside))
+	return nil
 }

@@ -3,9 +3,12 @@ package commands
 import (
 	"archive/zip"
 	"bufio"
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -74,28 +77,34 @@ func (a *app) checkOutput(path string, check fileCheck) error {
 	return nil
 }
 
-func anyGames(file *os.File) error { return eachGame(file, func(record.Line) error { return nil }) }
-
-func botGames(file *os.File) error {
-	return eachGame(file, func(line record.Line) error {
-		if len(line.Agents) == 0 || len(line.Moves) == 0 {
-			return fmt.Errorf("has a game on line %d that was typed, or made by another program", line.Number)
-		} else if slices.ContainsFunc(line.Agents, record.IsPerson) {
-			return fmt.Errorf("has a person's game on line %d", line.Number)
-		}
-		return nil
-	})
-}
-
-func eachGame(file *os.File, check func(record.Line) error) error {
-	for line, err := range record.Read(plaintext.NewReader(file)) {
+func anyGames(file *os.File) error {
+	for _, err := range record.Read(plaintext.NewReader(file)) {
 		if err != nil {
 			return fmt.Errorf("is not a file of games (%w)", err)
-		} else if err := check(line); err != nil {
-			return err
 		}
+		break
 	}
 	return nil
+}
+
+// botGames reads only what precedes each record's deals, since a whole one takes longer to read than to play.
+func botGames(file *os.File) error {
+	if err := startsWith("a file of games that rlcard wrote", `^\{"format":\d+,"game":`)(file); err != nil {
+		return err
+	}
+	lines := bufio.NewScanner(io.NewSectionReader(file, 0, math.MaxInt64))
+	lines.Buffer(nil, math.MaxInt32)
+	for number := 1; lines.Scan(); number++ {
+		var game record.Record
+		switch head, rest, _ := bytes.Cut(lines.Bytes(), []byte(`,"deals":`)); {
+		case len(bytes.TrimSpace(head)) == 0:
+		case json.Unmarshal(append(head, '}'), &game) != nil || len(game.Agents) == 0 || !bytes.Contains(rest, []byte(`"moves":[{`)):
+			return fmt.Errorf("has something on line %d that was typed, or made by another program", number)
+		case slices.ContainsFunc(game.Agents, record.IsPerson):
+			return fmt.Errorf("has a person's game on line %d", number)
+		}
+	}
+	return lines.Err()
 }
 
 func generatedTests(file *os.File) error {

@@ -3,12 +3,14 @@ package commands_test
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
 
+	"github.com/rlcard/rlcard/cmd/internal/commands"
 	"github.com/rlcard/rlcard/train/eval"
 )
 
@@ -68,6 +70,29 @@ func TestPlayAddsOnlyToAFileOfGames(t *testing.T) {
 	t.Parallel()
 	if r := piped(t, "finish\n", "play", "--against", "greedy", "--record", saveText(t, "print('pass')\n")); r.code != 2 || !strings.Contains(r.err, "not a file of games") {
 		t.Errorf("got %+v", r)
+	}
+}
+
+// onFirstRead calls a function when it is first read.
+type onFirstRead struct {
+	io.Reader
+	once sync.Once
+	call func()
+}
+
+func (o *onFirstRead) Read(p []byte) (int, error) {
+	o.once.Do(o.call)
+	return o.Reader.Read(p)
+}
+
+func TestAPersonsGameIsKeptThoughItsFileWasReplacedMeanwhile(t *testing.T) {
+	t.Parallel()
+	path := saveText(t, "")
+	in := &onFirstRead{Reader: strings.NewReader("finish\n"), call: func() { rlcard(t, "simulate", "--games", "1", "--record", path) }}
+	args := append(strings.Fields("play --against greedy --adviser greedy --ranks 4 --rounds 1 --record"), path)
+	code := commands.Run(t.Context(), args, in, io.Discard, io.Discard)
+	if out := mustRun(t, "replay", "--check", path); code != 0 || !strings.Contains(out, "2 games") {
+		t.Errorf("exit %d, and %s", code, out)
 	}
 }
 
