@@ -85,7 +85,7 @@ func (g *Graph) Run(b *nn.Batch) (scores, values []float32, err error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		g.head.forward(p, g.scores, g.values[first:first+rows], x, plain, first)
+		g.head.forward(g.kernel, g.scores, g.values[first:first+rows], x, plain, first)
 		p.stale = false
 	}
 	return g.scores, g.values, nil
@@ -122,7 +122,7 @@ func (g *Graph) Gradient(dst []float32, b *nn.Batch, rows []int, loss Loss) (sum
 		if err != nil {
 			return 0, err
 		}
-		g.head.forward(p, g.scores, g.values, x, &g.input, 0)
+		g.head.forward(g.kernel, g.scores, g.values, x, &g.input, 0)
 		for i, row := range rows {
 			from, to := g.input.Span(i)
 			rowLoss, dValue := loss(g.dScores[from:to], row, g.scores[from:to], g.values[i])

@@ -6,10 +6,11 @@ import "math"
 // slice. It returns the log of the normaliser: a score less that is its log probability.
 func Softmax(dst, scores []float32) (logSum float32) {
 	const negligible = -50 // keeps probabilities, and products of them, from going denormal
-	best, sum := scores[0], float32(0)
-	for _, score := range scores[1:] {
-		best = max(best, score)
+	highest := int32(math.MinInt32) // integers compare far sooner
+	for _, score := range scores {
+		highest = max(highest, inOrder(int32(math.Float32bits(score))))
 	}
+	best, sum := math.Float32frombits(uint32(inOrder(highest))), float32(0)
 	dst = dst[:len(scores)]
 	for i, score := range scores {
 		var weight float32
@@ -24,6 +25,9 @@ func Softmax(dst, scores []float32) (logSum float32) {
 	}
 	return best + Log(sum)
 }
+
+// inOrder turns a float's bits into an integer that sorts as the float does, and back.
+func inOrder(bits int32) int32 { return bits ^ bits>>31&math.MaxInt32 }
 
 // powers holds the bits of 2^(i/64).
 var powers = func() (table [64]uint32) {

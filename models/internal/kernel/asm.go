@@ -27,7 +27,7 @@ func reluBackward(gradient, activation *float32, n int)
 //go:noescape
 func dots(dst, rows, x *float32, count, width int)
 
-// The width of pickDots is a multiple of BlockWidth.
+// The width of pickDots is a multiple of blockWidth.
 //
 //go:noescape
 func pickDots(dst, rows *float32, picks *int32, x *float32, count, width int)

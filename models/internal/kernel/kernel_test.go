@@ -24,7 +24,7 @@ func TestMultiplyAtEveryShape(t *testing.T) {
 	for range 300 {
 		m, n, k := 1+rng.IntN(20), 1+rng.IntN(140), 1+rng.IntN(90)
 		if rng.IntN(10) == 0 {
-			n, k = BlockWidth*(1+rng.IntN(4)), 250+rng.IntN(20)
+			n, k = blockWidth*(1+rng.IntN(4)), 250+rng.IntN(20)
 		}
 		p := Product{M: m, N: n, K: k, A: random(rng, m*k), ARow: k, ACol: 1, B: random(rng, k*n)}
 		if rng.IntN(2) == 0 {
@@ -179,7 +179,7 @@ func TestSkippingZerosChangesNoBit(t *testing.T) {
 	for range 200 {
 		m, n, k := 1+rng.IntN(40), 16+rng.IntN(220), 50+rng.IntN(160)
 		if rng.IntN(4) == 0 {
-			n = BlockWidth * (1 + rng.IntN(4))
+			n = blockWidth * (1 + rng.IntN(4))
 		}
 		p := Product{M: m, N: n, K: k, A: thinned(rng, m*k, rng.Float64()), ARow: k, ACol: 1, B: random(rng, k*n), ReLU: rng.IntN(2) == 0}
 		if rng.IntN(2) == 0 {

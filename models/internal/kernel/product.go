@@ -26,7 +26,7 @@ type tileArgs struct {
 }
 
 var (
-	noBias  [mostBlocks * BlockWidth]float32
+	noBias  [mostBlocks * blockWidth]float32
 	noFloor = float32(math.Inf(-1))
 )
 

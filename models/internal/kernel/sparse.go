@@ -6,15 +6,15 @@ import "slices"
 // first-level cache while every row of A adds up those of its rows that it gives weight.
 // The sums are a strip of C, a few blocks wide, and stay in registers.
 const (
-	PanelDepth = 64 // a bit of a word for each; a product that is not as deep skips no zeros
-	BlockWidth = 32
+	panelDepth = 64 // a bit of a word for each
+	blockWidth = 32
 	mostBlocks = 4
 )
 
 // Scratch is the memory that sparse products work in. It serves one goroutine.
 type Scratch struct {
 	panel, product []float32
-	nonzero        []uint64 // for each PanelDepth of A's columns, a word for each row
+	nonzero        []uint64 // for each panelDepth of A's columns, a word for each row
 }
 
 // stripArgs is what the assembly needs to add one panel to a strip of C. Strides are in bytes.
@@ -30,16 +30,16 @@ type stripArgs struct {
 // suitsSparse reports whether the assembly can skip the product's zeros, and gains by it.
 // A single block has too few sums to keep the CPU busy, so tiles are faster unless they would be mostly empty.
 func (p *Product) suitsSparse() bool {
-	wide := p.N > BlockWidth || p.N == BlockWidth && p.M < 4
-	return wide && p.K >= PanelDepth && (p.ACol == 1 || p.ARow == 1 && p.M >= lanes)
+	wide := p.N > blockWidth || p.N == blockWidth && p.M < 4
+	return wide && p.K >= panelDepth && (p.ACol == 1 || p.ARow == 1 && p.M >= lanes)
 }
 
 func (s *Set) multiplySparse(p *Product) {
 	p.Sparse.findNonzero(p)
 	for first := 0; first < p.N; {
-		width := min(s.blocks*BlockWidth, p.N-first)
-		if rest := p.N - first - width; rest > 0 && rest < BlockWidth {
-			width -= BlockWidth // leaves the last strip a whole block
+		width := min(s.blocks*blockWidth, p.N-first)
+		if rest := p.N - first - width; rest > 0 && rest < blockWidth {
+			width -= blockWidth // leaves the last strip a whole block
 		}
 		s.multiplyStrip(p, first, width)
 		first += width
@@ -49,20 +49,20 @@ func (s *Set) multiplySparse(p *Product) {
 // multiplyStrip computes some columns of the product.
 func (s *Set) multiplyStrip(p *Product, first, width int) {
 	t := stripArgs{
-		rows: p.M, blocks: (width + BlockWidth - 1) / BlockWidth, last: 4 * (width - BlockWidth),
+		rows: p.M, blocks: (width + blockWidth - 1) / blockWidth, last: 4 * (width - blockWidth),
 		aRow: 4 * p.ARow, aCol: 4 * p.ACol, cRow: 4 * p.N, floor: noFloor,
 	}
 	// Rows of B that are whole blocks, with no gaps, are a panel as they lie, if the strip counts from its second block.
-	inPlace, origin := p.N == t.blocks*BlockWidth && width == p.N, 0
+	inPlace, origin := p.N == t.blocks*blockWidth && width == p.N, 0
 	if inPlace && t.blocks > 1 {
-		origin, t.last = BlockWidth, -4*BlockWidth
+		origin, t.last = blockWidth, -4*blockWidth
 	} else if !inPlace && p.Sparse.panel == nil {
-		p.Sparse.panel = make([]float32, PanelDepth*mostBlocks*BlockWidth)
+		p.Sparse.panel = make([]float32, panelDepth*mostBlocks*blockWidth)
 	}
 	t.c, t.from = &p.C[first+origin], &p.bias(first, width)[origin]
-	for k := 0; k < p.K; k += PanelDepth {
-		depth := min(PanelDepth, p.K-k)
-		t.a, t.nonzero, t.panel = &p.A[k*p.ACol], &p.Sparse.nonzero[k/PanelDepth*p.M], &p.B[k*p.N+first]
+	for k := 0; k < p.K; k += panelDepth {
+		depth := min(panelDepth, p.K-k)
+		t.a, t.nonzero, t.panel = &p.A[k*p.ACol], &p.Sparse.nonzero[k/panelDepth*p.M], &p.B[k*p.N+first]
 		if !inPlace {
 			pack(&p.Sparse.panel[0], t.panel, 4*p.N, t.last, depth)
 			t.panel = &p.Sparse.panel[0]
@@ -79,9 +79,9 @@ func (s *Set) multiplyStrip(p *Product, first, width int) {
 
 func (s *Scratch) findNonzero(p *Product) {
 	s.nonzero = s.nonzero[:0]
-	for k := 0; k < p.K; k += PanelDepth {
+	for k := 0; k < p.K; k += panelDepth {
 		s.nonzero = slices.Grow(s.nonzero, p.M)[:len(s.nonzero)+p.M]
-		words, first := s.nonzero[len(s.nonzero)-p.M:], min(k, p.K-PanelDepth)
+		words, first := s.nonzero[len(s.nonzero)-p.M:], min(k, p.K-panelDepth)
 		if p.ACol == 1 {
 			nonzeroAlong(&words[0], &p.A[first], 4*p.ARow, p.M)
 		} else {

@@ -34,7 +34,7 @@ func (s *Set) Dots(dst, rows, x []float32) {
 // PickDots writes the dot product of x with each of the rows that are picked.
 func (s *Set) PickDots(dst, rows []float32, picks []int32, x []float32) {
 	dst = dst[:len(picks)]
-	if len(picks) > 0 && s.whole(len(x)) > 0 && len(x)%BlockWidth == 0 {
+	if len(picks) > 0 && s.whole(len(x)) > 0 && len(x)%blockWidth == 0 {
 		for _, pick := range picks {
 			_ = rows[(int(pick)+1)*len(x)-1] // the assembly checks no bounds
 		}
