@@ -22,7 +22,8 @@ export async function load({ tables = [{}], baseURL, ...others } = {}) {
   /** @type {Map<string, Uint8Array>} */
   const files = new Map();
   for (const { game = "ruler", options } of tables) {
-    for (let file; (file = missingFile(call, { game, options }, files)); ) files.set(file, await read(model(file)));
+    const missing = () => missingFile(call, { game, options }, files);
+    for (let file = missing(); file; file = missing()) files.set(file, await read(model(file)));
   }
   /** @type {Engine} */
   const engine = {

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import subprocess
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -29,17 +28,18 @@ def session(run: Path) -> onnxruntime.InferenceSession:
 
 @pytest.fixture(scope="module")
 def reference(run: Path) -> tuple[Positions, dict[str, Any]]:
-    """1,000 positions of the environment, and what the Go network makes of them at tables of its own."""
-    with VectorEnv(num_envs=10, players=3, rounds=2, workers=1) as env:
-        env.reset(seed=4)
-        batches, actions = [], []
-        for _ in range(100):
-            batches.append(env.positions())
-            actions.append(env.random_actions().tolist())
-            env.step(actions[-1])
-    job = json.dumps({"model": str(run), "seed": 4, "actions": actions})
-    output = subprocess.check_output(["go", "run", "."], cwd=Path(__file__).parent / "network", input=job, text=True)
-    return {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}, json.loads(output)
+    """1,000 positions, and what the Go network makes of them, from its test vectors."""
+    exported = rlcard("export", run, "--vectors", run / "vectors.jsonl", "--count", 1000)
+    vectors = [json.loads(line) for line in (run / "vectors.jsonl").read_text().splitlines()]
+    mask = np.zeros((len(vectors), exported["actions"]), bool)
+    features = np.zeros((*mask.shape, exported["feature_size"]), np.float32)
+    probabilities = np.zeros(mask.shape)
+    for i, vector in enumerate(vectors):
+        legal = i, vector["actions"]
+        mask[legal], features[legal], probabilities[legal] = True, vector["features"], vector["probabilities"]
+    observations = np.array([vector["observation"] for vector in vectors], np.float32)
+    positions = Positions(observation=observations, action_mask=mask, action_features=features)
+    return positions, {"probabilities": probabilities, "values": [vector["value"] for vector in vectors]}
 
 
 def test_onnxruntime_matches_the_go_network(session: onnxruntime.InferenceSession, reference: Any) -> None:
@@ -78,23 +78,10 @@ def test_a_graph_of_encoding_2_serves_other_tables(tmp_path: Path) -> None:
     assert json.loads(data["metadata"].item())["encoder"] == "v2"
 
 
-def test_the_graph_gives_what_the_test_vectors_say(run: Path, session: Any, tmp_path: Path) -> None:
-    exported = rlcard("export", run, "--vectors", tmp_path / "vectors.jsonl", "--count", 40)
-    vectors = [json.loads(line) for line in (tmp_path / "vectors.jsonl").read_text().splitlines()]
-    mask = np.zeros((40, exported["actions"]), bool)
-    features = np.zeros((*mask.shape, exported["feature_size"]), np.float32)
-    want = np.zeros(mask.shape)
-    for i, vector in enumerate(vectors):
-        legal = i, vector["actions"]
-        mask[legal], features[legal], want[legal] = True, vector["features"], vector["probabilities"]
-    observations = np.array([vector["observation"] for vector in vectors], np.float32)
-    got, values = session.run(None, {"observation": observations, "action_features": features, "action_mask": mask})
-    np.testing.assert_allclose(got, want, atol=1e-4)
-    np.testing.assert_allclose(values, [vector["value"] for vector in vectors], atol=1e-4)
-
-
 def test_tensorboard_has_the_score_at_each_table_of_a_mix(tmp_path: Path) -> None:
-    rlcard("train", "--mix", "3,4", "--steps", "30k", "--hidden", 8, "--eval-games", 24, "--tensorboard", "--out", tmp_path)
+    rlcard(
+        "train", "--mix", "3,4", "--steps", "30k", "--hidden", 8, "--eval-games", 24, "--tensorboard", "--out", tmp_path
+    )
     assert_events_match_the_log(events := EventAccumulator(str(tmp_path)), tmp_path)
     assert {"scores/0/mean", "scores/1/high"} < set(events.Tags()["scalars"])
 

@@ -54,7 +54,7 @@ class AECEnv(CopiesDeeply, pettingzoo.AECEnv):
         self.action_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Discrete(actions) for agent in self.possible_agents
         }
-        features = {"action_features": self._tables.feature_space()} if action_features else {}
+        features: dict[str, Any] = {"action_features": self._tables.feature_space()} if action_features else {}
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=self._tables.observation_space(),
