@@ -45,7 +45,7 @@ python: ## the Python package, and then each way to install; needs micromamba
 	.ci/python
 	.ci/install
 
-js: ## dist/rlcard-go-VERSION.tgz, the JavaScript package; needs npm
+js: ## dist/rlcard-go-VERSION.tgz, the JavaScript package; needs npm; TAGS=networks adds those other than mlp
 	.ci/pack
 
 test-js: js build ## that package, installed outside the checkout, in Node and in Chromium
