@@ -61,7 +61,7 @@ func contentDigest(name string, parsed Name, game env.Game) string {
 			}
 		}
 	case parsed.Model != "":
-		if network, _, err := builtInModel(parsed.Model, game, true); err == nil {
+		if network, _, err := builtInModel(parsed.Model, game); err == nil {
 			content = append(content, bytes.NewReader(network.Identity()))
 		}
 	default:

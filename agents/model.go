@@ -58,12 +58,9 @@ func TableOf(name string) (env.Table, bool) {
 
 // Model returns the network that a name stands for at a table: "pretrained", a
 // model file or a run's folder. It refuses one that does not fit.
-//
-// For "pretrained" it prefers a model in the table's own encoding, since its callers feed the
-// network themselves. At a table with fewer ranks, the agent of that name plays the general one.
 func Model(name string, game env.Game) (*nn.Network, error) {
 	if parsed := ParseName(name); parsed.Kind == pretrainedName {
-		network, _, err := builtInModel(parsed.Model, game, false)
+		network, _, err := builtInModel(parsed.Model, game)
 		return network, err
 	}
 	network, err := LoadModel(name)

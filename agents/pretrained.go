@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,7 +19,7 @@ const pretrainedName = "pretrained"
 
 func newPretrained(arguments string, game env.Game, options Options) (Agent, error) {
 	name := ParseName(pretrainedName + ":" + arguments)
-	network, general, err := builtInModel(name.Model, game, true)
+	network, general, err := builtInModel(name.Model, game)
 	if err != nil {
 		return nil, err
 	}
@@ -30,30 +29,27 @@ func newPretrained(arguments string, game env.Game, options Options) (Agent, err
 	return Neural(network, game, name.Sample)
 }
 
-// builtInModel returns the model that "pretrained", "pretrained:v1" or "pretrained:ruler-4" stands
-// for at a table. Of those that fit, it is the one that was trained nearest to the table. The general
-// model comes last or, with preferGeneral, before all that were trained for other rules.
-func builtInModel(name string, game env.Game, preferGeneral bool) (network *nn.Network, general bool, err error) {
+// builtInModel returns the model that "pretrained", "pretrained:v1" or "pretrained:ruler-4" stands for at a
+// table. Of those that fit, it is the table's own, or else the general one, or else the one that was trained nearest.
+func builtInModel(name string, game env.Game) (network *nn.Network, general bool, err error) {
 	all, err := builtInModels(name)
 	if err != nil {
 		return nil, false, err
 	}
 	table := game.Spec().Table
-	farness := func(m pretrained.Model) int {
+	preference := func(m pretrained.Model) int { // the least comes first
 		trained := env.Table{Game: m.Game}
 		_ = json.Unmarshal(m.Options, &trained.Options) // unreadable options differ in everything
 		switch {
-		case m.General && preferGeneral:
-			return 0
 		case m.General:
-			return math.MaxInt
+			return 0
 		case sameRound(trained, table):
 			return -1
 		}
 		return 1 + distance(trained.Options, table.Options)
 	}
 	all = slices.DeleteFunc(all, func(m pretrained.Model) bool { return m.Game != table.Game })
-	slices.SortStableFunc(all, func(a, b pretrained.Model) int { return cmp.Compare(farness(a), farness(b)) })
+	slices.SortStableFunc(all, func(a, b pretrained.Model) int { return cmp.Compare(preference(a), preference(b)) })
 	for _, model := range all {
 		if network, err := model.Load(); err != nil || Fit(network, game) == nil {
 			return network, model.General, err
@@ -62,18 +58,22 @@ func builtInModel(name string, game env.Game, preferGeneral bool) (network *nn.N
 	return nil, false, badName("no built-in model fits %v: train one with\n  %s", table, trainCommand(table))
 }
 
-// builtInModels lists the models that a name allows: the newest, those of a version, or one alone.
+// builtInModels lists the models that a name allows: the newest, those of a version, or one
+// alone: the newest of a name such as ruler-4, or one version of it, such as ruler-4-v2.
 func builtInModels(name string) ([]pretrained.Model, error) {
 	_, choice := registry.Split(name)
 	if version, err := strconv.Atoi(strings.TrimPrefix(choice, "v")); err == nil && version >= 1 && version <= pretrained.Version() {
 		return pretrained.ListAt(version)
 	}
-	all, err := pretrained.List()
-	if choice == "" || err != nil {
-		return all, err
+	if choice == "" {
+		return pretrained.List()
 	}
-	if i := slices.IndexFunc(all, func(m pretrained.Model) bool { return m.Name == choice }); i >= 0 {
-		return all[i : i+1], nil
+	all, err := pretrained.All()
+	all = slices.DeleteFunc(all, func(m pretrained.Model) bool {
+		return choice != m.Name && choice != fmt.Sprint(m.Name, "-v", m.Version)
+	})
+	if len(all) > 0 || err != nil {
+		return all[max(len(all)-1, 0):], err
 	}
 	return nil, badName(`%.40q is neither a version, of which the newest is v%d, nor a name that "rlcard models" lists`, choice, pretrained.Version())
 }

@@ -27,6 +27,8 @@ type Model struct {
 	Options json.RawMessage `json:"options"`
 	// General marks the model for all the tables of its game that have none of their own.
 	General bool `json:"general,omitempty"`
+	// Until is the version from which the general model plays at this one's table, or 0.
+	Until int `json:"until,omitempty"`
 	// Decisions counts all its training, and Eval is as the last command printed it.
 	Decisions int             `json:"decisions"`
 	Eval      json.RawMessage `json:"eval"`
@@ -39,7 +41,7 @@ func List() ([]Model, error) { return ListAt(Version()) }
 func ListAt(version int) ([]Model, error) {
 	all, err := All()
 	return slices.DeleteFunc(slices.Clone(all), func(m Model) bool {
-		return m.Version > version || slices.ContainsFunc(all, func(newer Model) bool {
+		return m.Version > version || m.Until > 0 && m.Until <= version || slices.ContainsFunc(all, func(newer Model) bool {
 			return newer.Name == m.Name && newer.Version > m.Version && newer.Version <= version
 		})
 	}), err
@@ -54,7 +56,7 @@ func Version() (newest int) {
 	return newest
 }
 
-// All returns every version of every built-in model.
+// All returns every version of every built-in model, each name's from the oldest to the newest.
 func All() ([]Model, error) {
 	index, err := files.ReadFile("files/index.json")
 	if err != nil {
