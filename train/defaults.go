@@ -92,6 +92,9 @@ func recordSteps(decisions int) int { return min(max(recordPasses*decisions, 20_
 // list that the game has, or else the game's own.
 func (c *Config) encoder(game env.Game) (env.Encoder, error) {
 	var preferred []string
+	if c.Format >= 2 {
+		preferred = append(preferred, "v3")
+	}
 	if c.Mix != "" {
 		preferred = append(preferred, "v2") // it reads every table alike
 	}
