@@ -12,8 +12,13 @@ import (
 
 // Optimizer is SOAP (arXiv 2409.11321): Adam, run on each layer's gradient in the
 // eigenbasis of that gradient's covariance. Card encodings are strongly correlated,
-// and Adam alone is slow to learn along any but the axes. docs/performance.md
-// lists where it departs from the paper.
+// and Adam alone is slow to learn along any but the axes. It departs from the paper in these ways:
+//
+//   - The covariances see every fourth step and decay by 0.97, in place of every step and Beta2.
+//   - The first basis is the axes, not an eigendecomposition, and is refreshed at steps 1, 2, 4 and so on, up to Refresh.
+//   - A refresh adds a small ridge, and comes before the step, so that it has seen that step's gradient.
+//   - A bias is one more row of its layer's weights, and does not get plain Adam.
+//   - There is no weight decay.
 //
 // Encode it with gob to keep its state. It serves one network.
 type Optimizer struct {

@@ -10,7 +10,7 @@ import (
 // bounds judge a position without a search, by how many answers each player
 // has to the other's sets. The mover surely wins if they have more even when the
 // opponent alone may split sets, and surely loses if they have no more even when
-// they alone may. docs/ruler.md has the proof.
+// they alone may. doc.go has the proof.
 type bounds struct{ mover, other answers }
 
 // answers is how many targets a hand can beat, each with different cards: exactly,

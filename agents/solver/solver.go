@@ -1,8 +1,3 @@
-// Package solver plays Ruler perfectly once two players alone hold cards, when
-// nothing is hidden. To win is to go out before the other player.
-//
-// A [Solver] answers for a [Position], which is written out or taken from a
-// player's view with [PositionOf]. docs/ruler.md explains the method.
 package solver
 
 import (

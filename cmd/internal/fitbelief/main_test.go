@@ -4,6 +4,8 @@ import (
 	"math"
 	"testing"
 
+	"gonum.org/v1/gonum/stat/combin"
+
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/ruler"
@@ -28,8 +30,8 @@ func TestFittingLowersTheLoss(t *testing.T) {
 
 // calibration scores beliefs against the true hands.
 type calibration struct {
-	loss, counts float64
-	bins         [10]struct{ said, happened, cases float64 } // by the chance given to a count
+	loss, fairLoss, counts float64
+	bins                   [10]struct{ said, happened, cases float64 } // by the chance given to a count
 }
 
 func (c *calibration) add(e env.Env) {
@@ -43,6 +45,8 @@ func (c *calibration) add(e env.Env) {
 				continue
 			}
 			c.loss, c.counts = c.loss-math.Log(odds.Counts[hand[rank]]), c.counts+1
+			unseen := view.Unseen()
+			c.fairLoss -= logChoose(int(unseen[rank]), int(hand[rank])) + logChoose(unseen.Len()-int(unseen[rank]), hand.Len()-int(hand[rank])) - logChoose(unseen.Len(), hand.Len())
 			for count, p := range odds.Counts[:view.Unseen()[rank]+1] {
 				bin := &c.bins[min(int(p*10), 9)]
 				bin.said, bin.cases = bin.said+p, bin.cases+1
@@ -53,6 +57,8 @@ func (c *calibration) add(e env.Env) {
 		}
 	}
 }
+
+func logChoose(n, k int) float64 { return combin.LogGeneralizedBinomial(float64(n), float64(k)) }
 
 // The belief has never met expert. With -v this prints the figures of the manual.
 func TestTheBeliefIsCalibratedOnStrangers(t *testing.T) {
@@ -88,7 +94,7 @@ func TestTheBeliefIsCalibratedOnStrangers(t *testing.T) {
 		for _, bin := range c.bins {
 			worst = max(worst, math.Abs(bin.said-bin.happened)/bin.cases)
 		}
-		t.Logf("%v: log loss %.3f, and no tenth of the chances is off by more than %.3f", game.Spec().Table, c.loss/c.counts, worst)
+		t.Logf("%v: log loss %.3f, against %.3f for a fair deal; no tenth of the chances is off by more than %.3f", game.Spec().Table, c.loss/c.counts, c.fairLoss/c.counts, worst)
 		if !(c.loss/c.counts < test.mostLoss && worst < 0.08) {
 			t.Errorf("want a loss under %v, and each tenth within 0.08", test.mostLoss)
 		}
