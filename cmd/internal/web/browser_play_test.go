@@ -2,10 +2,12 @@ package web
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/rlcard/rlcard/cmd/internal/match"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/ruler"
 )
@@ -52,6 +54,27 @@ func followEveryHint(p tab) {
 	if p.expect("#advice", "none clearly cost you anything"); p.has("#advice .costly") || !strings.Contains(notes, "does clearly better") {
 		p.t.Errorf("the hints said %q, and the review is %q", notes, p.text("#advice"))
 	}
+}
+
+// Each row of bars must add up to the cards that its player holds.
+func readTheOthersHands(p tab) {
+	game := p.server.find(rulerAt(""), midTrick)
+	p.show(game)
+	p.click("#hint")
+	p.wait("#reading")
+	var hint match.Hint
+	p.server.must(&hint, "/api/games/"+game.ID+"/hint", "")
+	if said := p.text("#reading .lead"); said == "" || said != hint.Reading.Text {
+		p.t.Errorf("the page says %q, of %q", said, hint.Reading.Text)
+	}
+	for _, seat := range game.Scene.Seats[1:] {
+		bars := evaluate[float64](p, `[...document.querySelectorAll("#reading tr")].filter((row) => row.firstChild.textContent === %q)
+			.flatMap((row) => [...row.querySelectorAll("td")]).reduce((sum, bar) => sum + parseFloat(bar.style.getPropertyValue("--share")), 0)`, seat.Name)
+		if cards := bars / 100 * hint.Reading.Scale; math.Abs(cards-float64(seat.Cards)) > 0.4 {
+			p.t.Errorf("%s has %d cards, and bars for %.2f", seat.Name, seat.Cards, cards)
+		}
+	}
+	p.look("belief", `reading.scrollIntoView(); advice.scrollWidth > advice.clientWidth ? ["the chart is cut off"] : []`)
 }
 
 // asked finds a prompt.

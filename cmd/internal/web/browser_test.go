@@ -62,6 +62,7 @@ func runSuite(t *testing.T, b browser, downloads string) {
 	for name, test := range map[string]func(tab){
 		"Ruler":          playRuler,
 		"hints":          followEveryHint,
+		"belief":         readTheOthersHands,
 		"points":         seeWhoIsWinning,
 		"double clicks":  doOneThingAtATime,
 		"leaving":        leaveAGameAndComeBack,

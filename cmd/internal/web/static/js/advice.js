@@ -42,10 +42,11 @@ export function showHint({ adviser, exact, options, note, reading }) {
   const meaning = exact ? "in perfect play" : "on average, with a 95% interval";
   panel(
     "Hint",
+    reading !== undefined && drawReading(reading),
+    reading !== undefined && html("h3", {}, "What each move is worth"),
     note !== undefined && html("p", { className: "lead" }, note),
     html("table", {}, headings, ...options.toSorted((a, b) => Number(b.best) - Number(a.best) || b.value - a.value).map(row)),
     html("p", {}, `Points are what the move earns you this round, ${meaning}. Probability is how much ${adviser} likes it.`),
-    reading !== undefined && drawReading(reading),
   );
 }
 
