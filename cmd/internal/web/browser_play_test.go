@@ -39,9 +39,9 @@ func playRuler(p tab) {
 	p.until("the same cards", func() bool { return p.text("#hand") == dealt && p.has(card) })
 }
 
-// The adviser is greedy, whose own moves the playouts often fault.
+// The adviser is greedy, whose own moves perfect play often faults. With two players, no value rests on sampled deals.
 func followEveryHint(p tab) {
-	p.show(p.server.start(`{"game":"ruler","options":{"players":3,"ranks":5,"rounds":1},"deal":1}`))
+	p.show(p.server.start(`{"game":"ruler","options":{"players":2,"ranks":5,"rounds":1},"deal":1}`))
 	notes := ""
 	p.finish(func() {
 		p.click("#hint")

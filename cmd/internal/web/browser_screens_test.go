@@ -136,7 +136,9 @@ func fitEveryScreen(p tab) {
 		}
 		p.look(screen.name, tableFaults)
 	}
-	p.show(p.server.find(rulerAt(`"ranks":5,"rounds":1`), over))
+	p.show(p.server.find(rulerAt(`"players":2,"ranks":4,"rounds":1`), func(game state) bool {
+		return over(game) && strings.Contains(must(must(p.server.lobby.find(game.ID)).match.Review(p.t.Context(), 0)).Summary, "cost you most")
+	}))
 	p.waitForText("#advice .lead", "cost you most")
 	p.click("#advice .costly")
 	p.waitForText("#prompt", "You chose")
