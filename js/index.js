@@ -4,6 +4,7 @@
 /** @import { Call } from "./engine.js" */
 import { start } from "./engine.js";
 import { read, readNow } from "./files.js";
+import { models } from "./models.js";
 
 /** @typedef {{ call: Call, builtIn: (file: string) => Uint8Array }} Engine */
 
@@ -13,10 +14,9 @@ let lastId = 0;
 export async function load({ tables = [{}], baseURL, ...others } = {}) {
   refuse(others, "load takes tables and baseURL");
   const base = baseURL && new URL(String(baseURL).replace(/\/?$/, "/"), globalThis.location?.href ?? import.meta.url);
-  // A bundler finds the package's files by these two uses of import.meta.url.
   const module = base ? new URL("rlcard.wasm", base) : new URL("./rlcard.wasm", import.meta.url);
   /** @param {string} file */
-  const model = (file) => (base ? new URL(`models/${file}`, base) : new URL(`./models/${file}`, import.meta.url));
+  const model = (file) => (base ? new URL(`models/${file}`, base) : models[file]);
 
   const call = await start(await read(module));
   /** @type {Map<string, Uint8Array>} */
