@@ -89,6 +89,20 @@ func TestEachNetworkPlaysFromItsFileAsItTrained(t *testing.T) {
 	}
 }
 
+// A stored model names its network and its layers, so what those compute must never change.
+func TestStoredModelsOfEachNetworkScoreAsTheyDid(t *testing.T) {
+	for name, want := range map[string][]float32{"residual": {0.88750, -0.56050, 0.32778}, "history": {0.47904, -2.10885, -0.46338}} {
+		n := must(nn.Load("testdata/" + name + ".safetensors"))
+		b := nn.NewBatch(n.Shape())
+		inputs, features := nn.AddRow(b, []int32{0, 2})
+		copy(inputs, []float32{1, 0.5, 0, 1, 0.5, 1, 0, 1})
+		copy(features, []float32{1, -1})
+		if got := slices.Concat(nn.NewEvaluator(n).Run(b)); !slices.EqualFunc(got, want, near(1e-4)) {
+			t.Errorf("%s gives %v, want %v", name, got, want)
+		}
+	}
+}
+
 func TestLayerNormAndAttentionGiveKnownAnswers(t *testing.T) {
 	Register("known", func(b *Builder, _ *G.Node) *G.Node {
 		state, moves := b.Moves()

@@ -24,7 +24,7 @@ func describe(shape nn.Shape) (nn.Trunk, error) {
 		}
 	}
 	for _, node := range nodes {
-		o := nn.Operation{Kind: "Parameter", Inputs: []string{}}
+		o := nn.Operation{Kind: "Parameter"}
 		if i := slices.Index(b.weights, node); i >= 0 && b.layers[i].NoBias {
 			o.Layer = b.layers[i].Name
 		} else if i >= 0 || node == b.observation {
@@ -48,10 +48,10 @@ func describe(shape nn.Shape) (nn.Trunk, error) {
 	return t, nil
 }
 
-// functions has the Gorgonia function that makes each of some operations on matrices, by how they print.
+// functions has the Gorgonia function that makes each of some operations on matrices, by how those begin to print.
 var functions = map[string]string{
-	"+ false": "Add", "- false": "Sub", "⊙ false": "HadamardProd", "÷ false": "HadamardDiv", ">= true": "Gte", "A × B": "Mul",
-	"tanh": "Tanh", "sigmoid": "Sigmoid", "Concat(axis=1)": "Concat",
+	"+ ": "Add", "- ": "Sub", "⊙ ": "HadamardProd", "÷ ": "HadamardDiv", ">= true": "Gte", "A × B": "Mul", "tanh": "Tanh", "sigmoid": "Sigmoid",
+	"Concat(axis=1)": "Concat", "Reshape": "Reshape", "T[": "Slice", "Aᵀ{": "Transpose",
 }
 
 // kindOf names a node's operation. A constant number also has a value.
@@ -62,13 +62,13 @@ func kindOf(node *gorgonia.Node) (kind string, value float32) {
 		return "a constant tensor", 0
 	}
 	kind = node.Op().String()
-	switch {
-	case node.Dims() != 2:
-		return fmt.Sprintf("%s to %d dimensions", kind, node.Dims()), 0
-	case strings.HasPrefix(kind, "Reshape"):
-		return "Reshape", 0
-	case functions[kind] != "":
-		return functions[kind], 0
+	for start, function := range functions {
+		if strings.HasPrefix(node.Op().String(), start) {
+			kind = function
+		}
+	}
+	if node.Dims() != 2 {
+		kind = fmt.Sprintf("%s to %d dimensions", kind, node.Dims())
 	}
 	return kind, 0
 }

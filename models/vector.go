@@ -11,13 +11,6 @@ func vector(data []float32) blas32.Vector { return blas32.Vector{N: len(data), I
 
 func add(dst, x []float32) { blas32.Axpy(1, vector(x[:len(dst)]), vector(dst)) }
 
-func sum(x []float32) (total float32) {
-	for _, term := range x {
-		total += term
-	}
-	return total
-}
-
 func dot(k *kernel.Set, a, b []float32) float32 {
 	var product [1]float32
 	k.Dots(product[:], a, b)

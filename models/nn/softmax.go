@@ -5,7 +5,7 @@ import "math"
 // Softmax writes the probabilities of some scores to dst, which may be the same
 // slice. It returns the log of the normaliser: a score less that is its log probability.
 func Softmax(dst, scores []float32) (logSum float32) {
-	const negligible = -50 // keeps probabilities, and products of them, from going denormal
+	const negligible = -50          // keeps probabilities, and products of them, from going denormal
 	highest := int32(math.MinInt32) // integers compare far sooner
 	for _, score := range scores {
 		highest = max(highest, inOrder(int32(math.Float32bits(score))))

@@ -27,13 +27,13 @@ type Forward func(inputs []float32, rows int) []float32
 
 // Operation is a step of a trunk, for those who write it in another language. Its result is a matrix.
 type Operation struct {
-	Name   string   `json:"name"`
-	Kind   string   `json:"kind"`            // a method of models.Builder, a function of Gorgonia, or else what Gorgonia calls it
-	Inputs []string `json:"inputs"`          // "observation", or the names of earlier operations
-	Layer  string   `json:"layer,omitempty"` // the name of its weights
-	Value  float32  `json:"value,omitempty"` // of a Constant
-	Rows   int      `json:"rows"`            // of the result, for each position
-	Width  int      `json:"width"`           // of the result
+	Name   string
+	Kind   string   // a method of models.Builder, a function of Gorgonia, or else what Gorgonia calls it
+	Inputs []string // "observation", or the names of earlier operations
+	Layer  string   // the name of its weights
+	Value  float32  // of a Constant
+	Rows   int      // of the result, for each position
+	Width  int      // of the result
 }
 
 // NormEpsilon is what a LayerNorm operation adds to the variance.

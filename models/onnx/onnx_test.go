@@ -5,8 +5,12 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"strings"
 	"testing"
 
+	"gorgonia.org/gorgonia"
+
+	"github.com/rlcard/rlcard/models"
 	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/models/onnx"
 )
@@ -21,6 +25,22 @@ func TestTheGraphKeepsItsFormat(t *testing.T) {
 	}
 	if want, err := os.ReadFile("testdata/format1.onnx"); err != nil || !bytes.Equal(onnx.Marshal(network), want) {
 		t.Errorf("the graph differs from testdata/format1.onnx (%v)", err)
+	}
+}
+
+func TestAnOperationWithNoONNXFormIsNamed(t *testing.T) {
+	t.Parallel()
+	models.Register("cubic", func(b *models.Builder, x *gorgonia.Node) *gorgonia.Node {
+		return gorgonia.Must(gorgonia.Cube(b.Linear("in", x, 4)))
+	})
+	for net, want := range map[string]string{"residual": "<nil>", "history": "<nil>", "cubic": `the operation "cube"`} {
+		network, err := nn.New(nn.Shape{Net: net, Inputs: 10, Hidden: []int{8}, Actions: 3, Moves: 2, MoveSize: 3}, 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprint(onnx.Check(network)); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %s", net, got, want)
+		}
 	}
 }
 

@@ -28,6 +28,10 @@ def session(run: Path) -> onnxruntime.InferenceSession:
 
 @pytest.fixture(scope="module")
 def reference(run: Path) -> tuple[Positions, dict[str, Any]]:
+    return vectors_of(run)
+
+
+def vectors_of(run: Path) -> tuple[Positions, dict[str, Any]]:
     """1,000 positions, and what the Go network makes of them, from its test vectors."""
     exported = rlcard("export", run, "--vectors", run / "vectors.jsonl", "--count", 1000)
     vectors = [json.loads(line) for line in (run / "vectors.jsonl").read_text().splitlines()]
@@ -49,6 +53,20 @@ def test_onnxruntime_matches_the_go_network(session: onnxruntime.InferenceSessio
     np.testing.assert_allclose(probabilities, want["probabilities"], rtol=0, atol=1e-4)
     np.testing.assert_allclose(values, want["values"], rtol=0, atol=1e-4)
     assert not session.run(None, positions | {"action_mask": np.zeros_like(positions["action_mask"])})[0].any()
+
+
+@pytest.mark.parametrize("flags", ["--net residual", "--net history", "--net history --game ladder", "--algo dmc"])
+def test_onnxruntime_matches_each_network_and_kind_of_score(flags: str, tmp_path: Path) -> None:
+    rlcard("train", *flags.split(), "--steps", "9k", "--hidden", "24,16", "--eval-games", 0, "--out", tmp_path)
+    path = rlcard("export", tmp_path, "--onnx", tmp_path / "model.onnx")["onnx"]
+    onnx.checker.check_model(path, full_check=True)
+    positions, want = vectors_of(tmp_path)
+    probabilities, values = onnxruntime.InferenceSession(path).run(["probabilities", "values"], positions)
+    if "dmc" in flags:  # rounding may break a tie between two actions either way
+        assert (probabilities == want["probabilities"]).all(1).mean() > 0.99
+    else:
+        np.testing.assert_allclose(probabilities, want["probabilities"], rtol=0, atol=1e-4)
+    np.testing.assert_allclose(values, want["values"], rtol=0, atol=1e-4)
 
 
 def test_an_exported_model_scores_as_it_does_in_eval(run: Path, session: onnxruntime.InferenceSession) -> None:

@@ -100,3 +100,16 @@ def test_what_rlcard_could_not_play_is_not_saved(run: Path, tmp_path: Path) -> N
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "older"
     with pytest.raises(ValueError, match="there is no model"):
         load(tmp_path / "missing")
+
+
+def test_another_network_is_refused_by_its_operations(tmp_path: Path) -> None:
+    rlcard("train", "--net", "residual", "--steps", 500, "--hidden", 8, "--eval-games", 0, "--out", tmp_path)
+    with pytest.raises(ValueError, match="LayerNorm"):
+        load(tmp_path)
+
+
+def test_the_history_that_a_network_reads_can_be_asked_for() -> None:
+    plain, windowed = GymEnv(encoder="v1"), GymEnv(encoder="history:moves=4,base=v1")
+    with plain, windowed:
+        table = plain.table
+        assert windowed.table.observation_size == table.observation_size + 4 * (4 + len(table.action_names) + 1)

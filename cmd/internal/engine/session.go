@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"runtime"
+	"slices"
+	"strings"
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/agents/protocol"
@@ -145,7 +147,12 @@ func (s *session) model(r *request) (reply, error) {
 		return reply{}, usageError{err}
 	}
 	if net := network.Shape().Net; net != "" {
-		return reply{}, usagef("%s is a %s network, and only an mlp can be loaded: use it as an agent, by its path", r.Model, net)
+		var kinds []string
+		for _, operation := range network.Operations() {
+			kinds = append(kinds, operation.Kind)
+		}
+		return reply{}, usagef("%s is a %s network, with the operations %s, and only the Dense layers of an mlp can be loaded: export it to ONNX, or use it as an agent, by its path",
+			r.Model, net, strings.Join(slices.Compact(slices.Sorted(slices.Values(kinds))), ", "))
 	}
 	if s.spec, err = newSpec(s.spec.game, network.Label.Encoder); err != nil {
 		return reply{}, err

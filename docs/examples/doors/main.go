@@ -1,4 +1,4 @@
-// Doors is rlcard with a game, an agent, an encoder, a reward and a learner of its own.
+// Doors is rlcard with a game, an agent, an encoder, a reward, a network and a learner of its own.
 // docs/extending.md builds it as a module of its own, and runs each.
 package main
 
@@ -7,6 +7,7 @@ import (
 	"github.com/rlcard/rlcard/cmd/cli"
 	"github.com/rlcard/rlcard/docs/examples/kuhn"
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/models"
 	"github.com/rlcard/rlcard/train/algo"
 )
 
@@ -15,6 +16,7 @@ func main() {
 	agents.Register("saver", newSaver)
 	env.RegisterEncoder("hand", newHandEncoder)
 	env.RegisterReward("impatient", newImpatientReward)
+	models.Register("gated", gated)
 	algo.Register("reinforce", newReinforce)
 	cli.Main()
 }

@@ -39,6 +39,9 @@ func blend(dst, rows, weights *float32, count, width int)
 func subtractNext(x, shares *float32, n int)
 
 //go:noescape
+func combine(dst, a, b, c *float32, n int, p, q float32)
+
+//go:noescape
 func adam(weights, mean, square, gradient *float32, n int, step *AdamStep)
 
 // transpose writes the transpose of eight rows, whose length is a multiple of four.

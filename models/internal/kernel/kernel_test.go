@@ -90,6 +90,7 @@ func TestVectorRoutinesMatchTheirTwins(t *testing.T) {
 		"PickDots":     func(s *Set, out, a, b []float32) { s.PickDots(out[:4], b, []int32{2, 0, 2, 1}, a) },
 		"Blend":        func(s *Set, out, a, b []float32) { s.Blend(out[:len(a)], b, []float32{2, -1, 0.5}) },
 		"SubtractNext": func(s *Set, out, a, _ []float32) { s.SubtractNext(out, a) },
+		"Combine":      func(s *Set, out, a, b []float32) { s.Combine(out[:len(a)], 0.5, a, b, -3, out) },
 		"Adam": func(s *Set, out, a, _ []float32) {
 			clear(out[2*len(a):])
 			for range 3 {

@@ -3,6 +3,7 @@
 #define VFADD(m, n, d) WORD $(0x4e20d400 | m<<16 | n<<5 | d)
 #define VFADDP(m, n, d) WORD $(0x6e20d400 | m<<16 | n<<5 | d)
 #define VFSUB(m, n, d) WORD $(0x4ea0d400 | m<<16 | n<<5 | d)
+#define VFMUL(m, n, d) WORD $(0x6e20dc00 | m<<16 | n<<5 | d)
 #define VFDIV(m, n, d) WORD $(0x6e20fc00 | m<<16 | n<<5 | d)
 #define VFMAX(m, n, d) WORD $(0x4e20f400 | m<<16 | n<<5 | d)
 #define VMUL(m, n, d) WORD $(0x4ea09c00 | m<<16 | n<<5 | d)

@@ -17,6 +17,7 @@ func pickDots(_, _ *float32, _ *int32, _ *float32, _, _ int) { panic(noAssembly)
 func transpose(_ *float32, _ int, _ *float32, _, _ int)      { panic(noAssembly) }
 func blend(_, _, _ *float32, _, _ int)                       { panic(noAssembly) }
 func subtractNext(_, _ *float32, _ int)                      { panic(noAssembly) }
+func combine(_, _, _, _ *float32, _ int, _, _ float32)       { panic(noAssembly) }
 func adam(_, _, _, _ *float32, _ int, _ *AdamStep)           { panic(noAssembly) }
 func compress(_ *mark, _, _ *float32, _ int) int             { panic(noAssembly) }
 func expand(_ *float32, _ *mark, _ *float32, _ int) int      { panic(noAssembly) }

@@ -42,7 +42,7 @@ func (s *Set) Multiply(p Product) {
 	switch {
 	case s.cols == 0 || p.N < s.cols:
 		multiply(&p)
-	case p.Sparse != nil && p.suitsSparse():
+	case p.Sparse != nil && p.findsSparse():
 		s.multiplySparse(&p)
 	case p.Add: // a tile can only overwrite
 		total := p.C

@@ -1,6 +1,9 @@
 package kernel
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // A sparse product goes through B a panel at a time: few enough floats to stay in the
 // first-level cache while every row of A adds up those of its rows that it gives weight.
@@ -27,15 +30,25 @@ type stripArgs struct {
 	floor                     float32
 }
 
-// suitsSparse reports whether the assembly can skip the product's zeros, and gains by it.
-// A single block has too few sums to keep the CPU busy, so tiles are faster unless they would be mostly empty.
-func (p *Product) suitsSparse() bool {
-	wide := p.N > blockWidth || p.N == blockWidth && p.M < 4
-	return wide && p.K >= panelDepth && (p.ACol == 1 || p.ARow == 1 && p.M >= lanes)
+// findsSparse reports whether the assembly can skip the product's zeros, and gains by it. If so, it has found them.
+// A single block has too few sums to keep the CPU busy, so tiles are faster unless they would be mostly empty, or A is.
+func (p *Product) findsSparse() bool {
+	const sparseEnough = 6 // floats for each that is not 0
+	if p.N < blockWidth || p.K < panelDepth || p.ACol != 1 && (p.ARow != 1 || p.M < lanes) {
+		return false
+	}
+	p.Sparse.findNonzero(p)
+	if p.N > blockWidth || p.M < 4 {
+		return true
+	}
+	terms := 0
+	for _, word := range p.Sparse.nonzero {
+		terms += bits.OnesCount64(word)
+	}
+	return terms*sparseEnough <= p.M*p.K
 }
 
 func (s *Set) multiplySparse(p *Product) {
-	p.Sparse.findNonzero(p)
 	for first := 0; first < p.N; {
 		width := min(s.blocks*blockWidth, p.N-first)
 		if rest := p.N - first - width; rest > 0 && rest < blockWidth {

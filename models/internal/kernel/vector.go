@@ -84,6 +84,18 @@ func (s *Set) SubtractNext(x, shares []float32) {
 	}
 }
 
+// Combine writes p·a·b + q·c, entry by entry. Any of the slices may be the same.
+func (s *Set) Combine(dst []float32, p float32, a, b []float32, q float32, c []float32) {
+	a, b, c = a[:len(dst)], b[:len(dst)], c[:len(dst)]
+	n := s.whole(len(dst))
+	if n > 0 {
+		combine(&dst[0], &a[0], &b[0], &c[0], n, p, q)
+	}
+	for i := n; i < len(dst); i++ {
+		dst[i] = p*a[i]*b[i] + q*c[i]
+	}
+}
+
 // AdamStep holds the constants of one step of Adam.
 type AdamStep struct {
 	Scale        float32 // of the gradient

@@ -39,6 +39,28 @@ loop:
 	VZEROUPPER
 	RET
 
+// func combine(dst, a, b, c *float32, n int, p, q float32)
+TEXT ·combine(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), DI
+	MOVQ         a+8(FP), SI
+	MOVQ         b+16(FP), BX
+	MOVQ         c+24(FP), DX
+	MOVQ         n+32(FP), CX
+	VBROADCASTSS p+40(FP), Y2
+	VBROADCASTSS q+44(FP), Y3
+	XORQ         AX, AX
+
+loop:
+	VMULPS      (SI)(AX*4), Y2, Y0
+	VMULPS      (DX)(AX*4), Y3, Y1
+	VFMADD231PS (BX)(AX*4), Y0, Y1
+	VMOVUPS     Y1, (DI)(AX*4)
+	ADDQ        $8, AX
+	CMPQ        AX, CX
+	JLT         loop
+	VZEROUPPER
+	RET
+
 // func adam(weights, mean, square, gradient *float32, n int, step *AdamStep)
 TEXT ·adam(SB), NOSPLIT, $0-48
 	MOVQ         weights+0(FP), DI

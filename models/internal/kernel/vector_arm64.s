@@ -42,6 +42,30 @@ loop:
 
 #define BROADCAST(field, v) MOVWU field(R5), R6; VDUP R6, v.S4
 
+// func combine(dst, a, b, c *float32, n int, p, q float32)
+TEXT ·combine(SB), NOSPLIT, $0-48
+	MOVD  dst+0(FP), R0
+	MOVD  a+8(FP), R1
+	MOVD  b+16(FP), R2
+	MOVD  c+24(FP), R3
+	MOVD  n+32(FP), R4
+	MOVWU p+40(FP), R5
+	MOVWU q+44(FP), R6
+	VDUP  R5, V3.S4
+	VDUP  R6, V4.S4
+
+loop:
+	VLD1.P 16(R1), [V0.S4]
+	VLD1.P 16(R2), [V1.S4]
+	VLD1.P 16(R3), [V2.S4]
+	VFMUL(3, 0, 0)
+	VFMUL(4, 2, 2)
+	VFMLA  V0.S4, V1.S4, V2.S4
+	VST1.P [V2.S4], 16(R0)
+	SUB    $4, R4
+	CBNZ   R4, loop
+	RET
+
 // func adam(weights, mean, square, gradient *float32, n int, step *AdamStep)
 TEXT ·adam(SB), NOSPLIT, $0-48
 	MOVD weights+0(FP), R0
