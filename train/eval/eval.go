@@ -1,9 +1,3 @@
-// Package eval measures agents on duplicate deals, with an interval on every figure.
-//
-// [Run] answers how one agent fares among copies of another. [Play] plays any
-// [Schedule] of games, and a [Tally] turns their outcomes into an [Interval].
-// A [Position] tests one move.
-// docs/evaluation.md explains the statistics.
 package eval
 
 import (

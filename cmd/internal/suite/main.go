@@ -1,6 +1,11 @@
 // Suite writes a suite of test positions, by the method of the one in docs/examples. It takes a few CPU minutes:
 //
 //	go run ./cmd/internal/suite > docs/examples/positions.jsonl
+//
+// Each position comes from its own game between heuristic and pretrained:v1, and is kept only if one of those
+// two or greedy fails it. In those named "solver", two players are left, and the expected moves are the ones
+// that win against any defence. In those named "playouts", a move is to be avoided if it clearly loses to the
+// best, whichever of the two plays the round out.
 package main
 
 import (
