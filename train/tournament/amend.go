@@ -68,16 +68,19 @@ func (p Plan) amend(held *store.Folder, l *lineup, o Options) (Plan, error) {
 	if err != nil {
 		return p, err
 	}
-	next := p
+	next, labels := p, p.labels()
 	next.Agents, next.Labels, next.Gauntlet = slices.Clone(p.Agents), nil, o.Gauntlet
 	next.Dropped = slices.Sorted(slices.Values(slices.Concat(p.Dropped, dropped)))
 	at, rest := p.match(l.entrants, dropped)
 	for agent := range p.Agents {
 		label := p.label(agent)
+		if dropped != nil && labels[agent] != p.Agents[agent] {
+			label = cmp.Or(label, labels[agent]) // so that names which repeat keep their numbers
+		}
 		if at[agent] >= 0 {
 			label = cmp.Or(l.entrants[at[agent]].Label, label)
 		} else if next.plays(agent) {
-			return p, fmt.Errorf("%s holds a tournament that also has %s: name it too, or --drop it", held.Dir, p.labels()[agent])
+			return p, fmt.Errorf("%s holds a tournament that also has %s: name it too, or --drop it", held.Dir, labels[agent])
 		}
 		next.Labels = append(next.Labels, label)
 	}
@@ -124,7 +127,7 @@ func (f *Folder) pin(ctx context.Context, l *lineup, next Plan, forget []int, o 
 		if !kept || !f.hasGamesOf(agent) {
 			continue
 		}
-		switch renamed := next.label(agent) != f.Plan.label(agent); {
+		switch renamed := next.label(agent) != "" && next.label(agent) != labels[agent]; {
 		case !job.Same(name, l.game, then, now):
 			changed = append(changed, labels[agent])
 		case renamed && !job.Certain(name, then):

@@ -166,6 +166,18 @@ func TestADroppedAgentLeavesNoTrace(t *testing.T) {
 	}
 }
 
+func TestCopiesKeepTheirNumbersWhenOneIsDropped(t *testing.T) {
+	t.Parallel()
+	o := Options{Dir: t.TempDir()}
+	run(t, smallGame(), o, slices.Repeat([]Entrant{{Name: "greedy"}}, 3)...)
+	o.Drop = []string{"greedy (2)"}
+	for range 2 {
+		if got := order(must(Resume(t.Context(), nil, o))); !slices.Equal(got, []string{"greedy", "greedy (3)"}) {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
 func TestAGauntletCanBecomeAWholeTournament(t *testing.T) {
 	t.Parallel()
 	game, dir, entrants := smallGame(), t.TempDir(), []Entrant{slipper(0.5), slipper(0), slipper(1), slipper(0.2)}

@@ -20,9 +20,12 @@ import (
 	"time"
 
 	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/taskqueue/v1"
+	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/log"
 	"go.temporal.io/sdk/testsuite"
+	"go.temporal.io/sdk/worker"
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/cmd/internal/cluster/clustertest"
@@ -81,7 +84,7 @@ func (j *tally) worker(root string) *Worker {
 func simulate(j *tally, root, dir string) error {
 	var suite testsuite.WorkflowTestSuite
 	suite.SetLogger(log.NewStructuredLogger(slog.New(slog.DiscardHandler)))
-	server := suite.NewTestWorkflowEnvironment().SetTestTimeout(time.Minute)
+	server := suite.NewTestWorkflowEnvironment().SetTestTimeout(time.Minute).SetWorkerOptions(worker.Options{DeadlockDetectionTimeout: time.Minute})
 	j.worker(root).register(server)
 	server.ExecuteWorkflow(jobWorkflow, Request{Dir: dir})
 	return server.GetWorkflowError()
@@ -148,9 +151,10 @@ func TestOnTemporal(t *testing.T) {
 	t.Parallel()
 	address := clustertest.Start(t)
 	for name, test := range map[string]func(*testing.T, *Cluster, Request){
-		"histories":    historiesStayUnderTheLimits,
-		"a wrong root": aWrongRootLeavesTheJobToOthers,
-		"clean stops":  cleanStopsUseNoAttempts,
+		"histories":     historiesStayUnderTheLimits,
+		"a wrong root":  aWrongRootLeavesTheJobToOthers,
+		"a worker gone": aWorkerThatHasGoneIsNotWaitedFor,
+		"clean stops":   cleanStopsUseNoAttempts,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -160,6 +164,28 @@ func TestOnTemporal(t *testing.T) {
 			defer c.Close()
 			test(t, c, Request{Kind: "test", Dir: dir, Base: dir, HeartbeatTimeout: time.Minute})
 		})
+	}
+}
+
+func aWorkerThatHasGoneIsNotWaitedFor(t *testing.T, c *Cluster, r Request) {
+	ctx, cancel := context.WithTimeout(t.Context(), 4*time.Minute) // the server remembers a worker for five
+	defer cancel()
+	once, stop := context.WithTimeout(ctx, 5*time.Second) // as a worker that is killed, it asks for work and never says goodbye
+	defer stop()
+	_, _ = c.client.WorkflowService().PollWorkflowTaskQueue(once, &workflowservice.PollWorkflowTaskQueueRequest{
+		Namespace: "default", TaskQueue: &taskqueue.TaskQueue{Name: c.queue}, Identity: "gone",
+	})
+	if workers, err := c.workers(ctx); len(workers) != 1 {
+		t.Fatalf("got %q, %v", workers, err)
+	}
+	r.HeartbeatTimeout = 2 * time.Second
+	run, err := c.Start(ctx, r)
+	must(t, err)
+	stopWrong := func() {}
+	defer func() { stopWrong() }()
+	err = run.Wait(ctx, func(string, float64) {}, sync.OnceFunc(func() { stopWrong = serve(t, c, new(tally).worker(t.TempDir())) }))
+	if err == nil || !strings.Contains(err.Error(), "no worker can do the job") {
+		t.Errorf("got %v", err)
 	}
 }
 
