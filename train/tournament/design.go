@@ -73,7 +73,7 @@ func (d *design) grow(plan Plan, before, n int) {
 		if i < len(pairs) {
 			key = groupKey{slices.Min(agents), slices.Max(agents)}
 		}
-		if slices.Max(agents) < before || plan.Gauntlet && key.a != 0 || !key.mixed() && !(plan.plays(key.a) && plan.plays(key.b)) {
+		if slices.Max(agents) < before || plan.Gauntlet && key.a != 0 || !key.mixed() && (!plan.plays(key.a) || !plan.plays(key.b)) {
 			whole = whole && !key.mixed()
 			continue
 		}

@@ -43,7 +43,7 @@ type Folder struct {
 func newFolder(dir string, plan Plan) (*Folder, error) {
 	game, err := env.Make(plan.Table.Game, plan.Table.Options)
 	if err = cmp.Or(err, plan.check()); err != nil {
-		return nil, fmt.Errorf("%s: %v", filepath.Join(dir, kind.Plan), err) // not wrapped, since the fault is no caller's
+		return nil, errors.New(filepath.Join(dir, kind.Plan) + ": " + err.Error()) // no ErrBadPlan, since the fault is the file's
 	}
 	plan.Table, plan.fresh = game.Spec().Table, false
 	for len(plan.Labels) > 0 && plan.Labels[len(plan.Labels)-1] == "" {

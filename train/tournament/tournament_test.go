@@ -247,6 +247,34 @@ func TestFormat1StillResumes(t *testing.T) {
 	}
 }
 
+func TestAStoredTournamentKeepsItsMixedTablesAndHidesTheirBias(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/fixed-tables")); err != nil {
+		t.Fatal(err)
+	}
+	want := must(Load(dir))
+	if err := os.Remove(filepath.Join(dir, shardFile(1))); err != nil {
+		t.Fatal(err)
+	}
+	if got := must(Resume(t.Context(), nil, Options{Dir: dir})); !bytes.Equal(got.Markdown(), want.Markdown()) || got.Ratings[0].Mixed != nil {
+		t.Errorf("got\n%s\nwant\n%s", got.Markdown(), want.Markdown())
+	}
+}
+
+func TestAPlanOfFormat2StillStandsForTheSameGames(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/amended")); err != nil {
+		t.Fatal(err)
+	}
+	want := must(must(Open(dir)).Merge(t.Context()))
+	if err := os.Remove(filepath.Join(dir, shardFile(2))); err != nil {
+		t.Fatal(err)
+	}
+	if got := must(Resume(t.Context(), nil, Options{Dir: dir})); !reflect.DeepEqual(got, want) || len(got.Ratings) != 4 || got.Sets != 3 {
+		t.Errorf("got\n%s\nwant\n%s", got.Markdown(), want.Markdown())
+	}
+}
+
 func TestFaultyFoldersAreRefused(t *testing.T) {
 	for _, c := range []struct{ file, old, new, want string }{
 		{kind.Plan, `"format": 1`, `"format": 3`, "upgrade rlcard"},
