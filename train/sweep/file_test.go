@@ -139,7 +139,7 @@ func TestNoFlagOfTrainIsHiddenByAKeyOfTheSweep(t *testing.T) {
 }
 
 func TestRandomSearch(t *testing.T) {
-	const space = "\n[random]\nlearning-rate = {min = 1e-5, max = 1e-1, log = true}\nepochs = {min = 1, max = 3}\nclip = {min = 0, max = 1}\nhidden = [8, [8, 8]]\n"
+	const space = "\n[random]\nlearning-rate = {min = 1e-5, max = 1e-1, log = true}\nepochs = {min = 1, max = 3}\nclip = {min = 0.001, max = 1}\nhidden = [8, [8, 8]]\n"
 	plan := mustParse(t, "samples = 600"+space)
 	var exponent, clip, epochs, layers float64
 	for _, c := range plan.Candidates {
@@ -229,7 +229,7 @@ var badFiles = map[string]string{
 	"[halving]\nfactor = 1":                           "factor must be from 2 to 10",
 	"[random]\nclip = [1]":                            "[random] and samples go together",
 	"samples = 2":                                     "[random] and samples go together",
-	"samples = 1\n[random]\nclip = {min=0, max=10.1}": "with clip=10.1: clip must be from 0 to 10",
+	"samples = 1\n[random]\nclip = {min=1, max=10.1}": "with clip=10.1: clip must be from 0 to 10",
 	"[random]\nclip = {min=0, max=1, log=true}":       "line 2: clip needs a range",
 	"[random]\nhidden = {min=1, max=9}":               "line 2: hidden must be a list",
 	"[grid]\nclip = [1]\n[[list]]\nclip = 2":          "line 2: clip is varied in two ways",
