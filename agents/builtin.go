@@ -23,6 +23,7 @@ func init() {
 		Expert:    func(game env.Game) RuleBased { return heuristic.RulerExpert(game) },
 		Hasty:     heuristic.HastyRuler,
 		Forgetful: heuristic.ForgetfulRuler,
+		Absurd:    heuristic.AbsurdInRuler,
 		Endgame:   func(budget int) Endgame { return solver.NewEndgame(budget) },
 	})
 	RegisterExpertise("ladder", Expertise{Heuristic: func(env.Game) RuleBased { return heuristic.Ladder() }})

@@ -15,6 +15,8 @@ type Expertise struct {
 	// Hasty and Forgetful are a beginner's habits, of which the levels make their mistakes. Neither
 	// may draw on its random source. Greedy plays for one that is nil.
 	Hasty, Forgetful Func
+	// Absurd reports whether a move would look senseless to a person. A level below the top makes none.
+	Absurd func(env.View, env.Action) bool
 	// Endgame returns a solver, for search and advice, that examines up to budget positions for an answer.
 	Endgame func(budget int) Endgame
 }

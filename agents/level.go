@@ -43,8 +43,9 @@ func parseLevel(arguments string) (levelSettings, error) {
 // level is a policy that now and then plays as a beginner would.
 type level struct {
 	base   Policy
-	habits []Func    // the beginner's
+	habits []Func    // the beginner's, of which the first also replaces an absurd move
 	rates  []float32 // how often each habit chooses the move, and last how often the policy does
+	absurd func(env.View, env.Action) bool
 }
 
 func newLevel(arguments string, game env.Game, options Options) (Agent, error) {
@@ -66,7 +67,7 @@ func newLevel(arguments string, game env.Game, options Options) (Agent, error) {
 	// Haste costs more than forgetting, so it is more of a weaker level's mistakes.
 	e, rate := expertiseAt(game), mistakeRates[settings.number-1]
 	hasty := rate * (1 + rate) / 2
-	return &level{base, []Func{orGreedy(e.Hasty), orGreedy(e.Forgetful)}, []float32{hasty, rate - hasty, 1 - rate}}, nil
+	return &level{base, []Func{orGreedy(e.Hasty), orGreedy(e.Forgetful)}, []float32{hasty, rate - hasty, 1 - rate}, e.Absurd}, nil
 }
 
 func orGreedy(habit Func) Func {
@@ -86,9 +87,19 @@ func (l *level) Act(ctx context.Context, dst []env.Action, turns []Turn) error {
 	for i, turn := range turns {
 		if choice := turn.Rand.Pick(l.rates); choice < len(l.habits) {
 			dst[i] = l.habits[choice](turn.View, turn.Rand)
+		} else {
+			dst[i] = l.plausible(turn.View, dst[i])
 		}
 	}
 	return nil
+}
+
+// plausible returns the policy's move, or a beginner's in place of one that looks absurd.
+func (l *level) plausible(view env.View, action env.Action) env.Action {
+	if l.absurd != nil && l.absurd(view, action) {
+		return l.habits[0](view, nil)
+	}
+	return action
 }
 
 // Probabilities returns how often Act takes each action.
@@ -98,7 +109,7 @@ func (l *level) Probabilities(ctx context.Context, views []env.View) ([][]float3
 		return nil, err
 	}
 	for i, view := range views {
-		legal, probabilities := view.Legal(), all[i]
+		legal, policy := view.Legal(), all[i]
 		if len(legal) < 2 {
 			continue
 		}
@@ -108,14 +119,15 @@ func (l *level) Probabilities(ctx context.Context, views []env.View) ([][]float3
 			return nil, err
 		}
 		if rng == (env.Rand{}) { // the policy draws nothing, and takes its favourite
-			clear(probabilities)
-			probabilities[slices.Index(legal, move[0])] = 1
+			clear(policy)
+			policy[slices.Index(legal, move[0])] = 1
 		}
-		for j := range probabilities {
-			probabilities[j] *= l.rates[len(l.habits)]
+		all[i] = make([]float32, len(legal))
+		for j, p := range policy {
+			all[i][slices.Index(legal, l.plausible(view, legal[j]))] += p * l.rates[len(l.habits)]
 		}
 		for j, habit := range l.habits {
-			probabilities[slices.Index(legal, habit(view, &rng))] += l.rates[j]
+			all[i][slices.Index(legal, habit(view, nil))] += l.rates[j]
 		}
 	}
 	return all, nil

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/rlcard/rlcard/agents"
-	"github.com/rlcard/rlcard/agents/internal/heuristic"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/ruler"
 	"github.com/rlcard/rlcard/train/eval"
@@ -123,18 +122,18 @@ func TestALevelMovesAsOftenAsItSays(t *testing.T) {
 	}
 }
 
-func TestABeginnersHabitsAreNeverAbsurd(t *testing.T) {
+func TestNoMoveOfALevelLooksAbsurd(t *testing.T) {
 	t.Parallel()
-	for name, habit := range map[string]agents.Func{"hasty": heuristic.HastyRuler, "forgetful": heuristic.ForgetfulRuler} {
-		for _, options := range []env.Options{nil, {"players": 6}, {"variants": []string{"president"}}} {
-			game, _ := env.Make("ruler", options)
+	for _, name := range []string{"level:2", "level:9"} {
+		for _, options := range []env.Options{nil, {"players": 2}, {"players": 6, "variants": []string{"president"}}} {
+			game, agent := agentAt(t, name, options)
 			e := game.New()
-			for seed := range uint64(100) {
+			for seed := range uint64(20) {
 				for e.Reset(seed); e.Player() != env.Nobody; {
 					view := e.View(e.Player()).(*ruler.View)
-					action := habit(view, nil)
-					if fault := absurdity(view, action); fault != "" {
-						t.Fatalf("%s %s, with %s:\n%v", name, fault, game.ActionName(action), view)
+					action, err := agents.Answer(t.Context(), agent, view, seed)
+					if fault := absurdity(view, action); fault != "" || err != nil {
+						t.Fatalf("%s %s, with %s (%v):\n%v", name, fault, game.ActionName(action), err, view)
 					}
 					if _, err := e.Step(action); err != nil {
 						t.Fatal(err)

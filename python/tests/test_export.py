@@ -75,25 +75,25 @@ def test_an_exported_model_scores_as_it_does_in_eval(run: Path, session: onnxrun
     assert asdict(got)["score"] == want["score"]
 
 
-def test_a_graph_of_encoding_2_serves_other_tables(tmp_path: Path) -> None:
-    rlcard("train", "--variant", "president", "--steps", "9k", "--hidden", 16, "--eval-games", 0, "--out", tmp_path)
+def test_a_graph_of_the_default_encoding_serves_other_tables(tmp_path: Path) -> None:
+    rlcard("train", "--steps", "9k", "--hidden", 16, "--eval-games", 0, "--out", tmp_path)
     exported = rlcard("export", tmp_path, "--onnx", tmp_path / "model.onnx")
     onnx.checker.check_model(exported["onnx"], full_check=True)
     graph = onnxruntime.InferenceSession(exported["onnx"])
-    assert graph.get_modelmeta().custom_metadata_map["encoder"] == exported["encoder"] == "v2"
+    assert graph.get_modelmeta().custom_metadata_map["encoder"] == exported["encoder"] == "v3"
     for players, decks in [(4, 1), (9, 2)]:
-        table = {"players": players, "decks": decks, "variants": "twos-high"}
+        table = {"players": players, "decks": decks, "variants": "twos-high", "encoder": exported["encoder"]}
         flags = ["--players", players, "--decks", decks, "--variant", "twos-high"]
         want = rlcard("eval", "--agent", tmp_path, "--against", "random", "--games", 18, *flags)
         got = evaluate(lambda positions: graph.run(None, positions)[0].argmax(1), "random", games=18, **table)
         assert asdict(got)["score"] == want["score"]
 
     rlcard("simulate", "--agent", tmp_path, "--games", 2, "--record", tmp_path / "games")
-    rlcard("export", tmp_path / "games", "--npz", tmp_path / "games.npz")
+    rlcard("export", tmp_path / "games", "--npz", tmp_path / "games.npz", "--encoder", "v3")
     data = np.load(tmp_path / "games.npz")
     probabilities = graph.run(None, {name: data[name] for name in Positions.__annotations__})[0]
     assert (probabilities.max(1) - probabilities[np.arange(len(probabilities)), data["action"]]).max() < 1e-4
-    assert json.loads(data["metadata"].item())["encoder"] == "v2"
+    assert json.loads(data["metadata"].item())["encoder"] == "v3"
 
 
 def test_tensorboard_has_the_score_at_each_table_of_a_mix(tmp_path: Path) -> None:

@@ -26,6 +26,11 @@ def test_a_loaded_model_plays_as_it_does_in_go(game: str, players: int, tmp_path
     assert score(tmp_path / "same.safetensors") == want
 
 
+def test_pretrained_plays_with_its_own_encoder() -> None:
+    network = load("pretrained")
+    assert asdict(evaluate(network.act, games=60, encoder=network.table.encoder).score) == score("pretrained")
+
+
 def test_a_changed_model_serves_the_commands(run: Path, tmp_path: Path) -> None:
     network, path = load(run), tmp_path / "changed.safetensors"
     network.layers.insert(1, torch.nn.Linear(32, 32))

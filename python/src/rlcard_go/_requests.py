@@ -9,7 +9,7 @@ from typing import Any, TypedDict, TypeGuard
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._engine import Engine, EngineError, IllegalActionError, binary
+from ._engine import Engine, EngineError, IllegalActionError
 
 Option = int | str | Sequence[str]
 
@@ -46,8 +46,6 @@ class Table:
 
 
 def table_of(spec: dict[str, Any]) -> Table:
-    if "encoder" not in spec:
-        raise EngineError(f"{binary()} is older than rlcard_go: use one release of both")
     return Table(**{field.name: spec[field.name] for field in fields(Table)})
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
-from ._engine import Engine, EngineError, IllegalActionError
+from ._engine import Engine, EngineError, IllegalActionError, binary
 from ._render import RENDER_MODES, draw
 from ._requests import (
     Agent,
@@ -106,6 +106,8 @@ class Tables:
         engine = SharedEngine()
         try:
             spec = engine.call("open", **self._request)["spec"]
+            if "truncated" not in engine.arrays:
+                raise EngineError(f"{binary()} is older than rlcard_go: use one release of both")
             self.table, self._bounds = table_of(spec), spec["bounds"]
         except BaseException:
             engine.close()

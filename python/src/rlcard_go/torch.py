@@ -139,7 +139,7 @@ def load(model: str | os.PathLike[str], game: str | None = None, **options: Opti
         reply = engine.call("model", model=model, **table_fields(game, options, None))
     tensors = safetensors.torch.load(base64.b64decode(reply["model"]))
     hidden = [len(tensors[f"layers.{i}.bias"]) for i in range(len(tensors) // 2 - 1)]
-    network = Network(table_of(reply["spec"]), hidden, reply.get("algo", ""), reply["scores"])
+    network = Network(table_of(reply["spec"]), hidden, reply.get("algo", ""), reply.get("scores"))
     network.load_state_dict({name: tensor.t() for name, tensor in tensors.items()})
     return network
 
