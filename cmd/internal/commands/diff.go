@@ -108,6 +108,9 @@ func (a *app) savePositions(path string, positions []diff.Position, judge string
 		a.catalog.Notice("no move is shown to be a mistake, so there is nothing to save in " + path)
 		return nil
 	}
+	if err := a.checkOutput(path, generatedTests); err != nil { // a test may have been added meanwhile
+		return fmt.Errorf("--save: %w", err)
+	}
 	if err := store.WriteFile(path, file.Bytes()); err != nil {
 		return fmt.Errorf("--save: %w", err)
 	}
