@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
@@ -44,6 +45,9 @@ type Builder struct {
 	layers              []nn.Layer
 	weights             gorgonia.Nodes // of each layer, with the bias as their last row
 }
+
+// building is held while a graph is made. Gorgonia's graphs share some constant nodes, and write to them.
+var building sync.Mutex
 
 // build calls a shape's Trunk for some number of positions. It allocates no matrix.
 func build(shape nn.Shape, size int) (b *Builder, err error) {

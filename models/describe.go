@@ -12,6 +12,8 @@ import (
 
 // describe tells package nn what a shape's trunk consists of.
 func describe(shape nn.Shape) (nn.Trunk, error) {
+	building.Lock()
+	defer building.Unlock()
 	b, err := build(shape, fewest)
 	if err != nil {
 		return nn.Trunk{}, err

@@ -50,6 +50,8 @@ type addend struct {
 
 // compile builds a network's trunk for a number of positions. For training it also has the gradient, and takes differences.
 func compile(n *nn.Network, size int, training bool) (p *program, err error) {
+	building.Lock()
+	defer building.Unlock()
 	b, err := build(n.Shape(), size)
 	if err != nil {
 		return nil, err
