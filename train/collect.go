@@ -62,7 +62,7 @@ func newCollector(r *run, worker, first, end int) (*collector, error) {
 	for i, state := range r.Tables[first:end] {
 		task := &r.tasks[c.taskAt(first+i)]
 		players := task.game.Spec().Players
-		t := arena.NewTable(first+i, withReward(task.game.New(), task.reward, players), players)
+		t := arena.NewTable(first+i, withReward(task, r.rewarding), players)
 		c.tables, c.pending = append(c.tables, t), append(c.pending, make([]pendingTransition, players))
 		t.Dealt = state.Game
 		c.deal(t)
@@ -230,7 +230,7 @@ func (c *collector) close(pending *pendingTransition, next int, earned float64, 
 		s.Discount = float32(c.run.config.Gamma)
 	}
 	if round > pending.round {
-		s.Discount *= float32(c.run.config.RoundGamma)
+		s.Discount *= float32(c.run.roundGamma())
 	}
 	pending.row = rollout.CutOff
 	c.closed++

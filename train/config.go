@@ -36,8 +36,9 @@ type Config struct {
 	Hidden []int  `json:"hidden" help:"width of each hidden layer"`
 	Init   string `json:"init" help:"start from this model, run or pretrained, with its network; unless it is a clone, by default with a gentler learning rate and entropy bonus"`
 
-	Encoder string `json:"encoder,omitempty" help:"what the network reads of a view (default the newest that suits the game)"`
-	Reward  string `json:"reward,omitempty" help:"what training pays for each step (default the game's points); scores never use it"`
+	Encoder    string  `json:"encoder,omitempty" help:"what the network reads of a view (default the newest that suits the game)"`
+	Reward     string  `json:"reward,omitempty" help:"what training pays for each step (default the game's points); scores never use it"`
+	RewardFrom float64 `json:"reward_from,omitempty" min:"0" max:"0.99" help:"share of the schedule that trains for each round's points, before --reward and --round-gamma apply"`
 
 	Teacher       string   `json:"teacher,omitempty" help:"the agent whose moves to learn"`
 	TeacherWeight float64  `json:"teacher_weight,omitempty" min:"0" max:"100" help:"pull towards --teacher at the start of the schedule (default 0.3)"`

@@ -90,7 +90,7 @@ func TestEachSeatLearnsFromItsOwnRewardsWheneverTheyArePaid(t *testing.T) {
 
 func TestTheMatchRewardAddsUpToWhoWonTheMatch(t *testing.T) {
 	c := tiny()
-	c.Options, c.Algo, c.Reward, c.RoundGamma = env.Options{"players": 4}, "watcher", "match", 1
+	c.Options, c.Algo, c.Reward, c.RoundGamma = env.Options{"rounds": 2}, "watcher", "match", 1
 	c.Tables, c.Steps, c.Rollout = 1, 2000, 2000
 	var samples []rollout.Sample
 	watching = func(b *rollout.Buffer) {
@@ -100,7 +100,7 @@ func TestTheMatchRewardAddsUpToWhoWonTheMatch(t *testing.T) {
 	must(train.Run(t.Context(), "", c, train.Options{}))
 
 	e, row, ties := must(env.Make("ruler", c.Options)).New(), 0, 0
-	for game := range 12 { // the run's first, played again
+	for game := range 16 { // the run's first, played again
 		first, totals := map[int]int{}, make([]float64, 4)
 		for e.Reset(env.Nth(env.Nth(env.Stream(env.Stream(c.Seed, "training"), "deals"), 0), game)); e.Player() != env.Nobody; {
 			if _, seen := first[e.Player()]; len(e.Legal()) > 1 {
@@ -126,6 +126,18 @@ func TestTheMatchRewardAddsUpToWhoWonTheMatch(t *testing.T) {
 	}
 	if ties == 0 {
 		t.Error("no game was tied")
+	}
+}
+
+func TestARewardAppliesOnlyFromItsPlaceInTheSchedule(t *testing.T) {
+	c := tiny()
+	c.Algo, c.Reward, c.RewardFrom, c.Workers, c.Steps = "watcher", "each-move", 0.5, 1, 1000
+	var shaped []bool
+	watching = func(b *rollout.Buffer) {
+		shaped = append(shaped, slices.ContainsFunc(b.Samples, func(s rollout.Sample) bool { return s.Reward > 4 }))
+	}
+	if must(train.Run(t.Context(), "", c, train.Options{})); !slices.Equal(shaped, []bool{false, false, true, true}) {
+		t.Errorf("got %v", shaped)
 	}
 }
 

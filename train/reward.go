@@ -2,21 +2,33 @@ package train
 
 import "github.com/rlcard/rlcard/env"
 
+// rewarding reports whether the schedule has come to where Config.Reward and RoundGamma apply.
+func (r *run) rewarding() bool { return r.trainer.progress >= r.config.RewardFrom }
+
+func (r *run) roundGamma() float64 {
+	if !r.rewarding() {
+		return 0
+	}
+	return r.config.RoundGamma
+}
+
 // rewarded is a game that pays a training reward in place of its own.
 type rewarded struct {
 	env.Env
 	reward  env.Reward
+	applies func() bool
 	rewards []float64
 
 	round   int
 	returns []float64 // the game's own
 }
 
-func withReward(game env.Env, reward env.Reward, players int) env.Env {
-	if reward == nil {
-		return game
+func withReward(t *task, applies func() bool) env.Env {
+	if t.reward == nil {
+		return t.game.New()
 	}
-	return &rewarded{Env: game, reward: reward, rewards: make([]float64, players), returns: make([]float64, players)}
+	players := t.game.Spec().Players
+	return &rewarded{Env: t.game.New(), reward: t.reward, applies: applies, rewards: make([]float64, players), returns: make([]float64, players)}
 }
 
 func (r *rewarded) Reset(seed uint64) {
@@ -31,7 +43,10 @@ func (r *rewarded) Step(a env.Action) (env.Result, error) {
 	if err != nil {
 		return result, err
 	}
-	paid := r.reward.Pay(r.rewards, env.Transition{Player: player, Action: a, Result: result, Env: r.Env, Round: r.round, Returns: r.returns})
+	paid := result.Rewards
+	if r.applies() {
+		paid = r.reward.Pay(r.rewards, env.Transition{Player: player, Action: a, Result: result, Env: r.Env, Round: r.round, Returns: r.returns})
+	}
 	for player, reward := range result.Rewards {
 		r.returns[player] += reward
 	}

@@ -74,13 +74,13 @@ func (s *Settings) Resumed(stored Config, stoppedEarly bool) (Config, error) {
 }
 
 // Response returns a new run for [BestResponse]. If the target is a model, the run starts
-// from it, unless the settings choose other layers or another start.
+// from it, unless the settings choose another network or another start.
 func (s *Settings) Response(target string, table env.Table) (Config, error) {
 	c, err := s.Config(table)
 	if err == nil && len(c.Opponents) > 0 {
 		err = fmt.Errorf("%w: a best response trains against %s alone: drop --opponents", ErrBadConfig, target)
 	}
-	if name := agents.ParseName(target); name.IsModel() && c.Init == "" && !s.Given("hidden") {
+	if name := agents.ParseName(target); name.IsModel() && c.Init == "" && !s.Given("hidden") && !s.Given("net") {
 		gentle := c // the full rate would first undo what the model knows
 		gentle.LearningRate, gentle.Entropy = c.LearningRate/4, c.FinalEntropy
 		c.follow(c, gentle, s.Given)

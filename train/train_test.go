@@ -127,7 +127,7 @@ func TestAResumedRunIsTheUnbrokenRun(t *testing.T) {
 		"teacher": func(c *train.Config) { c.Teacher = "random" },
 		"bc":      func(c *train.Config) { c.Algo, c.Teacher = "bc", "heuristic" },
 		"records": func(c *train.Config) { c.Algo, c.Records = "bc", recordGames(t, *c, 60, "heuristic", "random") },
-		"match":   func(c *train.Config) { c.Reward, c.RoundGamma = "match", 1 },
+		"match":   func(c *train.Config) { c.Reward, c.RoundGamma, c.RewardFrom = "match", 1, 0.5 },
 		"ladder": func(c *train.Config) {
 			c.Table, c.Workers = env.Table{Game: "ladder", Options: env.Options{"variants": []string{"speed"}}}, 3
 		},

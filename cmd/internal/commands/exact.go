@@ -28,7 +28,7 @@ type exactResult struct {
 
 // exploitExactly is exploit --exact.
 func (a *app) exploitExactly(ctx context.Context, name string, game env.Game, flags *pflag.FlagSet) error {
-	for _, flag := range []string{"steps", "time", "hidden", "init", "algo", "out", "games"} {
+	for _, flag := range []string{"steps", "time", "net", "hidden", "init", "algo", "out", "games"} {
 		if flags.Changed(flag) {
 			return usagef("--exact trains nothing and plays every deal: drop --%s", flag)
 		}

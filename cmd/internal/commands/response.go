@@ -22,7 +22,7 @@ func bindResponse(flags *pflag.FlagSet, steps int) *responseOptions {
 	o, defaults := &responseOptions{flags: flags}, train.Defaults()
 	defaults.Steps = steps
 	flags.StringVar(&o.out, "out", "", "keep the response's run in this folder; the same command then goes on with it")
-	o.training = bindTraining(flags, defaults, "steps", "time", "hidden", "init")
+	o.training = bindTraining(flags, defaults, "steps", "time", "net", "hidden", "init")
 	return o
 }
 
