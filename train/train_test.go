@@ -17,6 +17,7 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/train"
 	"github.com/rlcard/rlcard/train/eval"
 )
@@ -111,6 +112,45 @@ func TestTheLearnersWithMemoriesLearn(t *testing.T) {
 		if curve[0].High > 0 || curve[1].Mean < least {
 			t.Errorf("%s went %v against greedy", algo, curve)
 		}
+	}
+}
+
+// With most of the best response's moves made at random, an average that took them in would be almost uniform.
+func TestNFSPAveragesNoExploringMoveAndLearnsItsValue(t *testing.T) {
+	t.Parallel()
+	c := tiny()
+	c.Algo, c.Explore, c.Workers, c.Steps, c.Rollout, c.Options["rounds"] = "nfsp:eta=0.5,target=2", 0.8, 1, 30_000, 1000, 1
+	var entropy float64
+	network := must(train.Run(t.Context(), "", c, train.Options{OnUpdate: func(m train.Metrics) { entropy = m.Entropy }})).Network
+
+	game, rng, batch := must(env.Make(c.Game, c.Options)), env.NewRand(1), nn.NewBatch(network.Shape())
+	var returns []float64
+	var uniform float64
+	for seed := range 100 {
+		e, movers := game.New(), []int{}
+		for e.Reset(uint64(seed)); e.Player() != env.Nobody; {
+			if view := e.View(e.Player()); len(e.Legal()) > 1 {
+				observation, features := nn.AddRow(batch, view.Legal())
+				view.Observe(observation)
+				view.Features(features)
+				movers, uniform = append(movers, e.Player()), uniform+math.Log(float64(len(e.Legal())))
+			}
+			if result := must(e.Step(e.Legal()[rng.IntN(len(e.Legal()))])); result.Done {
+				for _, player := range movers {
+					returns = append(returns, result.Rewards[player])
+				}
+			}
+		}
+	}
+	_, values := nn.NewEvaluator(network).Run(batch)
+	var squares, errorSquares float64
+	for i, value := range values {
+		squares, errorSquares = squares+returns[i]*returns[i], errorSquares+math.Pow(float64(value)-returns[i], 2)
+	}
+	uniform /= float64(len(returns))
+	t.Log(entropy, uniform, errorSquares/squares)
+	if entropy > 0.75*uniform || errorSquares > 0.93*squares || network.Label.Scores != nn.Mixture {
+		t.Errorf("the entropy is %.2f of %.2f, the value leaves %.2f of the variance, and the label is %+v", entropy, uniform, errorSquares/squares, network.Label)
 	}
 }
 
@@ -390,6 +430,21 @@ func TestARunWithAMemoryOfFormat1StillResumes(t *testing.T) {
 	summary := must(resume(t, dir, func(c *train.Config) { c.Steps = 66 }, train.Options{}))
 	if log := must(train.ReadMetrics(dir)); summary.Decisions != 66 || log[3].PolicyLoss <= 0 || log[3].ValueLoss <= 0 || summary.Best.Decisions != 0 {
 		t.Errorf("got %+v and %+v", summary, log)
+	}
+}
+
+// It has a teacher, and its checkpoint holds an extension's ramp and incumbent.
+func TestARunOfFormat2StillResumes(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/format2")); err != nil {
+		t.Fatal(err)
+	}
+	before := model(dir)
+	if summary := must(resume(t, dir, nil, train.Options{})); summary.Decisions != 800 || !bytes.Equal(model(dir), before) {
+		t.Errorf("opening it gave %+v", summary)
+	}
+	if summary := must(resume(t, dir, func(c *train.Config) { c.Steps = 1000 }, train.Options{})); summary.Decisions != 1000 {
+		t.Errorf("extending it gave %+v", summary)
 	}
 }
 
