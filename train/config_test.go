@@ -62,7 +62,6 @@ func TestBadConfigsNameTheirFault(t *testing.T) {
 		`{"algo": "nfsp", "explore": 1}`:               "nothing to average",
 		`{"algo": "nfsp:reservoir=9"}`:                 "cannot fill a minibatch",
 		`{"algo": "dqn:replay=9"}`:                     "cannot fill a minibatch",
-		`{"clip": 0}`:                                  "a clip of 0",
 		`{"opponents": ["past"], "opponent_share": 0}`: "would never play",
 		`{"algo": "bc"}`:                               "either --teacher or --records",
 		`{"records": "games.jsonl"}`:                   "use --algo bc",

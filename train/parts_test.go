@@ -199,6 +199,22 @@ func TestAModelKeepsItsEncoder(t *testing.T) {
 	wantError(t, err, "drop --encoder")
 }
 
+func TestARunFromAModelOfAnEarlierEncodingKeepsIt(t *testing.T) {
+	t.Parallel()
+	for version, model := range map[int]string{1: t.TempDir(), 2: t.TempDir()} {
+		first := train.Defaults()
+		first.Encoder, first.Hidden, first.Steps, first.Tables, first.EvalGames = fmt.Sprint("v", version), []int{4}, 100, 2, 0
+		must(train.Run(t.Context(), model, first, train.Options{}))
+		c, dir := train.FineTuning(model), t.TempDir()
+		c.Steps, c.Tables, c.EvalGames = 100, 2, 0
+		for range 2 { // it starts, and is continued
+			if label := must(train.Continue(t.Context(), dir, c, train.Options{})).Network.Label; label.Encoding != version {
+				t.Errorf("from %s, it has encoding %d", model, label.Encoding)
+			}
+		}
+	}
+}
+
 func TestARunWithNoFolderIsTheSameRun(t *testing.T) {
 	t.Chdir(t.TempDir())
 	c, dir := tiny(), t.TempDir()

@@ -3,7 +3,6 @@
 package ppo
 
 import (
-	"errors"
 	"math"
 	"slices"
 
@@ -22,12 +21,8 @@ func New(arguments string, settings algo.Settings) (algo.Algorithm, error) {
 	return ppo{settings}, algo.ParseArguments(arguments, &struct{}{})
 }
 
-func (p ppo) Traits() algo.Traits {
-	traits := algo.Traits{Reads: []string{"epochs", "lambda", "clip", "entropy", "final-entropy", "value-weight", "teacher", "teacher-weight"}}
-	if p.Clip == 0 {
-		traits.Fault = errors.New("a clip of 0 lets no update move the policy")
-	}
-	return traits
+func (ppo) Traits() algo.Traits {
+	return algo.Traits{Reads: []string{"epochs", "lambda", "clip", "entropy", "final-entropy", "value-weight", "teacher", "teacher-weight"}}
 }
 
 func (ppo) Policies(t algo.Trainer) []algo.Policy {
