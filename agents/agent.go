@@ -1,7 +1,3 @@
-// Package agents holds the players: the [Agent] interface, the built-in agents,
-// and [New], which finds one by the name that the command line uses.
-//
-// The quickest way to write one is a [Func]. [Register] gives it a name.
 package agents
 
 import (

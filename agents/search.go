@@ -15,22 +15,23 @@ import (
 const (
 	searchName = "search"
 
-	defaultPlayouts     = 600
-	positionsPerPlayout = 512 // what a solver examines in about the same time
-	maxCandidates       = 6   // the policy's favourite and its rivals
-	maxSurprise         = 25  // how far a rival's logit may be below the favourite's
-	pilotDeals          = 8
-	stages              = 6   // in which the playouts are spent
-	clearLead           = 1.5 // in standard errors: a candidate that far behind the leader drops out
-	doubt               = 0.5 // in standard errors: the lead that a rival needs over a likelier action
-	temperature         = 1.5 // of the other players in a playout, who may not be copies of the model
+	defaultPlayouts      = 600
+	positionsPerPlayout  = 512 // what a solver examines in about the same time
+	maxCandidates        = 4   // the policy's favourite and its rivals
+	maxLogitGap          = 16  // how far a rival's logit may be below the favourite's
+	pilotDeals           = 3
+	playoutsPerStageDeal = 75 // a stage of the race has one deal for so many playouts of the budget
+	minStageDeals        = 4
+	clearLead            = 1   // in standard errors: a candidate that far behind the leader drops out
+	doubt                = 0.5 // in standard errors: the lead that a rival needs over a likelier action
+	temperature          = 1.5 // of the other players in a playout, who may not be copies of the model
 )
 
 // searchSettings is what follows "search:".
 type searchSettings struct {
 	Model    string `help:"the policy to improve on"`
 	Playouts int    `min:"32" max:"10000" help:"the most playouts that compare the actions"`
-	Horizon  int    `min:"0" max:"10000" help:"the policy moves alone while the round has more decisions than this to go"`
+	Horizon  int    `min:"0" max:"10000" help:"the policy moves alone while its result is more decisions away than this"`
 }
 
 // defaultSearch has a horizon to suit some playouts. More of them can see through the luck of a longer round.
@@ -39,7 +40,7 @@ func defaultSearch(playouts int) searchSettings {
 }
 
 // searcher improves on a policy's move by playouts of sampled deals, and by exact
-// endgames. docs/agents.md gives the method and the reasons for it.
+// endgames. doc.go gives the method and the reasons for it.
 type searcher struct {
 	searchSettings
 	base   Policy
@@ -112,7 +113,7 @@ func (s *searcher) Consider(ctx context.Context, turn Turn) ([]float32, error) {
 	}
 
 	candidates := slices.Clone(ranked[:min(maxCandidates, len(ranked))])
-	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.prior < ranked[0].prior-maxSurprise })
+	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.prior < ranked[0].prior-maxLogitGap })
 	if len(candidates) < 2 {
 		return improved(view, ranked), ctx.Err()
 	}
@@ -163,7 +164,7 @@ func (s *searcher) race(ctx context.Context, view env.View, belief env.Belief, c
 		return c.prior - over.prior + mean/pointsPerLogit, standardError / pointsPerLogit
 	}
 	for spent := 0; spent < s.Playouts && len(candidates) > 1; {
-		deals := max(s.Playouts/stages/len(candidates), 4)
+		deals := max(s.Playouts/playoutsPerStageDeal, minStageDeals)
 		rewards, _, err := s.play(ctx, view, belief, deals, candidates, rng)
 		if err != nil {
 			return nil, err
@@ -188,7 +189,7 @@ func (s *searcher) race(ctx context.Context, view env.View, belief env.Belief, c
 	return candidates, nil
 }
 
-// play tries each candidate on each deal, and counts the decisions that this took.
+// play tries each candidate on each deal, and counts the decisions that the model made.
 // The searching player goes on with the model's best moves, and the others draw theirs.
 func (s *searcher) play(
 	ctx context.Context, view env.View, belief env.Belief, deals int, candidates []candidate, rng *env.Rand,
@@ -204,7 +205,7 @@ func (s *searcher) play(
 				unsettled = append(unsettled, i)
 			}
 		}
-		decisions += len(tables)
+		decisions += len(unsettled)
 		return s.logits(ctx, len(unsettled), func(i int) env.View { return mover(unsettled[i]) }, func(i int, logits []float32) {
 			t, choice := tables[unsettled[i]], nn.Best(logits)
 			if player := t.Env.Player(); player != view.Player() {

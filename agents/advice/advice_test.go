@@ -66,3 +66,24 @@ func TestAdviceIsExactBetweenTwoPlayers(t *testing.T) {
 		}
 	}
 }
+
+func TestTheIntervalsCover(t *testing.T) {
+	game, view := opening(t, "ruler", env.Options{"ranks": 5})
+	adviser := advice.New(game, agents.Greedy())
+	adviser.Player, adviser.Deals = agents.Greedy(), 10_000
+	truth, err := adviser.Advise(t.Context(), view, 0)
+	covered, all := 0.0, 0.0
+	for seed := uint64(1); seed <= 200 && err == nil; seed++ {
+		var rough advice.Advice
+		adviser.Deals = 50
+		rough, err = adviser.Advise(t.Context(), view, seed)
+		for i, a := range rough.Actions {
+			if all++; a.Low <= truth.Actions[i].Value && truth.Actions[i].Value <= a.High {
+				covered++
+			}
+		}
+	}
+	if err != nil || covered < 0.92*all || covered > 0.99*all {
+		t.Errorf("%v of %v intervals cover: %v", covered, all, err)
+	}
+}

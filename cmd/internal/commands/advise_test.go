@@ -219,3 +219,33 @@ func TestAdviseAnswersRequestsOfBothGames(t *testing.T) {
 		}
 	}
 }
+
+func TestAdviseSaysWhatTheOthersProbablyHold(t *testing.T) {
+	var a struct {
+		Beliefs []struct {
+			Player int
+			Cards  map[string]float64
+		}
+		Reading struct{ Text string }
+	}
+	position := []string{"advise", "--deals", "2", "--cards", "2 3 3 5 6 8 8 9 10 J Q K A", "--history", "5 p 7 p 9 J p 4"}
+	runJSON(t, &a, position...)
+	for i, size := range []float64{11, 13, 10} {
+		held := 0.0
+		for _, cards := range a.Beliefs[i].Cards {
+			held += cards
+		}
+		if a.Beliefs[i].Player != i+1 || len(a.Beliefs[i].Cards) != 13 || math.Abs(held-size) > 0.05 {
+			t.Errorf("got %+v, for a hand of %v", a.Beliefs[i], size)
+		}
+	}
+	if out := mustRun(t, position...); !strings.Contains(a.Reading.Text, "probably") || !strings.Contains(out, a.Reading.Text) || !strings.Contains(out, "cards to expect") {
+		t.Errorf("it reads %q, and shows\n%s", a.Reading.Text, out)
+	}
+	if out := mustRun(t, "advise", "--players", "2", "--ranks", "2", "--cards", "2 2 2 3"); !strings.Contains(out, "all the cards that you cannot see: 2 3 3 3.") {
+		t.Errorf("with nothing hidden it shows\n%s", out)
+	}
+	if out := mustRun(t, "advise", "--game", "ladder", "--cards", "2", "--deals", "2", "--json"); strings.Contains(out, "beliefs") {
+		t.Errorf("Ladder has no odds, and gives %s", out)
+	}
+}

@@ -15,7 +15,7 @@ import (
 const (
 	inferenceDeals = 400  // on which a claim's chance is counted
 	likely         = 0.65 // the least chance of a claim that is made
-	leastNews      = 0.15 // how much a claim must tell, in nats
+	leastNews      = 0.25 // how much a claim must tell, in nats
 	maxClaims      = 2
 )
 
