@@ -95,6 +95,7 @@ func (b *viewBuilder) fillPlay() error {
 			return err
 		}
 	}
+	p.origin = new(*p)
 	if drawn := p.played.Minus(b.Played); drawn.Len() > 0 {
 		b.assume("Cards played that you did not list: %d. Which they were is drawn at random.", drawn.Len())
 	}

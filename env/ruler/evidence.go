@@ -31,6 +31,11 @@ func (e *evidence) begin(g *game, round *public) {
 		title := round.rowsOfTitle(g, seat)
 		e.table.weigh(&e.seats[seat], &noEvidence, &title)
 	}
+	if round.origin != nil {
+		if e.public = *round.origin; e.public.order != g.order {
+			e.reverse(g)
+		}
+	}
 }
 
 // catchUp reads the moves of a round's history that are new.
@@ -53,10 +58,15 @@ func (e *evidence) read(g *game, a env.Action) {
 		e.table.weigh(hand, hand, &e.latest[i])
 	}
 	if e.moves++; p.order != order {
-		for seat := range e.seats {
-			for count := range e.seats[seat] {
-				slices.Reverse(e.seats[seat][count][cards.Ranks-g.ranks : cards.Ranks])
-			}
+		e.reverse(g)
+	}
+}
+
+// reverse turns the levels round, for a revolution.
+func (e *evidence) reverse(g *game) {
+	for seat := range e.seats {
+		for count := range e.seats[seat] {
+			slices.Reverse(e.seats[seat][count][cards.Ranks-g.ranks : cards.Ranks])
 		}
 	}
 }

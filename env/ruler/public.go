@@ -28,6 +28,8 @@ type public struct {
 
 	seats  [maxPlayers]seat
 	played cards.Counts
+
+	origin *public // where the history starts, in a round that a Position joined after the first lead; else nil
 }
 
 // seat is what everyone knows of one player.

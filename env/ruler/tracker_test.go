@@ -137,3 +137,26 @@ func TestATrackerNamesWhatIsImpossibleAndLosesNothing(t *testing.T) {
 		t.Errorf("the player may choose from %v", got)
 	}
 }
+
+// A typed position has no history, so the moves that follow it must be read from where it stands.
+func TestTheBeliefFollowsAGameFromATypedPosition(t *testing.T) {
+	game, _ := env.Make("ruler", env.Options{"variants": []string{"revolution"}})
+	encoder, _ := env.MakeEncoder("v3", game)
+	rng, floats := env.NewRand(1), make([]float32, encoder.Encoding().Observation)
+	for i := range 40 {
+		position := ruler.Position{Hand: cards.Counts{1: 2, 7: 1, 11: 1}, Top: ruler.Play(5, 1), Reversed: i%2 == 0}
+		view, _, err := position.View(game, &rng)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for e := env.Believe(view).Sample(&rng); e.Player() != env.Nobody; e = e.Clone() {
+			mover := e.View(e.Player())
+			if encoder.Observe(floats, mover); env.Believe(mover).Sample(&rng).View(e.Player()).String() != mover.String() {
+				t.Fatalf("a sample differs from\n%v", mover)
+			}
+			if _, err := e.Step(e.Legal()[rng.IntN(len(e.Legal()))]); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+}
