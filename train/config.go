@@ -38,7 +38,7 @@ type Config struct {
 
 	Encoder    string  `json:"encoder,omitempty" help:"what the network reads of a view (default the newest that suits the game)"`
 	Reward     string  `json:"reward,omitempty" help:"what training pays for each step (default the game's points); scores never use it"`
-	RewardFrom float64 `json:"reward_from,omitempty" min:"0" max:"0.99" help:"share of the schedule that trains for each round's points, before --reward and --round-gamma apply"`
+	RewardFrom float64 `json:"reward_from,omitempty" min:"0" max:"0.99" help:"share of the schedule that trains for each round's points, before --reward and --round-gamma apply (default 0, or 0.67 for match in a new network)"`
 
 	Teacher       string   `json:"teacher,omitempty" help:"the agent whose moves to learn"`
 	TeacherWeight float64  `json:"teacher_weight,omitempty" min:"0" max:"100" help:"pull towards --teacher at the start of the schedule (default 0.3)"`

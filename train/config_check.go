@@ -68,12 +68,23 @@ func (c *Config) checkLearner(learner algo.Algorithm) error {
 		return errors.New("a run that learns from --records plays no games: drop --opponents and --reward")
 	case c.Records == "" && len(c.Agents) > 0:
 		return errors.New("--agents chooses among the players in --records, which is not given")
-	case c.Format == 1: // a stored run goes on as it began
-		return nil
-	case len(c.Opponents) > 0 && c.OpponentShare == 0:
-		return errors.New("with an opponent-share of 0, the opponents would never play")
 	}
-	return traits.Fault
+	return nil
+}
+
+// CheckSense refuses settings that can be run, but are senseless. Only a job
+// that is about to begin is held to it, so that a stored one can always go on.
+func (c *Config) CheckSense() error {
+	learner, _ := algo.New(c.Algo, c.learnerSettings()) // Check refuses one that cannot be made
+	traits, _ := algo.TraitsOf(learner)
+	switch {
+	case c.Format == 1: // it is a trial of a stored sweep
+	case len(c.Opponents) > 0 && c.OpponentShare == 0:
+		return fmt.Errorf("%w: with an opponent-share of 0, the opponents would never play", ErrBadConfig)
+	case traits.Fault != nil:
+		return fmt.Errorf("%w: %w", ErrBadConfig, traits.Fault)
+	}
+	return nil
 }
 
 // checkMemory refuses a learner whose memory would outgrow a checkpoint. It takes

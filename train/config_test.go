@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"encoding/json"
 	"reflect"
 	"strings"
@@ -73,7 +74,7 @@ func TestBadConfigsNameTheirFault(t *testing.T) {
 	} {
 		config, err := parseConfig([]byte(text))
 		if err == nil {
-			err = config.Check()
+			err = cmp.Or(config.Check(), config.CheckSense())
 		}
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q gave %v, want %q", text, err, want)

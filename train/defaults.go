@@ -32,7 +32,7 @@ func DefaultsOf(format int) Config {
 
 const (
 	defaultTeacherWeight = 0.3
-	cloningSteps         = 2_000_000
+	cloningSteps         = 1_000_000
 	recordPasses         = 20
 )
 
@@ -49,10 +49,10 @@ func (c *Config) defaults() Config {
 		d.Steps = 0
 	}
 	if reward, _ := registry.Split(c.Reward); reward == "match" {
-		d.RoundGamma = 1
+		d.RoundGamma, d.RewardFrom = 1, 0.67 // it is too noisy for a network that cannot play yet
 	}
 	if c.Init != "" && c.startsConverged() { // the usual ones would first make it worse
-		d.LearningRate, d.Entropy, d.FinalEntropy = 5e-4, 0.005, 0.005
+		d.LearningRate, d.Entropy, d.FinalEntropy, d.RewardFrom = 5e-4, 0.005, 0.005, 0
 	}
 	return d
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/registry"
-	"github.com/rlcard/rlcard/internal/store"
 	"github.com/rlcard/rlcard/models/nn"
 	"github.com/rlcard/rlcard/train/algo"
 )
@@ -133,7 +132,7 @@ func (r *run) loadInit() (err error) {
 	if notice := agents.ParseName(c.Init).Ambiguity(); notice != "" {
 		r.options.notice("%s", notice)
 	}
-	if store.Locked(c.Init) {
+	if agents.StillTraining(c.Init) {
 		r.options.notice("%s is still training, so the run starts from its model as it was last saved", c.Init)
 	}
 	if trained, ok := agents.TableOf(c.Init); ok && trained.String() != game.Spec().Table.String() {

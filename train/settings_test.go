@@ -46,6 +46,11 @@ func TestDefaultsFollowTheOtherSettingsUnlessGiven(t *testing.T) {
 	if err != nil || fresh.LearningRate != 5e-4 || fresh.Entropy != 0.05 || fresh.EvalGames != 300 || fresh.Steps != 0 {
 		t.Errorf("got %+v, %v", fresh, err)
 	}
+	for words, from := range map[string]float64{"reward=match": 0.67, "reward=match init=pretrained": 0} {
+		if c, err := given(t, words).Config(env.Table{}); err != nil || c.RoundGamma != 1 || c.RewardFrom != from {
+			t.Errorf("with %s, got %+v, %v", words, c, err)
+		}
+	}
 	like, err := given(t, "init=pretrained").From(stored)
 	if err != nil || like.LearningRate != 5e-4 || like.FinalEntropy != 0.03 {
 		t.Errorf("got %+v, %v", like, err)

@@ -55,7 +55,7 @@ func Run(ctx context.Context, dir string, config Config, options Options) (Summa
 		return Summary{}, err
 	}
 	defer r.close()
-	if err := r.begin(); err != nil {
+	if err := cmp.Or(r.config.CheckSense(), r.begin()); err != nil {
 		return Summary{}, err
 	}
 	if r.folder, err = createFolder(dir); err != nil {

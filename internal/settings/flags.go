@@ -128,7 +128,7 @@ func (f *Fields) Bind(flags *pflag.FlagSet, help func(fields.Field) string) {
 		switch x, isNumber := field.Number(); {
 		case field.Type() == "bool":
 			flag.NoOptDefVal = "true"
-		case field.Type() == "float" && isNumber && x == 0:
+		case field.Type() == "float" && isNumber && x == 0 && !strings.Contains(usage, "(default"):
 			flag.DefValue = "0.0" // the help leaves out a default of "0"
 		case !isNumber || x != 0:
 			flag.DefValue = field.String()

@@ -36,6 +36,11 @@ func Create(dir string, plan *Plan, catalog agents.Options) (*Sweep, error) {
 	}
 	defer held.Close()
 	if !held.Begun {
+		for _, candidate := range plan.Candidates {
+			if err := candidate.Config.CheckSense(); err != nil {
+				return nil, fmt.Errorf("with %.200s: %w", candidate.Name, err)
+			}
+		}
 		return &Sweep{plan, dir, catalog}, held.WritePlan(plan)
 	}
 	s, err := Open(dir, catalog)
