@@ -53,21 +53,28 @@ func newLevel(arguments string, game env.Game, options Options) (Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	agent, err := New(settings.Model, game, options)
-	if err != nil {
-		return nil, err
-	}
-	base, ok := agent.(Policy)
-	if !ok {
-		_ = Close(agent) // it has made no move
-		return nil, badName("its model must be pretrained, a model file or a run's folder")
-	} else if settings.number == topLevel {
-		return base, nil
+	base, err := newPolicy(settings.Model, game, options)
+	if err != nil || settings.number == topLevel {
+		return base, err
 	}
 	// Haste costs more than forgetting, so it is more of a weaker level's mistakes.
 	e, rate := expertiseAt(game), mistakeRates[settings.number-1]
 	hasty := rate * (1 + rate) / 2
 	return &level{base, []Func{orGreedy(e.Hasty), orGreedy(e.Forgetful)}, []float32{hasty, rate - hasty, 1 - rate}, e.Absurd}, nil
+}
+
+// newPolicy returns the agent that a level weakens, or a search improves on.
+func newPolicy(name string, game env.Game, options Options) (Policy, error) {
+	agent, err := New(name, game, options)
+	if err != nil {
+		return nil, err
+	}
+	policy, ok := agent.(Policy)
+	if !ok {
+		_ = Close(agent) // it has made no move
+		return nil, badName("its model must be pretrained, a model file or a run's folder")
+	}
+	return policy, nil
 }
 
 func orGreedy(habit Func) Func {

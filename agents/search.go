@@ -56,14 +56,9 @@ func newSearcher(arguments string, game env.Game, options Options) (Agent, error
 	settings = defaultSearch(settings.Playouts)
 	_ = options.ParseArguments(arguments, &settings) // again, over the horizon for those playouts
 	options.parsed = nil                             // the model's parameters are not the search's
-	agent, err := New(settings.Model, game, options)
+	base, err := newPolicy(settings.Model, game, options)
 	if err != nil {
 		return nil, err
-	}
-	base, ok := agent.(Policy)
-	if !ok {
-		_ = Close(agent) // it has made no move
-		return nil, badName("its model must be pretrained, a model file or a run's folder")
 	}
 	return &searcher{settings, base, logitsOf(base), NewEndgame(game, positionsPerPlayout*settings.Playouts)}, nil
 }
