@@ -160,7 +160,7 @@ func (c *Config) checkSize(shape nn.Shape) error {
 
 // fixed returns the settings that a resume may not change, as they would be typed.
 func (c *Config) fixed() map[string]string {
-	fixed := map[string]string{"table": c.Table.String()}
+	fixed := map[string]string{"table": fmt.Sprint(c.Table)}
 	for _, field := range fields.Of(c) {
 		if field.Tag.Get("resume") == "" && field.Name != "options" && field.Name != "game" {
 			fixed[field.Name] = field.String()

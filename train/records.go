@@ -138,7 +138,7 @@ func (r *records) survey(enough int, options Options) (decisions int, err error)
 	list := func(set map[string]bool) string { return strings.Join(slices.Sorted(maps.Keys(set)), "; ") }
 	for g, err := range r.read(func(line record.Line) {
 		if task, _ := r.taskOf(line); task == nil {
-			note(others, line.Table.String())
+			note(others, fmt.Sprint(line.Table))
 		} else {
 			note(players, line.Agents...)
 		}

@@ -12,7 +12,7 @@ import (
 // attachBoard has a run write TensorBoard events if --tensorboard asks for them, or did
 // before a resume. The function that it returns takes the run's error, and returns the first.
 func attachBoard(dir string, o *trainOptions, options *train.Options) (finish func(error) error) {
-	if !o.tensorboard && (o.resume == "" && !o.goOn || o.flags.Changed("tensorboard") || !export.HasEvents(dir)) {
+	if !o.tensorboard && (o.resume == "" && !o.continues || o.flags.Changed("tensorboard") || !export.HasEvents(dir)) {
 		return func(runErr error) error { return runErr }
 	}
 	events, show := export.NewEvents(dir), options.OnUpdate

@@ -18,11 +18,11 @@ import (
 )
 
 type trainOptions struct {
-	flags               *pflag.FlagSet
-	training            *train.Settings
-	out, resume, config string
-	tensorboard, goOn   bool
-	consent             *execConsent
+	flags                  *pflag.FlagSet
+	training               *train.Settings
+	out, resume, config    string
+	tensorboard, continues bool
+	consent                *execConsent
 }
 
 func (a *app) trainCommand() *cobra.Command {
@@ -45,7 +45,7 @@ The default run takes under a minute on two cores. Ctrl-C saves it for --resume.
 	o.flags = command.Flags()
 	o.flags.StringVar(&o.out, "out", "", "the run's folder (default a new one under runs/)")
 	o.flags.StringVar(&o.resume, "resume", "", "continue the run in this folder; a larger --steps or --time extends it")
-	o.flags.BoolVar(&o.goOn, "continue", false, "if --out already holds this run, go on with it, as a job that is started again needs")
+	o.flags.BoolVar(&o.continues, "continue", false, "if --out already holds this run, go on with it, as a job that is started again needs")
 	o.flags.StringVar(&o.config, "config", "", "take the settings from a run's config.json; flags override it")
 	o.flags.BoolVar(&o.tensorboard, "tensorboard", false, "also write the metrics to the run's folder as TensorBoard events")
 	o.consent = bindExecConsent(o.flags)
@@ -75,7 +75,7 @@ func (a *app) train(ctx context.Context, o *trainOptions) error {
 	dir, start := o.out, train.Run
 	if o.resume != "" {
 		dir, start = o.resume, train.Resume
-	} else if o.goOn {
+	} else if o.continues {
 		start = train.Continue
 	} else if dir == "" {
 		if dir, err = newFolder("runs", config.Game); err != nil {

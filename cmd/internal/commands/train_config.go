@@ -24,7 +24,7 @@ func (a *app) trainConfig(o *trainOptions) (config train.Config, err error) {
 	if o.resume != "" && (o.out != "" || o.config != "") {
 		return config, usagef("--resume continues a run in its own folder, with its own settings: drop --out and --config")
 	}
-	if o.goOn && o.out == "" {
+	if o.continues && o.out == "" {
 		return config, usagef("--continue needs the run's folder: give it with --out")
 	}
 	if isFile(o.resume) {
