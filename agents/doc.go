@@ -23,7 +23,7 @@
 //     likeliest remaining action by half a standard error.
 //
 // The softmax of those scores, in units of logits, is the policy that advice shows. With four times
-// the budget, the logits get half the weight, and the search begins five decisions sooner.
+// the budget, the logits get half the weight, and the search begins four decisions sooner.
 //
 // The sizes of the pilot and the race were tuned against heuristic, expert and pretrained:v1, none of
 // which the search models. Playouts run to the player's result, since cutting them short at the model's

@@ -36,7 +36,7 @@ type searchSettings struct {
 
 // defaultSearch has a horizon to suit some playouts. More of them can see through the luck of a longer round.
 func defaultSearch(playouts int) searchSettings {
-	return searchSettings{pretrainedName, playouts, int(9 * math.Log10(float64(playouts)))}
+	return searchSettings{pretrainedName, playouts, int(7 * math.Log10(float64(playouts)))}
 }
 
 // searcher improves on a policy's move by playouts of sampled deals, and by exact

@@ -36,11 +36,12 @@ func infer(views []env.View, name func(player int) string) string {
 		news     float64
 	}
 	var findings []finding
+	differs := func(other env.View) bool { return other.(*ruler.View).Unseen() != view.Unseen() }
 	for player := range view.Players() {
 		if player == view.Player() || view.CardsLeft(player) == 0 {
 			continue
 		}
-		if unseen := view.Unseen(); len(views) == 1 && unseen.Len() == view.CardsLeft(player) {
+		if unseen := view.Unseen(); unseen.Len() == view.CardsLeft(player) && !slices.ContainsFunc(views, differs) {
 			return fmt.Sprintf("%s holds all the cards that you cannot see: %s.", name(player), view.PlainOrder().Show(unseen))
 		}
 		best := finding{news: leastNews}
