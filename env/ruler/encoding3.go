@@ -39,7 +39,7 @@ func (encoding3) Observe(dst []float32, view env.View) {
 	dst = dst[observation2:observation3]
 	clear(dst)
 	o := v.outlook()
-	defer v.cache.Unlock()
+	defer v.game.outlooks.Put(o)
 
 	for held := o.atLeast[1]; held != 0; held &= held - 1 {
 		level := lowest(held) % 16
@@ -95,7 +95,7 @@ func (o *outlook) putProfile(dst *[profileSize]float32, h *hiddenHand) {
 func (encoding3) Features(dst []float32, view env.View) {
 	v := view.(*View)
 	o := v.outlook()
-	defer v.cache.Unlock()
+	defer v.game.outlooks.Put(o)
 	g, p, levels := v.game, v.public, v.levels()
 	v.describeWith(dst, features3, levels, &o.sortedCards, o.now, o.later)
 	v.describeLevels(dst, features3)

@@ -22,7 +22,7 @@ type environment struct {
 	history []move
 	actions actionList
 	views   []View
-	cache   outlookCache
+	cache   evidenceCache
 
 	points, zeros [maxPlayers]float64
 	places        [maxPlayers]int
@@ -59,7 +59,7 @@ func (e *environment) Start(chance env.Chance) {
 func (e *environment) deal(round int, playerAt [maxPlayers]uint8) {
 	g := e.game
 	e.begin(g, round, playerAt)
-	e.history, e.cache.begun = e.history[:0], false
+	e.history, e.cache.deal = e.history[:0], e.cache.deal+1
 	deck := e.deck[:copy(e.deck[:], g.deck)]
 	e.chance.Deal(deck)
 	for s := range g.players {

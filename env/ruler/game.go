@@ -8,6 +8,7 @@ package ruler
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/env/cards"
@@ -58,6 +59,8 @@ type game struct {
 
 	levels [2]*levels              // encoding 2's, in the plain order and reversed
 	points [maxPlayers + 2]float32 // by place
+
+	outlooks sync.Pool // of encoding 3
 }
 
 // trade is an exchange between two seats: the low one's best cards for any of the high one's.

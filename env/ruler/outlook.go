@@ -9,55 +9,59 @@ import (
 )
 
 // outlook is how one player's sets would fare against the hands that they believe the others to hold.
+// A table's games share a few, which so stay in the CPU's cache, and Features mostly gets the one that Observe has just made.
 type outlook struct {
+	of outlookKey
 	marginals
 	sortedCards
 	near       []*hiddenHand // as encoding 2 orders them
 	now, later []chances     // by size: against those in this trick, and against all
 }
 
-// outlookCache keeps a game's evidence from move to move, and the latest outlook from
-// Observe to Features. It saves work, and changes no result. A game that is never asked pays nothing.
-type outlookCache struct {
-	sync.Mutex
-	begun    bool // the evidence is of this round
-	of       outlookKey
-	evidence *evidence
-	outlook  *outlook
+type outlookKey struct {
+	game                *evidenceCache
+	deal, moves, player int
+	own                 private
 }
 
-type outlookKey struct {
-	player, moves int
-	own           private
+// evidenceCache keeps a game's evidence from move to move. It saves work and changes no result, and a game that is never asked pays nothing.
+type evidenceCache struct {
+	sync.Mutex
+	deal, begun int // how many rounds have been dealt, and which of them the evidence is of
+	evidence    *evidence
 }
 
 // quickPasses is how often encoding 3 splits the cards. More passes add little to the odds.
 const quickPasses = 2
 
-// outlook returns the player's outlook, which is theirs until they unlock the cache.
+// outlook returns the player's outlook, which the caller must put back among the table's.
 func (v *View) outlook() *outlook {
-	g, c, key := v.game, v.cache, outlookKey{v.player, v.public.given + len(*v.history), *v.own}
+	g, c := v.game, v.cache
+	o, ok := g.outlooks.Get().(*outlook)
+	if !ok {
+		o = &outlook{marginals: newMarginals(g), now: make([]chances, g.copies+1), later: make([]chances, g.copies+1)}
+	}
+	key := outlookKey{c, c.deal, v.public.given + len(*v.history), v.player, *v.own}
+	if o.of == key {
+		return o
+	}
 	c.Lock()
-	if c.outlook == nil {
-		c.evidence = new(newEvidence(g, fittedTable()))
-		c.outlook = &outlook{
-			marginals: newMarginals(g), near: make([]*hiddenHand, 0, nearSeats),
-			now: make([]chances, g.copies+1), later: make([]chances, g.copies+1),
-		}
+	if c.evidence == nil {
+		c.evidence, c.begun = new(newEvidence(g, fittedTable())), -1
 	}
-	if !c.begun {
+	if c.begun != c.deal {
 		c.evidence.begin(g, v.public)
-	} else if c.of == key {
-		return c.outlook
+		c.begun = c.deal
 	}
-	c.begun, c.of = true, key
 	c.evidence.catchUp(g, *v.history)
-	c.outlook.update(v, c.evidence)
-	return c.outlook
+	o.weigh(v, c.evidence)
+	c.Unlock()
+	o.of = key
+	o.update(v)
+	return o
 }
 
-func (o *outlook) update(v *View, e *evidence) {
-	o.weigh(v, e)
+func (o *outlook) update(v *View) {
 	o.solve(quickPasses)
 	o.fill(v, v.levels())
 	p := v.public

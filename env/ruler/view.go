@@ -14,12 +14,12 @@ type View struct {
 	own     *private
 	history *[]move
 	actions *actionList // the mover's; read only when that is this player
-	cache   *outlookCache
+	cache   *evidenceCache
 }
 
 // newView returns a view that belongs to no environment.
 func (g *game) newView(player int, own private) *View {
-	return &View{g, player, new(public), &own, new([]move), new(actionList), new(outlookCache)}
+	return &View{g, player, new(public), &own, new([]move), new(actionList), new(evidenceCache)}
 }
 
 // Player returns whose view this is.
