@@ -1,6 +1,7 @@
 package ruler
 
 import (
+	"math"
 	"sync"
 
 	"github.com/rlcard/rlcard/env"
@@ -28,10 +29,23 @@ func (v *View) Belief() env.Belief {
 	b.gains = make([][16]gains, len(b.hands))
 	for i := range b.hands {
 		for level := range cards.Ranks {
-			b.gains[i][level] = gainsOf(b.hands[i].weights.At(level))
+			weights := sharpen(b.hands[i].weights.At(level))
+			b.hands[i].weights.Set(level, weights)
+			b.gains[i][level] = gainsOf(weights)
 		}
 	}
 	return b
+}
+
+// sharpen raises weights to the power 1.2. The table is fitted on weak players too, and so
+// reads too little into the moves of the good ones that advice and search are up against.
+func sharpen(weights vector.Terms) vector.Terms {
+	for i, w := range weights {
+		if w > 0 { // else the trade rules the count out
+			weights[i] = min(max(float32(math.Pow(float64(w), 1.2)), vector.Least), vector.Most)
+		}
+	}
+	return weights
 }
 
 func (b *belief) Odds(player int) []env.Odds {

@@ -54,7 +54,7 @@ type hiddenCard struct{ level, hand uint8 }
 // draw shares out the free cards, by level. From a fair deal, it offers each card in turn for
 // a random other, and accepts the swap by the Metropolis rule, until the start is forgotten.
 func (b *belief) draw(rng *env.Rand) (held hands) {
-	const sweeps = 32
+	sweeps := 32 * b.view.game.decks // larger sets are slower to take apart
 	var buffer [maxCopies * cards.Ranks]hiddenCard
 	all := b.dealFairly(buffer[:0], rng)
 	for _, card := range all {
