@@ -52,8 +52,8 @@ func Habits(ctx context.Context, game env.Game, agent, reference Agent, options 
 
 var leftOut = fmt.Sprintf("Forced moves are left out, and so is any case that came up in fewer than %d games.", leastGames)
 
-func (s *schedule) watchAll(ctx context.Context) (all []conduct, err error) {
-	all = make([]conduct, len(s.rivals))
+func (s *schedule) watchAll(ctx context.Context) (all []habitCounts, err error) {
+	all = make([]habitCounts, len(s.rivals))
 	for i, r := range s.rivals {
 		if all[i], err = s.watch(ctx, r); err != nil {
 			return nil, err
@@ -63,7 +63,7 @@ func (s *schedule) watchAll(ctx context.Context) (all []conduct, err error) {
 }
 
 // widestGap names the habit in which two agents differ most, among those whose intervals do not overlap.
-func widestGap(a, b conduct) string {
+func widestGap(a, b habitCounts) string {
 	finding, widest := fmt.Sprintf("%s and %s cannot be told apart by how often they show any habit, taken as a whole.", a.name, b.name), 0.0
 	for i, h := range a.habits {
 		own, other := h.shares(0)[0], b.habits[i].shares(0)[0]
@@ -98,7 +98,7 @@ func habitsSection(ctx context.Context, s *schedule) (section, error) {
 }
 
 // facts lists the habits that are one figure each.
-func (c conduct) facts() (facts []fact) {
+func (c habitCounts) facts() (facts []fact) {
 	for _, h := range c.habits {
 		if overall := h.shares(0)[0]; h.Columns == nil && known(overall) {
 			facts = append(facts, fact{h.Name, share(overall)})
@@ -107,7 +107,7 @@ func (c conduct) facts() (facts []fact) {
 	return facts
 }
 
-func habitsGrid(all []conduct) grid {
+func habitsGrid(all []habitCounts) grid {
 	g := grid{Head: []string{"habit"}, Caption: "The share of its chances that each one takes."}
 	for i, c := range all {
 		g.Head = append(g.Head, c.name)
@@ -125,7 +125,7 @@ type sharesRow struct {
 }
 
 // picture draws the cases of one habit of some agents: in one chart if they fit, and otherwise in a figure each.
-func picture(index int, all ...conduct) (figures []figure) {
+func picture(index int, all ...habitCounts) (figures []figure) {
 	var rows []sharesRow
 	for i, c := range all {
 		h := c.habits[index]

@@ -18,7 +18,7 @@ func mustMake(t *testing.T, name string, options env.Options) env.Game {
 	return game
 }
 
-func mustWatch(t *testing.T, game env.Game, agent agents.Agent) conduct {
+func mustWatch(t *testing.T, game env.Game, agent agents.Agent) habitCounts {
 	t.Helper()
 	c, err := new(schedule).watch(t.Context(), rival{game: game, agents: []agents.Agent{agent}, games: 200})
 	if err != nil {
@@ -34,7 +34,7 @@ func TestHabitsOfKnownPolicies(t *testing.T) {
 	const unchecked = -1
 	ruler, ladder := mustMake(t, "ruler", nil), mustMake(t, "ladder", env.Options{"variants": []string{"speed", "adjustable", "multi"}})
 	for name, c := range map[string]struct {
-		conduct
+		habitCounts
 		want []float64
 	}{
 		"greedy at Ruler":  {mustWatch(t, ruler, agents.Greedy()), []float64{1, 0, 0, unchecked, 1}},
@@ -48,13 +48,13 @@ func TestHabitsOfKnownPolicies(t *testing.T) {
 				t.Errorf("%s: %q is %v, want %v", name, c.habits[i].Name, got, want)
 			}
 		}
-		if len(habitFigures(c.conduct)) == 0 {
+		if len(habitFigures(c.habitCounts)) == 0 {
 			t.Errorf("%s has no pictures", name)
 		}
 	}
 }
 
-func habitFigures(c conduct) (figures []figure) {
+func habitFigures(c habitCounts) (figures []figure) {
 	for i := range c.habits {
 		figures = append(figures, picture(i, c)...)
 	}

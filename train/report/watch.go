@@ -11,8 +11,8 @@ import (
 // leastGames is how many games must meet a case before its share is shown.
 const leastGames = 10
 
-// conduct is how often an agent showed each of a game's habits, as it played itself.
-type conduct struct {
+// habitCounts is how often an agent showed each of a game's habits, as it played itself.
+type habitCounts struct {
 	name             string
 	games, decisions int
 	habits           []habit
@@ -79,7 +79,7 @@ func habitsOf(game env.Game) []env.Habit {
 }
 
 // watch has a rival play itself, and counts its habits.
-func (s *schedule) watch(ctx context.Context, r rival) (c conduct, err error) {
+func (s *schedule) watch(ctx context.Context, r rival) (c habitCounts, err error) {
 	c.name = r.name
 	for _, own := range habitsOf(r.game) {
 		h := habit{Habit: own}
@@ -97,14 +97,14 @@ func (s *schedule) watch(ctx context.Context, r rival) (c conduct, err error) {
 	return c, err
 }
 
-func (c *conduct) see(view env.View, chosen env.Action) {
+func (c *habitCounts) see(view env.View, chosen env.Action) {
 	c.decisions++
 	for i := range c.habits {
 		c.habits[i].Count(view, chosen, c.habits[i].chance)
 	}
 }
 
-func (c *conduct) endGame() {
+func (c *habitCounts) endGame() {
 	c.games++
 	for _, h := range c.habits {
 		for i := range h.cases {

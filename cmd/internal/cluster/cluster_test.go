@@ -209,11 +209,11 @@ func aWrongRootLeavesTheJobToOthers(t *testing.T, c *Cluster, r Request) {
 }
 
 func cleanStopsUseNoAttempts(t *testing.T, c *Cluster, r Request) {
-	stories := make(chan heartbeat)
+	heartbeats := make(chan heartbeat)
 	j := &tally{stages: []int{1}, hold: func(ctx context.Context) error {
-		var story heartbeat
-		_ = activity.GetHeartbeatDetails(ctx, &story)
-		stories <- story
+		var last heartbeat
+		_ = activity.GetHeartbeatDetails(ctx, &last)
+		heartbeats <- last
 		<-ctx.Done()
 		return ctx.Err()
 	}}
@@ -221,8 +221,8 @@ func cleanStopsUseNoAttempts(t *testing.T, c *Cluster, r Request) {
 	must(t, err)
 	for stops := range 3 {
 		stop := serve(t, c, j.worker(r.Dir))
-		if story := <-stories; story.HandedBack != stops || story.Errors != 0 {
-			t.Errorf("after %d stops: %+v", stops, story)
+		if last := <-heartbeats; last.HandedBack != stops || last.Errors != 0 {
+			t.Errorf("after %d stops: %+v", stops, last)
 		}
 		stop()
 	}
