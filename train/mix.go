@@ -45,8 +45,8 @@ func (c *Config) tasks() (tasks []task, err error) {
 		}
 		tasks = append(tasks, t)
 		if a, b := tasks[0].encoder, t.encoder; a.Encoding().Version != b.Encoding().Version || fmt.Sprint(c.shape(a)) != fmt.Sprint(c.shape(b)) {
-			return nil, fmt.Errorf("one network cannot read both %v and %v with this encoder: drop --encoder, or choose one that fits every table",
-				tasks[0].game.Spec().Table, t.game.Spec().Table)
+			return nil, fmt.Errorf("one network cannot read both %v and %v with the encoder %s: drop --encoder and --net, or choose ones that fit every table",
+				tasks[0].game.Spec().Table, t.game.Spec().Table, a.Encoding().Name)
 		}
 	}
 	return tasks, nil
