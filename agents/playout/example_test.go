@@ -26,6 +26,6 @@ func ExampleValues() {
 	}
 	// Output:
 	// 2x1 +0.9
-	// 4x1 -0.1
+	// 4x1 -0.0
 	// 4x2 +0.7
 }

@@ -82,7 +82,7 @@ func TestViewJSON(t *testing.T) {
 func TestJacobsNamesAreForPeople(t *testing.T) {
 	game := makeGame(t, 2, 3, "down jacob")
 	e := arrange(t, game, "KS 5S QS JS 2S 7S", "play:K")
-	want := "Player 1's turn. Needed: Mary. Stock: 46.\n  the way up to heaven: God\n  player 0  [2 left]\n  player 1  Jesus 7 5"
+	want := "Player 1's turn. Needed: Mary. Stock: 46.\n  the way down from heaven: God\n  player 0  [2 left]\n  player 1  Jesus 7 5"
 	if got := e.View(1).String(); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}

@@ -108,7 +108,7 @@ func TestANamedModelSuppliesTheTable(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	network, err := agents.Model("pretrained", game)
+	network, err := agents.Model("pretrained:v2", game)
 	if err != nil {
 		t.Fatal(err)
 	}
