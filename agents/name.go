@@ -33,7 +33,7 @@ func ParseName(name string) Name {
 		model, sample = name[:at], true
 	}
 	if kind, choice := registry.Split(model); kind == pretrainedName {
-		arguments := strings.TrimPrefix(strings.TrimSpace(name)[len(kind):], ":")
+		arguments := strings.TrimPrefix(strings.TrimSpace(strings.TrimSpace(name)[len(kind):]), ":")
 		return Name{kind, arguments, strings.TrimSuffix(kind+":"+strings.ToLower(strings.TrimSpace(choice)), ":"), sample}
 	}
 	kind, arguments := registry.Split(name)

@@ -27,6 +27,8 @@ func TestNamesAreTakenApart(t *testing.T) {
 	}{
 		" Greedy ":                           {agents.Name{Kind: "greedy"}, ""},
 		"exec:./bot a?sample":                {agents.Name{Kind: "exec", Arguments: "./bot a?sample"}, ""},
+		" Exec :./bot":                       {agents.Name{Kind: "exec", Arguments: "./bot"}, ""}, // or else a digest would run it, unasked
+		"pretrained :v1":                     {agents.Name{Kind: "pretrained", Arguments: "v1", Model: "pretrained:v1"}, "other"},
 		`C:\runs\a`:                          {agents.Name{Model: `C:\runs\a`}, "other"},
 		"./greedy?SAMPLE":                    {agents.Name{Model: "./greedy", Sample: true}, "other?sample"},
 		"Pretrained?sample":                  {agents.Name{Kind: "pretrained", Arguments: "?sample", Model: "pretrained", Sample: true}, "other?sample"},

@@ -63,5 +63,5 @@ func (r *Registry[Part]) Parts() []Part {
 // Split cuts "Search:playouts=2k" into a name in lower case, and its arguments.
 func Split(text string) (name, arguments string) {
 	name, arguments, _ = strings.Cut(strings.TrimSpace(text), ":")
-	return strings.ToLower(name), arguments
+	return strings.ToLower(strings.TrimSpace(name)), arguments
 }
