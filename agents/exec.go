@@ -31,8 +31,11 @@ const (
 	startMoves, minStart = 6, 5 * time.Second
 )
 
-// ErrNoExec is wrapped by the error for an exec: agent that [Options.NoExec] refuses.
+// ErrNoExec is wrapped by the error for an exec: agent that [NoExec] refuses.
 var ErrNoExec = errors.New("programs may not be run here; a worker runs them only with --allow-exec")
+
+// NoExec is the [Options.Permit] for names that come from someone else.
+func NoExec(string) error { return ErrNoExec }
 
 // bot is a program that speaks the bot protocol.
 type bot struct {
@@ -44,9 +47,7 @@ type bot struct {
 }
 
 func newBot(command string, game env.Game, options Options) (Agent, error) {
-	if options.NoExec {
-		return nil, ErrNoExec
-	} else if options.Permit != nil {
+	if options.Permit != nil {
 		if err := options.Permit(command); err != nil {
 			return nil, err
 		}

@@ -33,9 +33,7 @@ type Options struct {
 	// StartTimeout is the time that it has to start and make its first move. 0 means six
 	// times as long as for any other move, and at least 5 seconds.
 	StartTimeout time.Duration
-	// NoExec refuses exec: agents, for names that come from someone else.
-	NoExec bool
-	// Permit, if set, is asked before an exec: agent is made, and its error refuses the command.
+	// Permit, if set, is asked before an exec: agent is made, and its error refuses the command. [NoExec] refuses them all.
 	Permit func(command string) error
 
 	parsed func([]fields.Field) // is shown what ParseArguments reads

@@ -276,7 +276,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		options := Options{}
-		options.Catalog.NoExec = true
+		options.Catalog.Permit = agents.NoExec
 		if plan, err := Parse([]byte(text), options); err == nil && (plan.Trials() < 1 || plan.Trials() > maxTrials) {
 			t.Errorf("a plan of %d trials", plan.Trials())
 		}

@@ -65,7 +65,9 @@ func (a *app) worker(ctx context.Context, o *workerOptions) error {
 	}
 	defer c.Close()
 	catalog := a.catalog
-	catalog.Notice, catalog.NoExec = nil, !o.allowExec
+	if catalog.Notice = nil; !o.allowExec {
+		catalog.Permit = agents.NoExec
+	}
 	return c.Serve(ctx, &cluster.Worker{
 		Root: root, Slots: a.workers, Say: a.say,
 		Open: func(r cluster.Request) (job.Job, error) { return openJob(r, catalog) },

@@ -34,7 +34,7 @@ func (o offer) at(game env.Game) (name string, fits bool) {
 	if agents.ParseName(o.agent).Kind == "exec" {
 		return o.agent, true
 	}
-	agent, err := agents.New(o.agent, game, agents.Options{NoExec: true})
+	agent, err := agents.New(o.agent, game, agents.Options{Permit: agents.NoExec})
 	if err != nil {
 		return cmp.Or(o.simpler, o.agent), o.simpler != ""
 	}

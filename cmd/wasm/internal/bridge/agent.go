@@ -33,7 +33,7 @@ func (s *Session) agent(c call, game env.Game) (agents.Agent, error) {
 		case strings.ContainsAny(path, `/\.`):
 			return nil, fmt.Errorf("the package opens no files: give the bytes of %.60s, as agent(bytes) or agent(name, { model: bytes })", path)
 		}
-		return agents.New(name, game, agents.Options{NoExec: true, Notice: func(line string) { fmt.Fprintln(os.Stderr, line) }})
+		return agents.New(name, game, agents.Options{Permit: agents.NoExec, Notice: func(line string) { fmt.Fprintln(os.Stderr, line) }})
 	})
 }
 
