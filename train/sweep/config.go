@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -129,25 +131,38 @@ func (b builder) config(training *train.Settings) (train.Config, error) {
 		}
 		config.Init = job.Anchor(".", config.Init)
 	}
-	for i, name := range config.Opponents {
-		if strings.EqualFold(name, "self") || strings.EqualFold(name, "past") {
-			continue
+	for key, name := range playersOf(&config) {
+		if err := b.try(*name, config.Table); err != nil {
+			return config, fmt.Errorf("%s: %w", key, err)
 		}
-		if err := b.try(name, config.Table); err != nil {
-			return config, fmt.Errorf("opponents: %w", err)
-		}
-		config.Opponents[i] = job.Anchor(".", name)
+		*name = job.Anchor(".", *name)
 	}
-	if config.EvalAgainst != "" {
-		if err := b.try(config.EvalAgainst, config.Table); err != nil {
-			return config, fmt.Errorf("eval-against: %w", err)
+	if config.Records != "" {
+		if config.Records, err = filepath.Abs(config.Records); err != nil {
+			return config, fmt.Errorf("records: %w", err)
 		}
-		config.EvalAgainst = job.Anchor(".", config.EvalAgainst)
 	}
 	if err := b.try(b.against, config.Table); err != nil {
 		return config, fmt.Errorf("the trials cannot be scored against %.60q: %w", b.against, err)
 	}
 	return config, nil
+}
+
+// playersOf yields the name of each agent that plays in a run, with its key.
+func playersOf(config *train.Config) iter.Seq2[string, *string] {
+	return func(yield func(string, *string) bool) {
+		for i, name := range config.Opponents {
+			if !strings.EqualFold(name, "self") && !strings.EqualFold(name, "past") && !yield("opponents", &config.Opponents[i]) {
+				return
+			}
+		}
+		if config.EvalAgainst != "" && !yield("eval-against", &config.EvalAgainst) {
+			return
+		}
+		if config.Teacher != "" {
+			yield("teacher", &config.Teacher)
+		}
+	}
 }
 
 // modelTable returns the table of the first model among some agents. It supplies what the settings leave open.

@@ -62,9 +62,8 @@ func (s *Sweep) runConfig(trial int) train.Config {
 	}
 	config := s.plan.config(trial)
 	config.Init, config.Opponents = s.plan.asBegun(config.Init, config.Table), slices.Clone(config.Opponents)
-	config.EvalAgainst = s.plan.asBegun(config.EvalAgainst, config.Table)
-	for i, name := range config.Opponents {
-		config.Opponents[i] = s.plan.asBegun(name, config.Table)
+	for _, name := range playersOf(&config) {
+		*name = s.plan.asBegun(*name, config.Table)
 	}
 	return config
 }

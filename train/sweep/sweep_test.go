@@ -202,11 +202,22 @@ func TestAReplacedAgentIsNamed(t *testing.T) {
 		_, err := train.Run(t.Context(), models[i], config, train.Options{})
 		must(t, err)
 	}
-	text := tiny + fmt.Sprintf("opponents = [%q]", models[0])
-	dir := create(t, text).dir
+	begun := map[string]string{}
+	for _, key := range []string{"opponent", "teacher", "init", "against"} {
+		text := tiny + fmt.Sprintf("%s = %q", key, models[0])
+		begun[text] = create(t, text).dir
+	}
 	must(t, os.Rename(filepath.Join(models[1], agents.ModelFile), filepath.Join(models[0], agents.ModelFile)))
-	if _, err := Create(dir, mustParse(t, text), agents.Options{}); err == nil || !strings.Contains(err.Error(), "another version of "+models[0]) {
-		t.Errorf("got %v", err)
+	for text, dir := range begun {
+		if _, err := Create(dir, mustParse(t, text), agents.Options{}); err == nil || !strings.Contains(err.Error(), "another version of "+models[0]) {
+			t.Errorf("%s: got %v", strings.TrimPrefix(text, tiny), err)
+		}
+	}
+}
+
+func TestRecordsAreFoundFromAnyFolder(t *testing.T) {
+	if got := mustParse(t, "algo = 'bc'\nrecords = 'games.jsonl'").config(0).Records; !filepath.IsAbs(got) {
+		t.Errorf("a worker elsewhere would look for %s", got)
 	}
 }
 
