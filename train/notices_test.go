@@ -1,6 +1,9 @@
 package train_test
 
 import (
+	"bytes"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -8,6 +11,7 @@ import (
 	"time"
 
 	"github.com/rlcard/rlcard/agents"
+	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/train"
 )
 
@@ -54,6 +58,21 @@ func TestAResumeSaysWhenAnOpponentHasBeenReplaced(t *testing.T) {
 
 	must(resume(t, opponent, func(c *train.Config) { c.Steps = 3500 }, train.Options{}))
 	must(resume(t, dir, nil, wantNotice(t, opponent+" has changed")))
+}
+
+func TestAResponseIsMeasuredAgainstTheVersionThatItTrainedOn(t *testing.T) {
+	t.Parallel()
+	c, dir := tiny(), t.TempDir()
+	c.Table, c.Steps, c.EvalGames = env.Table{Game: "ruler"}, 500, 40
+	want := must(train.BestResponse(t.Context(), dir, "pretrained:v1", c, train.Options{})).Eval["pretrained:v1"]
+	path := filepath.Join(dir, "config.json") // as the first release left it
+	if err := os.WriteFile(path, bytes.ReplaceAll(must(os.ReadFile(path)), []byte("pretrained:v1"), []byte("pretrained")), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	got := must(train.BestResponse(t.Context(), dir, "pretrained", c, wantNotice(t, "goes on as pretrained:v1"))).Eval["pretrained"]
+	if got.Score != want.Score {
+		t.Errorf("it scores %v, and %v against the version that it trained on", got.Score, want.Score)
+	}
 }
 
 func TestASlowFirstUpdateIsExplained(t *testing.T) {

@@ -17,6 +17,7 @@ type roster struct {
 	Options
 	pins     map[string]string // of those that a resumed run began with
 	pinnedAt env.Game          // nil in a new run
+	versions map[string]string // of the built-in models that it goes on with, by name, where those are no longer the newest
 	opened   []agents.Agent
 }
 
@@ -41,17 +42,26 @@ func (r *roster) asBegun(name string) string {
 
 func (r *roster) close() { _ = agents.Close(r.opened...) } // their moves are all made
 
+// isOwn reports whether a name in a config stands for no agent but the run's own networks.
+func isOwn(name string) bool {
+	return slices.Contains([]string{"", "past", "self"}, strings.ToLower(name))
+}
+
 // pinAgents notes what each agent's name stands for, and says if that has changed since the checkpoint.
 // A bot that is too slow to question is known by its files alone.
 func pinAgents(ctx context.Context, r *run) error {
 	const patience = 3 * time.Second
 	c, game, before := &r.config, r.tasks[0].game, r.Digests
-	r.Digests = map[string]string{}
+	r.Digests, r.agents.versions = map[string]string{}, map[string]string{}
 	for _, name := range append([]string{c.EvalAgainst, c.Teacher}, c.Opponents...) {
-		if _, done := r.Digests[name]; done || r.folder == nil || r.options.Agents[name] != nil || slices.Contains([]string{"", "past", "self"}, strings.ToLower(name)) {
+		if _, done := r.Digests[name]; done || r.folder == nil || r.options.Agents[name] != nil || isOwn(name) {
 			continue
 		}
 		playing := r.agents.asBegun(name)
+		if playing != name {
+			r.agents.versions[name] = playing
+			r.options.notice("%s goes on as %s, which began this run", name, playing)
+		}
 		questioning, cancel := context.WithTimeout(ctx, patience)
 		pin, err := job.Pin(questioning, playing, game, r.options.Catalog)
 		if cancel(); err != nil { // a bot that fails does so again in play, where the error can name the game

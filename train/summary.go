@@ -38,6 +38,8 @@ type Summary struct {
 
 	// Network is the model, which agents.Neural can play.
 	Network *nn.Network `json:"-"`
+
+	versions map[string]string // as the roster's
 }
 
 // TableResults has the result against each baseline at one table.
@@ -78,7 +80,7 @@ func summarize(ctx context.Context, r *run) (s Summary, err error) {
 	s = Summary{
 		Run: r.folder.path(""), Model: r.folder.path(agents.ModelFile),
 		Decisions: r.Done.Decisions, Moves: r.Done.Moves, Seconds: r.Done.Seconds,
-		DecisionsPerSecond: perSecond(r.Done.Decisions, r.Done.Seconds), Eval: map[string]eval.Result{},
+		DecisionsPerSecond: perSecond(r.Done.Decisions, r.Done.Seconds), Eval: map[string]eval.Result{}, versions: r.agents.versions,
 	}
 	if s.Network, err = r.model(); err != nil {
 		return s, err
