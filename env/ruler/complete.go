@@ -52,10 +52,7 @@ func (b *viewBuilder) fillTrade() error {
 		return fmt.Errorf("a hand of %d cards has yet to give one back, so no card can have been played", b.Hand.Len())
 	}
 	b.assume("You are giving a card back, since you hold more than the %d that you were dealt.", b.dealt(0))
-	if b.tradeKnown() {
-		return b.view.checkCards()
-	}
-	return nil
+	return b.view.checkTrade()
 }
 
 func (b *viewBuilder) fillPlay() error {
@@ -95,11 +92,38 @@ func (b *viewBuilder) fillPlay() error {
 			return err
 		}
 	}
+	if err := b.view.checkHand(b.Got.Minus(b.Hand)); err != nil { // what the hand lacks may have been played
+		return err
+	}
 	p.origin = new(*p)
 	if drawn := p.played.Minus(b.Played); drawn.Len() > 0 {
 		b.assume("Cards played that you did not list: %d. Which they were is drawn at random.", drawn.Len())
 	}
 	return nil
+}
+
+// spentByPartner returns the trading partner, and the cards given to them that they must have played, if these are played in all.
+func (b *viewBuilder) spentByPartner(played cards.Counts) (partner int, spent cards.Counts) {
+	b.view.withPartner(&spent)
+	return int(b.view.public.playerAt[b.game.partner(b.me)]), spent.Minus(b.game.all.Minus(b.Hand).Minus(played))
+}
+
+// mayOwnTop reports whether the passes and the trade allow a player to have made the top play.
+func (b *viewBuilder) mayOwnTop(player int) bool {
+	partner, spent := b.spentByPartner(b.topCards())
+	if slices.Contains(b.Passed, player) || player != partner && spent.Len() > 0 {
+		return false
+	}
+	var given cards.Counts
+	b.view.withPartner(&given)
+	kept := b.topCards().Minus(given) // from the deal
+	return player != partner || kept == b.game.order.between(kept, 0, b.view.ceiling()) && kept.Len()+given.Len() <= b.dealt(player)
+}
+
+func (b *viewBuilder) topCards() (top cards.Counts) {
+	rank, count := Cards(b.Top)
+	top[rank] = uint8(count)
+	return top
 }
 
 // cardsLeft returns the size of each player's hand.
@@ -123,7 +147,7 @@ func (b *viewBuilder) cardsLeft() ([]int, error) {
 // can hold, some played cards went unlisted, and all hands are taken to be alike.
 func (b *viewBuilder) assumeCardsLeft(unseen int) ([]int, error) {
 	left, owner := make([]int, b.game.players), b.game.players-1
-	for owner > 1 && slices.Contains(b.Passed, owner) {
+	for owner > 1 && !b.mayOwnTop(owner) {
 		owner--
 	}
 	for player := range left {
@@ -131,6 +155,11 @@ func (b *viewBuilder) assumeCardsLeft(unseen int) ([]int, error) {
 	}
 	_, count := Cards(b.Top)
 	left[0], left[owner] = b.Hand.Len(), max(left[owner]-count, 0)
+	partner, spent := b.spentByPartner(b.Played)
+	if partner == owner {
+		spent = spent.Minus(b.topCards())
+	}
+	left[partner] = max(left[partner]-spent.Len(), 0)
 	others := left[1:]
 	if common.Sum(others) < unseen && b.Hand.Len() < b.dealt(0) {
 		for i := range others {
@@ -154,14 +183,14 @@ func (b *viewBuilder) fillTrick(left []int) error {
 	p, owner := b.view.public, 0
 	rank, count := Cards(b.Top)
 	for player := 1; player < len(left); player++ {
-		possible := !slices.Contains(b.Passed, player) && b.dealt(player)-left[player] >= count
+		possible := b.mayOwnTop(player) && b.dealt(player)-left[player] >= count
 		preferred := left[player] > 0 || owner == 0 || left[owner] == 0 // one who is out of cards is the last resort
 		if possible && preferred {
 			owner = player
 		}
 	}
 	if owner == 0 {
-		return fmt.Errorf("nobody can have played %s: the others have all passed, or hold too many cards", b.game.ActionName(b.Top))
+		return fmt.Errorf("nobody can have played %s: the others have all passed, or hold too many cards, or your trade rules it out", b.game.ActionName(b.Top))
 	}
 	p.top, p.owner = b.Top, b.seatOf(owner)
 	var passed []int
@@ -188,10 +217,7 @@ func (b *viewBuilder) fillTrick(left []int) error {
 
 // sharePlayed decides at random who played which cards, and which went unlisted.
 func (b *viewBuilder) sharePlayed(left []int) {
-	p := b.view.public
-	var top cards.Counts
-	rank, count := Cards(b.Top)
-	top[rank] = uint8(count)
+	p, top := b.view.public, b.topCards()
 	unlisted := b.game.all.Minus(b.Hand).Minus(b.Played).List()
 	env.Shuffle(unlisted, b.rng)
 	pool := append(b.Played.Minus(top).List(), unlisted[common.Sum(left[1:]):]...)

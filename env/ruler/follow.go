@@ -1,6 +1,7 @@
 package ruler
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -84,5 +85,22 @@ func (v *View) checkTrade() error {
 	if missing := known.Minus(v.Unseen()); missing.Len() > 0 || known.Len() > v.CardsLeft(int(name)) {
 		return fmt.Errorf("player %d must still hold the %s that you gave them", name, v.game.order.Show(known))
 	}
-	return v.checkCards()
+	return cmp.Or(v.checkCards(), v.checkHand(v.Played(v.player)))
+}
+
+// checkHand says why the player's own hand contradicts their trade, if they have played these cards.
+func (v *View) checkHand(played cards.Counts) error {
+	order, got := v.game.order, v.own.got.Minus(played)
+	_, high := v.trade()
+	if high {
+		got = got.Minus(v.own.gave)
+	}
+	if missing := got.Minus(v.own.hand); missing.Len() > 0 {
+		return fmt.Errorf("you got %s, which you neither hold nor have played", order.Show(missing))
+	}
+	kept := v.own.hand.Minus(got)
+	if !high && v.own.gave.Len() > 0 && kept.Len() > 0 && order.Strength(order.strongest(&kept)) > order.Strength(order.weakest(&v.own.gave)) {
+		return fmt.Errorf("you gave your best cards, %s, and so kept no %v", order.Show(v.own.gave), order.strongest(&kept))
+	}
+	return nil
 }

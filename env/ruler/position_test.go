@@ -1,6 +1,7 @@
 package ruler_test
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +17,9 @@ func typed(spec env.Spec, view *ruler.View, played cards.Counts, round int, rng 
 	p.Top, _ = view.Top()
 	if round > 0 && (view.Trading() || rng.IntN(2) == 0) {
 		p.Title = spec.Titles[view.Seat(view.Player())]
+	}
+	if p.Title != "" && view.Ranks() > 3 && rng.IntN(2) == 0 { // with fewer ranks, a trade can rule out the guess at who made the top play
+		p.Gave, p.Got = view.Gave(), view.Got()
 	}
 	if rng.IntN(2) == 0 {
 		p.Played = played
@@ -76,12 +80,61 @@ func playOutTyped(t *testing.T, game env.Game, view *ruler.View, rng *env.Rand) 
 			t.Fatalf("a guess at\n%v\nis\n%v", view, e)
 		}
 	}
-	observation := make([]float32, game.Spec().Observation)
+	encoder, err := env.MakeEncoder("v3", game)
+	if err != nil {
+		t.Fatal(err)
+	}
+	observation := make([]float32, encoder.Encoding().Observation)
 	for result := (env.Result{}); !result.RoundOver; {
-		e.Observe(observation, e.Player())
-		var err error
+		encoder.Observe(observation, e.View(e.Player()))
+		if slices.ContainsFunc(observation, func(x float32) bool { return math.IsNaN(float64(x)) }) {
+			t.Fatalf("a guess at\n%v\nleads to a NaN at\n%v", view, e)
+		}
 		if result, err = e.Step(e.View(e.Player()).Greedy()); err != nil {
 			t.Fatal(err)
+		}
+	}
+}
+
+// The Ruler must have played the aces, but the played cards are drawn without regard to that.
+func TestATradeIsPlayedOutWhenItsCardsAreGone(t *testing.T) {
+	game, rng := makeGame(t, nil), env.NewRand(1)
+	p := ruler.Position{Hand: cards.Counts{cards.Five: 1, cards.Six: 1}, Title: "Ruler", Got: cards.Counts{cards.Ace: 2}, Gave: cards.Counts{1, 1}}
+	for range 50 {
+		view, _, err := p.View(game, &rng)
+		if err != nil {
+			t.Fatal(err)
+		}
+		playOutTyped(t, game, view, &rng)
+	}
+}
+
+// A request is not held to the tribute's rule, since a saved test may have a made-up trade.
+func TestARequestWhoseHandBeliesItsTradeIsPlayedOut(t *testing.T) {
+	game, rng := makeGame(t, env.Options{"players": 2, "ranks": 3}), env.NewRand(1)
+	view, err := game.ParseView(1, []byte(`{"round":2,"seats":[0,1],"cards_left":[5,6],"hand":["3","3","4","4","4","4"],`+
+		`"gave":["2","2"],"got":["3","3"],"top":{"player":0,"action":"3x1"},"passed":[],"finished":[],"history":[{"player":0,"action":"3x1"}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	playOutTyped(t, game, view.(*ruler.View), &rng)
+}
+
+func TestAHandThatBeliesItsTradeIsRefused(t *testing.T) {
+	game, rng := makeGame(t, env.Options{"players": 2, "ranks": 3}), env.NewRand(1)
+	twos, threes, fours := cards.Counts{2}, cards.Counts{0, 2}, cards.Counts{0, 0, 2}
+	lead := []env.Action{ruler.Play(cards.Two, 1)}
+	for _, c := range []struct {
+		position ruler.Position
+		want     string
+	}{
+		{ruler.Position{Title: "Peasant", Hand: cards.Counts{0, 1, 1}, Gave: twos, Got: threes}, "you gave your best cards, 2 2, and so kept no 4"},
+		{ruler.Position{Hand: cards.Counts{0, 3, 3}, Gave: twos, Got: threes, History: lead}, "you gave your best cards, 2 2, and so kept no 4"},
+		{ruler.Position{Hand: cards.Counts{3, 3}, Gave: fours, Got: fours, History: lead}, "you got 4 4, which you neither hold nor have played"},
+		{ruler.Position{Title: "Ruler", Hand: cards.Counts{4, 3, 1}, Got: fours}, "you got 4, which you neither hold nor have played"},
+	} {
+		if _, _, err := c.position.View(game, &rng); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%+v: got %v, want %q", c.position, err, c.want)
 		}
 	}
 }

@@ -37,7 +37,8 @@ func (b *belief) Sample(rng *env.Rand) env.Env {
 			*s.at(t.high), *s.at(t.low) = private{gave: gifts, got: tribute}, private{gave: tribute, got: gifts}
 		}
 	}
-	if partner := g.partner(v.seat()); partner != v.seat() {
+	// A typed position or a request may have a trade that its hand belies. The partner could believe in no deal if they knew of it.
+	if partner := g.partner(v.seat()); partner != v.seat() && v.checkHand(v.Played(v.player)) == nil {
 		s.at(partner).gave, s.at(partner).got = v.own.got, v.own.gave
 	}
 	for seat := range g.players {
