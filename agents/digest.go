@@ -16,6 +16,7 @@ import (
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/arena"
 	"github.com/rlcard/rlcard/internal/fields"
+	"github.com/rlcard/rlcard/models/nn"
 )
 
 const (
@@ -31,7 +32,9 @@ const (
 func Digest(name string, game env.Game) string {
 	parsed := ParseName(name)
 	digest := contentDigest(name, parsed, game)
-	if parsed.Kind != searchName || digest == "" {
+	if parsed.Kind == "" && digest != "" {
+		return digest + policyMark(parsed)
+	} else if parsed.Kind != searchName || digest == "" {
 		return digest
 	}
 	var parameters []byte
@@ -44,6 +47,17 @@ func Digest(name string, game env.Game) string {
 	}})
 	_ = Close(agent) // it has made no move
 	return fmt.Sprintf("%s+v%d-%.4x", digest, searchVersion, sha256.Sum256(parameters))
+}
+
+// policyMark sets a model apart that is not played as if its scores were logits, which is what a digest of its file alone stands for.
+func policyMark(name Name) string {
+	network, err := LoadModel(name.Model)
+	if err != nil {
+		return ""
+	} else if scores := network.Label.Scores; scores == nn.Mixture && !name.Sample || scores == nn.ActionValues && name.Sample {
+		return "+" + string(scores)
+	}
+	return ""
 }
 
 // SameDigest reports whether a stored digest and today's are of one agent. A stored digest of search's model alone is of its first version.

@@ -1,7 +1,9 @@
 package agents_test
 
 import (
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"os"
 	"strconv"
 	"strings"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
+	"github.com/rlcard/rlcard/models/nn"
 )
 
 func table(t testing.TB, game string, options env.Options) env.Game {
@@ -110,5 +113,28 @@ func TestADigestChangesWithTheFilesBehindAName(t *testing.T) {
 	}
 	if a := agents.Digest("search:playouts=32", game); a == agents.Digest("search:playouts=64", game) || a != agents.Digest("search:Playouts=32", game) {
 		t.Errorf("%s does not follow search's parameters", a)
+	}
+}
+
+// Stored jobs know a model by its file alone, and played it as logits.
+func TestADigestChangesWithHowAModelIsPlayed(t *testing.T) {
+	t.Chdir(t.TempDir())
+	game := table(t, "ladder", nil)
+	network, err := agents.Model("pretrained", game)
+	if err != nil {
+		t.Fatal(err)
+	}
+	network = network.Clone()
+	for scores, changed := range map[nn.Scores]string{nn.Logits: "", nn.Mixture: ".", nn.ActionValues: ".?sample"} {
+		network.Label.Scores = scores
+		file, err := network.Marshal()
+		if err = errors.Join(err, os.WriteFile(agents.ModelFile, file, 0o666)); err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range []string{".", ".?sample"} {
+			if same := agents.SameDigest(fmt.Sprintf("%.8x", sha256.Sum256(file)), agents.Digest(name, game)); same == (name == changed) {
+				t.Errorf("with %s, %s is taken for the same player: %v", scores, name, same)
+			}
+		}
 	}
 }

@@ -19,7 +19,7 @@ func withSnapshots(entrants []tournament.Entrant, game env.Game) (all []tourname
 	found := false
 	for _, e := range entrants {
 		if run := agents.ParseName(e.Name); run.Kind == "" { // a search is entered once
-			final := agents.Digest(e.Name, game)
+			final := agents.Digest(run.Model, game)
 			for _, snapshot := range train.Snapshots(run.Model) {
 				if found = true; agents.Digest(snapshot, game) == final {
 					continue
