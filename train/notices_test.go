@@ -75,6 +75,14 @@ func TestAResponseIsMeasuredAgainstTheVersionThatItTrainedOn(t *testing.T) {
 	}
 }
 
+func TestAConfigStartsFromTheBuiltInModelThatHasItsEncoder(t *testing.T) {
+	t.Parallel()
+	c := tiny()
+	c.Table, c.Steps = env.Table{Game: "ruler", Options: env.Options{"variants": []string{"twos-high"}}}, 500
+	c.Init, c.Encoder = "pretrained", "v1"
+	must(train.Run(t.Context(), "", c, wantNotice(t, "starts from pretrained:v1")))
+}
+
 func TestASlowFirstUpdateIsExplained(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c, options := tiny(), wantNotice(t, "a rollout below 250")

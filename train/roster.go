@@ -42,11 +42,6 @@ func (r *roster) asBegun(name string) string {
 
 func (r *roster) close() { _ = agents.Close(r.opened...) } // their moves are all made
 
-// isOwn reports whether a name in a config stands for no agent but the run's own networks.
-func isOwn(name string) bool {
-	return slices.Contains([]string{"", "past", "self"}, strings.ToLower(name))
-}
-
 // pinAgents notes what each agent's name stands for, and says if that has changed since the checkpoint.
 // A bot that is too slow to question is known by its files alone.
 func pinAgents(ctx context.Context, r *run) error {
@@ -54,7 +49,7 @@ func pinAgents(ctx context.Context, r *run) error {
 	c, game, before := &r.config, r.tasks[0].game, r.Digests
 	r.Digests, r.agents.versions = map[string]string{}, map[string]string{}
 	for _, name := range append([]string{c.EvalAgainst, c.Teacher}, c.Opponents...) {
-		if _, done := r.Digests[name]; done || r.folder == nil || r.options.Agents[name] != nil || isOwn(name) {
+		if _, done := r.Digests[name]; done || r.folder == nil || r.options.Agents[name] != nil || slices.Contains([]string{"", "past", "self"}, strings.ToLower(name)) {
 			continue
 		}
 		playing := r.agents.asBegun(name)

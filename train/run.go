@@ -14,6 +14,7 @@ import (
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/registry"
 	"github.com/rlcard/rlcard/models/nn"
+	"github.com/rlcard/rlcard/models/pretrained"
 	"github.com/rlcard/rlcard/train/algo"
 )
 
@@ -123,10 +124,29 @@ func (r *run) findParts() (err error) {
 	return cmp.Or(err, r.records.seek(r.RecordsRead))
 }
 
+// initModel returns the model to start from. A config that names both pretrained and an
+// encoder, as a stored run's may, takes the newest version that has the encoder.
+func (r *run) initModel() (*nn.Network, error) {
+	c, t := &r.config, r.tasks[0]
+	fits := func(model *nn.Network) bool { return model.Label.Encoder == t.encoder.Encoding().Name }
+	newest, err := agents.Model(c.Init, t.game)
+	if err != nil || c.Encoder == "" || fits(newest) || agents.ParseName(c.Init).Model != "pretrained" {
+		return newest, err
+	}
+	for version := pretrained.Version() - 1; version > 0; version-- {
+		name := fmt.Sprint("pretrained:v", version)
+		if model, err := agents.Model(name, t.game); err == nil && fits(model) {
+			r.options.notice("the run starts from %s, the newest with the encoder %s", name, c.Encoder)
+			return model, nil
+		}
+	}
+	return newest, nil
+}
+
 // loadInit takes the network, with its layers and its encoder, from the model to start from.
 func (r *run) loadInit() (err error) {
 	c, game := &r.config, r.tasks[0].game
-	if r.network, err = agents.Model(c.Init, game); err != nil {
+	if r.network, err = r.initModel(); err != nil {
 		return err
 	}
 	if notice := agents.ParseName(c.Init).Ambiguity(); notice != "" {

@@ -124,21 +124,22 @@ func BestResponse(ctx context.Context, dir, target string, config Config, option
 		return Summary{}, err
 	} else if config.Mix != "" {
 		return Summary{}, fmt.Errorf("%w: a best response is to one table, not a mix", ErrBadConfig)
-	} else if isOwn(target) {
-		return Summary{}, fmt.Errorf("%w: a best response is to another agent, not to %q", ErrBadConfig, target)
+	}
+	game, roster := tasks[0].game, roster{Options: options}
+	roster.Catalog.Notice = nil // the run gives them
+	defer roster.close()
+	agent, err := roster.find(target, game)
+	if err != nil {
+		return Summary{}, err
 	}
 	measure := eval.Options{Games: config.EvalGames, Seed: config.Seed, Workers: config.Workers, Progress: options.progress(target)}
 	config.Opponents, config.OpponentShare, config.EvalGames = []string{target}, 1, 0
 	options.sameOpponents = true
 	summary, err := Continue(ctx, dir, config, options)
-	if err != nil || measure.Games == 0 {
-		return summary, err
+	if earlier := summary.versions[target]; err == nil && earlier != "" {
+		agent, err = roster.find(earlier, game)
 	}
-	game, roster := tasks[0].game, roster{Options: options}
-	roster.Catalog.Notice = nil // the run has given them
-	defer roster.close()
-	agent, err := roster.find(cmp.Or(summary.versions[target], target), game)
-	if err == nil {
+	if err == nil && measure.Games > 0 {
 		summary.Eval[target], err = evaluate(ctx, game, summary.Network, agent, measure)
 	}
 	return summary, err
