@@ -45,7 +45,8 @@ type progress struct {
 	Incumbent     incumbent
 	LastScored    effort
 	Curve         curveState
-	Digests       map[string]string // of the agents that the config names
+	Digests       map[string]string // of the agents that the config names, at its first table
+	Pretrained    int               // the newest version of the built-in models when the run began, or 0 if that was at most 2
 
 	Optimizer    models.Optimizer // the model's
 	Tables       []tableState
@@ -138,6 +139,9 @@ func (r *run) restore() error {
 		return err
 	}
 	r.progress, r.agents.pins, r.agents.pinnedAt = c.Progress, c.Progress.Digests, r.tasks[0].game
+	if len(r.tasks) > 1 {
+		r.agents.newest = cmp.Or(r.Pretrained, 2)
+	}
 	if r.network, err = nn.Read(bytes.NewReader(c.Model)); err != nil {
 		return err
 	}

@@ -78,7 +78,7 @@ func TestAResponseIsMeasuredAgainstTheVersionThatItTrainedOn(t *testing.T) {
 func TestAConfigStartsFromTheBuiltInModelThatHasItsEncoder(t *testing.T) {
 	t.Parallel()
 	c := tiny()
-	c.Table, c.Steps = env.Table{Game: "ruler", Options: env.Options{"variants": []string{"twos-high"}}}, 500
+	c.Table, c.Steps = env.Table{Game: "ruler", Options: env.Options{"ranks": 10}}, 500
 	c.Init, c.Encoder = "pretrained", "v1"
 	must(train.Run(t.Context(), "", c, wantNotice(t, "starts from pretrained:v1")))
 }

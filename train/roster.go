@@ -10,6 +10,7 @@ import (
 	"github.com/rlcard/rlcard/agents"
 	"github.com/rlcard/rlcard/env"
 	"github.com/rlcard/rlcard/internal/job"
+	"github.com/rlcard/rlcard/models/pretrained"
 )
 
 // roster finds a run's agents by name, and closes those that are not the caller's own.
@@ -17,6 +18,7 @@ type roster struct {
 	Options
 	pins     map[string]string // of those that a resumed run began with
 	pinnedAt env.Game          // nil in a new run
+	newest   int               // of a resumed mix, the version that it began with, since its first table's model may have outlasted that
 	versions map[string]string // of the built-in models that it goes on with, by name, where those are no longer the newest
 	opened   []agents.Agent
 }
@@ -35,7 +37,10 @@ func (r *roster) find(name string, game env.Game) (agents.Agent, error) {
 // asBegun names the version of a built-in model that the run began with.
 func (r *roster) asBegun(name string) string {
 	if r.pinnedAt != nil {
-		return job.AsBegun(name, r.pinnedAt, r.pins[name])
+		name = job.AsBegun(name, r.pinnedAt, r.pins[name])
+	}
+	if parsed := agents.ParseName(name); parsed.Model == "pretrained" && r.newest > 0 && r.newest < pretrained.Version() {
+		return parsed.WithModel(fmt.Sprint("pretrained:v", r.newest))
 	}
 	return name
 }

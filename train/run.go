@@ -91,7 +91,7 @@ func (r *run) begin() (err error) {
 	traits, _ := algo.TraitsOf(r.learner)
 	encoding := r.tasks[0].encoder.Encoding()
 	r.network.Label = nn.Label{Game: c.Game, Options: options, Encoder: encoding.Name, Encoding: encoding.Version, Algo: learner, Scores: cmp.Or(traits.Scores, nn.Logits)}
-	r.progress = progress{Tables: make([]tableState, c.Tables), Optimizer: c.optimizer()}
+	r.progress = progress{Tables: make([]tableState, c.Tables), Optimizer: c.optimizer(), Pretrained: pretrained.Version()}
 	r.trainer.add(algo.Model, r.network, &r.Optimizer)
 	if err == nil {
 		err = r.findParts()
