@@ -37,13 +37,13 @@ def train(folder: str, steps: int, *flags: object) -> float:
     return run(RLCARD, "train", *options, *flags)[1]
 
 
-def time_to_match(work: str) -> tuple[float, str]:
+def time_to_match(work: str, encoder: str) -> tuple[float, str]:
     """Double the training until a run beats the sparring network beyond doubt, and describe that run."""
-    for steps in (500_000 << n for n in range(6)):
-        folder = f"{work}/{steps}"
-        seconds = train(folder, steps)
+    for steps in (250_000 << n for n in range(7)):
+        folder = f"{work}/{encoder}-{steps}"
+        seconds = train(folder, steps, "--encoder", encoder)
         score = run(RLCARD, "eval", "--agent", folder, "--against", SPARRING, "--games", 4000, "--json")[0]["score"]
-        result = f"{steps:,} decisions score {score['mean']:+.3f} [{score['low']:+.3f}, {score['high']:+.3f}]"
+        result = f"{encoder}: {steps:,} decisions score {score['mean']:+.3f} [{score['low']:+.3f}, {score['high']:+.3f}]"
         print(f"{result} in {seconds:.1f} CPU seconds", file=sys.stderr)
         if score["low"] > 0:
             return seconds, result
@@ -58,17 +58,19 @@ def main() -> None:
     turns = [(run(RLCARD, "bench", "--time", "1s", "--json")[0], baseline("engine")) for _ in range(3)]
     their_rate = baseline(1_000_000)["decisions_per_second"]
     with tempfile.TemporaryDirectory() as work:
-        our_rate = 1_000_000 / train(f"{work}/wide", 1_000_000, "--hidden", "256,256")
-        seconds, result = time_to_match(work)
+        our_rate = 1_000_000 / train(f"{work}/wide", 1_000_000, "--hidden", "256,256", "--encoder", "v1")
+        matches = {"without": time_to_match(work, "v1"), "with": time_to_match(work, "v3")}
 
     print(f"{'':<52}{'rlcard':>12}{'baseline':>14}{'ratio':>8}")
     their_seconds = SPARRING_DECISIONS / their_rate
-    row("CPU seconds to match the sparring network", seconds, their_seconds, their_seconds / seconds)
+    for belief, (seconds, _) in matches.items():
+        row(f"CPU seconds to match sparring, {belief} the belief", seconds, their_seconds, their_seconds / seconds)
     row("thousand decisions a CPU second at 256,256", our_rate / 1e3, their_rate / 1e3, our_rate / their_rate)
     for name, key in (("", "moves_per_second"), (" with observations", "observed_moves_per_second")):
         ours, theirs = (statistics.median(turn[side][key] for turn in turns) / 1e6 for side in (0, 1))
         row("million moves a second" + name, ours, theirs, ours / theirs)
-    print(f"\nAgainst the sparring network, {result}.")
+    print("\nAgainst the sparring network:", *(result for _, result in matches.values()), sep="\n  ")
+    print("The belief is fitted once, by `make belief`, and that time is not counted here.")
     print(f"The baseline's seconds are that network's {SPARRING_DECISIONS:,} decisions at the rate measured here.")
 
 
