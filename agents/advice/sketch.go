@@ -8,10 +8,10 @@ import (
 	"github.com/rlcard/rlcard/env"
 )
 
-const (
-	maxFailures  = 4  // of a first draw, which may find no history though there is one
-	maxHistories = 12 // draws that are looked through for one that can be written as a request
-)
+const maxFailures = 4 // of a first draw, which may find no history though there is one
+
+// MaxHistories is how many draws of a sketch are looked through for one that can be written as a request.
+const MaxHistories = 12
 
 // Sketch is a position as far as a person remembers it. They are player 0.
 type Sketch struct {
@@ -83,7 +83,7 @@ func nearby(sizes HandSizes, rng *env.Rand) (left []int) {
 // draw of a sketch for which a history can be made up, and returns an agent that repeats the answer.
 func AskOnce(ctx context.Context, bot agents.Agent, views []env.View) (_ agents.Agent, err error) {
 	move := []env.Action{views[0].Legal()[0]}
-	for _, view := range views[:min(len(views), maxHistories)] {
+	for _, view := range views[:min(len(views), MaxHistories)] {
 		if _, err = view.MarshalJSON(); err == nil {
 			if len(view.Legal()) > 1 {
 				err = bot.Act(ctx, move, []agents.Turn{{View: view}})

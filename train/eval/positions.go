@@ -49,7 +49,7 @@ func GoodMoves(opinion advice.Advice) (moves []env.Action) {
 // It prefers the first in which the action of the highest value passes.
 func (p *Position) ChooseView(ctx context.Context, views []env.View, seed uint64) error {
 	adviser := advice.New(p.Game, nil)
-	for _, view := range views {
+	for _, view := range views[:min(len(views), advice.MaxHistories)] {
 		if _, err := view.MarshalJSON(); err != nil {
 			continue
 		}

@@ -19,9 +19,6 @@ import (
 	"github.com/rlcard/rlcard/internal/settings"
 )
 
-// maxHistories is how many draws of a typed position are looked through for one to write as a request.
-const maxHistories = 12
-
 type adviseOptions struct {
 	table          *settings.Table
 	agent, request string

@@ -56,7 +56,7 @@ func (a *app) saveTest(ctx context.Context, path string, test eval.Position, vie
 	if len(test.Expect)+len(test.Avoid) == 0 {
 		test.Expect = eval.GoodMoves(opinion)
 	}
-	if err := test.ChooseView(ctx, views[:min(len(views), maxHistories)], a.seed); err != nil {
+	if err := test.ChooseView(ctx, views, a.seed); err != nil {
 		return err
 	}
 	line, err := test.AddTo(path)

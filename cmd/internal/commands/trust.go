@@ -28,11 +28,12 @@ func (a *app) guardedCatalog(consent *execConsent, dirs ...string) agents.Option
 		typed := slices.ContainsFunc(a.args, func(arg string) bool {
 			return strings.Contains(strings.ToLower(arg)+",", "exec:"+strings.ToLower(command)+",")
 		})
-		if !typed && !consent.given && !slices.ContainsFunc(dirs, func(dir string) bool { return store.Trusted(dir, command) }) {
+		if typed || consent.given { // only the user's own word makes a note, so that trust never spreads to a downloaded folder
+			for _, dir := range dirs {
+				_ = store.Trust(dir, command) // without the note, the user is asked again
+			}
+		} else if !slices.ContainsFunc(dirs, func(dir string) bool { return store.Trusted(dir, command) }) {
 			return usagef("this program is named by a file, and you have not run it here before: if you trust it, add --allow-exec")
-		}
-		for _, dir := range dirs {
-			_ = store.Trust(dir, command) // without the note, the user is asked again
 		}
 		return nil
 	}

@@ -35,6 +35,15 @@ func TestAStoredCommandRunsOnlyForWhoeverStartedOrConfirmedIt(t *testing.T) {
 	try(0, "tournament", "--resume", "downloaded", "--games", "16", "--allow-exec")
 	try(0, "tournament", "--resume", "downloaded", "--games", "20")
 
+	theirs := filepath.Join(t.TempDir(), "theirs")
+	if err := os.CopyFS(theirs, os.DirFS(cup)); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(home) // where the command means the user's own program, and so says nothing of the folder's
+	try(0, "tournament", "--resume", theirs, "--games", "16")
+	t.Chdir(theirs)
+	try(2, "tournament", "--resume", ".", "--games", "20")
+
 	t.Chdir(t.TempDir())
 	try(2, "sweep", file)
 	try(0, "sweep", file, "--allow-exec")
