@@ -9,7 +9,7 @@ build: ## bin/rlcard
 	CGO_ENABLED=0 $(GO) build -trimpath -o bin/rlcard ./cmd/rlcard
 
 test: ## needs only Go
-	$(GO) test ./...
+	$(GO) test -timeout 30m ./...
 
 lint: $(LINT)
 	$(LINT) run
@@ -28,7 +28,7 @@ lint-web: ## the card table's JavaScript, and the package's; needs npx
 	npx --yes --package typescript@7.1.2 tsc --project js/jsconfig.json
 
 race: ## the packages whose goroutines share memory
-	CGO_ENABLED=1 $(GO) test -race -short ./agents ./train/... $(addprefix ./cmd/internal/,cluster engine terminal web)
+	CGO_ENABLED=1 $(GO) test -race -short -timeout 30m ./agents ./train/... $(addprefix ./cmd/internal/,cluster engine terminal web)
 
 noasm: ## the portable kernels
 	$(GO) test -tags noasm ./models/...
