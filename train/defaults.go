@@ -20,9 +20,13 @@ func Defaults() Config { return DefaultsOf(configFormat) }
 
 // DefaultsOf returns the defaults of a config's format.
 func DefaultsOf(format int) Config {
+	steps := 9_000_000
+	if format == 1 { // whose encodings are quicker
+		steps = 12_000_000
+	}
 	return Config{
 		Format: format, Table: env.Table{Game: "ruler"}, Algo: "ppo", Seed: 1,
-		Steps: 12_000_000, Hidden: []int{96, 96}, Opponents: []string{}, OpponentShare: 0.5,
+		Steps: steps, Hidden: []int{96, 96}, Opponents: []string{}, OpponentShare: 0.5,
 		Tables: 128, Rollout: 16384, Minibatch: 2048, Epochs: 1,
 		LearningRate: 4e-3, MaxGradNorm: 0.5, Beta1: 0.9, Beta2: 0.99, Epsilon: 1e-5, Refresh: 64, Gamma: 1,
 		Lambda: 0.92, Clip: 0.2, Entropy: 0.05, FinalEntropy: 0.01, ValueWeight: 2, Explore: 0.05,
