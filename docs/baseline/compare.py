@@ -39,7 +39,7 @@ def train(folder: str, steps: int, *flags: object) -> float:
 
 def time_to_match(work: str, encoder: str) -> tuple[float, str]:
     """Double the training until a run beats the sparring network beyond doubt, and describe that run."""
-    for steps in (250_000 << n for n in range(7)):
+    for steps in (500_000 << n for n in range(6)):
         folder = f"{work}/{encoder}-{steps}"
         seconds = train(folder, steps, "--encoder", encoder)
         score = run(RLCARD, "eval", "--agent", folder, "--against", SPARRING, "--games", 4000, "--json")[0]["score"]
