@@ -43,7 +43,7 @@ def time_to_match(work: str, encoder: str) -> tuple[float, str]:
         folder = f"{work}/{encoder}-{steps}"
         seconds = train(folder, steps, "--encoder", encoder)
         score = run(RLCARD, "eval", "--agent", folder, "--against", SPARRING, "--games", 4000, "--json")[0]["score"]
-        result = f"{encoder}: {steps:,} decisions score {score['mean']:+.3f} [{score['low']:+.3f}, {score['high']:+.3f}]"
+        result = f"{encoder}: {steps:,} steps score {score['mean']:+.3f} [{score['low']:+.3f}, {score['high']:+.3f}]"
         print(f"{result} in {seconds:.1f} CPU seconds", file=sys.stderr)
         if score["low"] > 0:
             return seconds, result
