@@ -45,7 +45,7 @@ const (
 	maxCandidates = 100_000 // each holds a game
 	maxGames      = 1 << 30
 
-	leastRounds, mostRounds = 9_000, 48_000 // by default; a table of over four players starts with fewer
+	leastRounds, mostRounds = 6_600, 48_000 // by default; a table of over four players starts with fewer
 	leastSets               = 5
 )
 
